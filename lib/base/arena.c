@@ -1,0 +1,198 @@
+/* Small allocations are cut from shared blocks. A large one has a block of its own, so that a growing array
+ * can be reallocated instead of leaving its old copies behind. */
+#include "base/arena.h"
+
+#include "base/error.h"
+#include "base/os.h"
+
+#include <setjmp.h>
+#include <stdlib.h>
+
+#if defined(__SANITIZE_ADDRESS__) || defined(SCT_EXACT_ALLOCATIONS)
+enum { LARGE = 1 }; /* a block for everything, so that the sanitizer sees each object's bounds */
+#else
+enum { LARGE = 32 << 10 };
+#endif
+enum { FIRST_BLOCK = 4 << 10, LAST_BLOCK = 1 << 20 };
+
+typedef struct block {
+    struct block *previous, *next;
+} block;
+
+typedef struct deferred {
+    struct deferred *next;
+    void (*cleanup)(void *);
+    void *resource;
+} deferred;
+
+typedef struct sct_arena_state {
+    sct_arena arena;
+    block blocks; /* the head of a ring */
+    block *current;
+    size_t block_size;
+    deferred *deferred;
+    jmp_buf *escape;
+    struct sct_arena_state *parent, *first_child, *previous, *next;
+} state;
+
+static sct_arena *arena_new(void) {
+    state *s = calloc(1, sizeof *s);
+    if (!s) return NULL;
+    s->arena.state = s;
+    s->blocks = (block){ &s->blocks, &s->blocks };
+    return &s->arena;
+}
+
+_Noreturn void sct_arena_exhausted(sct_arena *arena) {
+    state *s = arena->state;
+    while (!s->escape) s = s->parent;
+    longjmp(*s->escape, 1);
+}
+
+sct_status sct_arena_run(sct_arena *arena, sct_job *job, void *context, sct_error *err) {
+    jmp_buf escape;
+    jmp_buf *const outer = arena->state->escape;
+    arena->state->escape = &escape;
+    if (setjmp(escape)) {
+        arena->state->escape = outer;
+        return sct_fail(err, SCT_ERR_MEMORY, NULL, "out of memory");
+    }
+    sct_error unread;
+    sct_status status = job(arena, context, err ? err : &unread);
+    arena->state->escape = outer;
+    return status;
+}
+
+sct_status sct_call(sct_arena **kept, sct_job *job, void *context, sct_error *err) {
+    sct_arena *arena = arena_new();
+    if (!arena) return sct_fail(err, SCT_ERR_MEMORY, NULL, "out of memory");
+    sct_status status = sct_arena_run(arena, job, context, err);
+    if (status == SCT_OK && kept)
+        *kept = arena;
+    else
+        sct_arena_free(arena);
+    return status;
+}
+
+sct_arena *sct_arena_child(sct_arena *parent) {
+    sct_arena *arena = arena_new();
+    if (!arena) sct_arena_exhausted(parent);
+    state *s = arena->state;
+    s->parent = parent->state;
+    s->next = s->parent->first_child;
+    if (s->next) s->next->previous = s;
+    s->parent->first_child = s;
+    return arena;
+}
+
+static void link_block(state *s, block *b) {
+    *b = (block){ &s->blocks, s->blocks.next };
+    b->next->previous = b;
+    s->blocks.next = b;
+}
+
+static void release(state *s, block *kept) {
+    for (; s->deferred; s->deferred = s->deferred->next) s->deferred->cleanup(s->deferred->resource);
+    for (state *child = s->first_child, *next; child; child = next) {
+        next = child->next;
+        release(child, NULL);
+        free(child);
+    }
+    s->first_child = NULL;
+    for (block *b = s->blocks.next, *next; b != &s->blocks; b = next) {
+        next = b->next;
+        if (b != kept) free(b);
+    }
+    s->blocks = (block){ &s->blocks, &s->blocks };
+}
+
+void sct_arena_free(sct_arena *arena) {
+    if (!arena) return;
+    state *s = arena->state;
+    release(s, NULL);
+    if (s->next) s->next->previous = s->previous;
+    if (s->previous)
+        s->previous->next = s->next;
+    else if (s->parent)
+        s->parent->first_child = s->next;
+    free(s);
+}
+
+void sct_arena_reset(sct_arena *arena) {
+    state *s = arena->state;
+    release(s, s->current);
+    if (!s->current) return;
+    link_block(s, s->current);
+    arena->next = (char *)(s->current + 1);
+}
+
+static void *try_block(sct_arena *arena, size_t size) {
+    block *b = size <= PTRDIFF_MAX - sizeof *b ? malloc(sizeof *b + size) : NULL;
+    if (!b) return NULL;
+    sct_os_expect_use(b, size);
+    link_block(arena->state, b);
+    return b + 1;
+}
+
+static void *new_block(sct_arena *arena, size_t size) {
+    void *memory = try_block(arena, size);
+    if (!memory) sct_arena_exhausted(arena);
+    return memory;
+}
+
+void sct_arena_defer(sct_arena *arena, void (*cleanup)(void *), void *resource) {
+    deferred *entry = try_block(arena, sizeof *entry);
+    if (!entry) {
+        cleanup(resource);
+        sct_arena_exhausted(arena);
+    }
+    *entry = (deferred){ arena->state->deferred, cleanup, resource };
+    arena->state->deferred = entry;
+}
+
+void *sct_alloc_slow(sct_arena *arena, size_t size) {
+    if (size >= LARGE || LARGE == 1) return new_block(arena, size);
+    state *s = arena->state;
+    size_t block_size = s->block_size ? s->block_size * 4 : FIRST_BLOCK;
+    while (block_size <= size) block_size *= 4;
+    if (block_size > LAST_BLOCK) block_size = LAST_BLOCK;
+    char *memory = new_block(arena, block_size);
+    s->block_size = block_size;
+    s->current = (block *)(void *)memory - 1;
+    arena->next = memory + ((size + 7) & ~(size_t)7);
+    arena->limit = memory + block_size;
+    return memory;
+}
+
+void *sct_alloc_zeroed(sct_arena *arena, size_t count, size_t size) {
+    if (size && count > SIZE_MAX / size) sct_arena_exhausted(arena);
+    return memset(sct_alloc(arena, count * size), 0, count * size);
+}
+
+static void *resize_block(sct_arena *arena, void *memory, size_t size) {
+    block *b = realloc((block *)memory - 1, sizeof *b + size);
+    if (!b) sct_arena_exhausted(arena);
+    sct_os_expect_use(b, size);
+    b->previous->next = b;
+    b->next->previous = b;
+    return b + 1;
+}
+
+void *sct_grow(sct_arena *arena, void *items, size_t *capacity, size_t wanted, size_t item_size) {
+    size_t count = *capacity * 2 > wanted ? *capacity * 2 : wanted < 4 ? 4 : wanted;
+    if (count > PTRDIFF_MAX / 2 / item_size) sct_arena_exhausted(arena);
+    size_t old_size = *capacity * item_size, size = count * item_size;
+    void *grown;
+    if (old_size >= LARGE) {
+        grown = resize_block(arena, items, size);
+    } else {
+        grown = size >= LARGE ? new_block(arena, size) : sct_alloc(arena, size);
+        if (old_size) memcpy(grown, items, old_size);
+    }
+    *capacity = count;
+    return grown;
+}
+
+void sct_sort(void *items, size_t count, size_t item_size, int (*compare)(const void *, const void *)) {
+    if (count > 1) qsort(items, count, item_size, compare);
+}

@@ -1,0 +1,100 @@
+/* All that the library asks of the operating system. A port is a new set of os_*.c files. */
+#ifndef SCT_BASE_OS_H
+#define SCT_BASE_OS_H
+
+#include "base/str.h"
+
+/* Files and folders */
+
+typedef enum sct_file_kind { SCT_ABSENT, SCT_REGULAR, SCT_FOLDER, SCT_SPECIAL } sct_file_kind;
+
+typedef struct sct_os_info {
+    sct_file_kind kind; /* of what a link leads to */
+    bool read_only;
+    uint64_t size;
+} sct_os_info;
+
+typedef struct sct_os_entry {
+    sct_str name;
+    sct_file_kind kind; /* of what a link leads to */
+    bool is_link;
+} sct_os_entry;
+typedef SCT_VEC(sct_os_entry) sct_os_entries;
+
+sct_os_info sct_os_stat(const char *path);
+
+/* Appends a folder's entries, in no order and without `.` and `..`. */
+sct_status sct_os_list(sct_os_entries *out, sct_arena *arena, const char *path, sct_error *err);
+
+/* The absolute path with links followed. The last part need not exist. */
+sct_status sct_os_real_path(sct_str *out, sct_arena *arena, const char *path, sct_error *err);
+
+/* Makes a folder and those above it, unless they are there. */
+sct_status sct_os_make_folders(sct_arena *arena, const char *path, sct_error *err);
+
+/* Replaces `to` in one step. */
+sct_status sct_os_rename(const char *from, const char *to, sct_error *err);
+
+/* Removes a file or an empty folder. That it is absent already is no failure. */
+sct_status sct_os_remove(const char *path, sct_error *err);
+
+/* Waits until no other process holds this folder's lock, and holds it until `arena` is freed. */
+void sct_os_lock_folder(sct_arena *arena, const char *path);
+
+/* An open file. It is closed with its arena, if not before. */
+typedef struct sct_os_file sct_os_file;
+
+sct_status sct_os_open(sct_os_file **out, sct_arena *arena, const char *path, sct_error *err);
+
+/* Makes a file that must not exist, with the permissions of `model` if that is not NULL and exists. */
+sct_status sct_os_create(sct_os_file **out, sct_arena *arena, const char *path, const char *model,
+                         sct_error *err);
+
+/* Opens a device or a pipe for writing. */
+sct_status sct_os_open_special(sct_os_file **out, sct_arena *arena, const char *path, sct_error *err);
+
+/* The size when it was opened; 0 for a pipe. */
+uint64_t sct_os_size(const sct_os_file *file);
+
+/* Reads on. `*got` is less than `size` only at the end of the file. */
+sct_status sct_os_read(size_t *got, sct_os_file *file, void *into, size_t size, sct_error *err);
+sct_status sct_os_write(sct_os_file *file, sct_str bytes, sct_error *err);
+
+/* Waits until what was written is on the disk. */
+sct_status sct_os_sync(sct_os_file *file, sct_error *err);
+sct_status sct_os_close(sct_os_file *file, sct_error *err);
+
+/* Other programs */
+
+typedef struct sct_os_process sct_os_process;
+
+/* Starts `argv[0]`, found on the PATH, with no shell and with pipes for its three standard streams.
+ * SCT_ERR_UNAVAILABLE means that it is not installed. It is waited for with its arena, if not before. */
+sct_status sct_os_spawn(sct_os_process **out, sct_arena *arena, const char *const *argv, sct_error *err);
+
+/* Sends all of `input` while gathering the program's output, and goes on until `output` holds at least
+ * `wanted` bytes or the program has closed it. */
+void sct_os_exchange(sct_os_process *process, sct_str input, sct_buf *output, size_t wanted);
+
+/* Closes the program's input, gathers the rest of its output and all of its messages, and returns its exit
+ * status, or -1 if a signal ended it. */
+int sct_os_finish(sct_os_process *process, sct_buf *output, sct_str *messages);
+
+/* Threads */
+
+unsigned sct_os_core_count(void);
+
+/* Calls `work` with each of `count` contexts at the same time, the first on this thread, and waits for all.
+ * A context for which no thread can be started is run here afterwards. */
+enum { SCT_OS_MOST_THREADS = 64 };
+void sct_os_run_threads(void (*work)(void *context), void *const *contexts, unsigned count);
+
+/* The rest */
+
+/* Fills `into` from the system's generator; at most 256 bytes. */
+sct_status sct_os_random(void *into, size_t size, sct_error *err);
+
+/* A hint that all of this memory is about to be written. */
+void sct_os_expect_use(void *memory, size_t size);
+
+#endif

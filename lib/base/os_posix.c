@@ -1,0 +1,232 @@
+/* Files, threads and randomness on POSIX systems. */
+#include "base/os.h"
+
+#include "base/path.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/file.h>
+#include <sys/mman.h>
+#include <sys/random.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+struct sct_os_file {
+    int fd;
+    uint64_t size;
+    const char *path;
+};
+
+static sct_status fail_errno(sct_error *err, const char *path, const char *action) {
+    int code = errno;
+    char reason[128] = "unknown error";
+    (void)strerror_r(code, reason, sizeof reason);
+    reason[0] = sct_to_lower(reason[0]);
+    sct_status status = code == ENOENT ? SCT_ERR_NOT_FOUND : code == ENOMEM ? SCT_ERR_MEMORY : SCT_ERR_IO;
+    return sct_fail(err, status, path, "cannot %s: %s", action, reason);
+}
+
+sct_os_info sct_os_stat(const char *path) {
+    struct stat st;
+    if (stat(path, &st) != 0) return (sct_os_info){ .kind = SCT_ABSENT };
+    /* The mode is read as well because root may write anything, and a hook may run as root. */
+    bool read_only = !(st.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)) || access(path, W_OK) != 0;
+    sct_file_kind kind = S_ISREG(st.st_mode) ? SCT_REGULAR : S_ISDIR(st.st_mode) ? SCT_FOLDER : SCT_SPECIAL;
+    return (sct_os_info){ kind, read_only, (uint64_t)st.st_size };
+}
+
+static void close_folder(void *folder) {
+    closedir(folder);
+}
+
+static sct_os_entry describe_entry(sct_arena *arena, const char *folder, const struct dirent *found) {
+    sct_os_entry entry = { .name = sct_str_copy(arena, sct_str_of(found->d_name)) };
+    if (found->d_type == DT_REG || found->d_type == DT_DIR) {
+        entry.kind = found->d_type == DT_REG ? SCT_REGULAR : SCT_FOLDER;
+        return entry;
+    }
+    const char *path = sct_str_format(arena, "%s/%s", folder, found->d_name).ptr;
+    struct stat st;
+    entry.is_link = lstat(path, &st) == 0 && S_ISLNK(st.st_mode);
+    entry.kind = sct_os_stat(path).kind;
+    return entry;
+}
+
+sct_status sct_os_list(sct_os_entries *out, sct_arena *arena, const char *path, sct_error *err) {
+    sct_arena *scope = sct_arena_child(arena);
+    DIR *folder = opendir(path);
+    if (!folder) return fail_errno(err, path, "list the folder");
+    sct_arena_defer(scope, close_folder, folder);
+    for (;;) {
+        errno = 0;
+        const struct dirent *found = readdir(folder);
+        if (!found) break;
+        if (strcmp(found->d_name, ".") == 0 || strcmp(found->d_name, "..") == 0) continue;
+        sct_os_entry entry = describe_entry(arena, path, found);
+        SCT_PUSH(arena, *out, entry);
+    }
+    sct_status status = errno ? fail_errno(err, path, "list the folder") : SCT_OK;
+    sct_arena_free(scope);
+    return status;
+}
+
+sct_status sct_os_real_path(sct_str *out, sct_arena *arena, const char *path, sct_error *err) {
+    char real[PATH_MAX];
+    if (realpath(path, real)) {
+        *out = sct_str_copy(arena, sct_str_of(real));
+        return SCT_OK;
+    }
+    if (errno != ENOENT) return fail_errno(err, path, "follow the path");
+    sct_str folder = sct_path_folder(sct_str_of(path));
+    if (!realpath(folder.len ? sct_str_copy(arena, folder).ptr : ".", real))
+        return fail_errno(err, path, "find its folder");
+    *out = sct_path_join(arena, sct_str_of(real), sct_path_name(sct_str_of(path)));
+    return SCT_OK;
+}
+
+sct_status sct_os_make_folders(sct_arena *arena, const char *path, sct_error *err) {
+    if (sct_os_stat(path).kind == SCT_FOLDER) return SCT_OK;
+    sct_str above = sct_path_folder(sct_str_of(path));
+    if (above.len && above.len < strlen(path))
+        SCT_TRY(sct_os_make_folders(arena, sct_str_copy(arena, above).ptr, err));
+    if (mkdir(path, 0777) == 0 || (errno == EEXIST && sct_os_stat(path).kind == SCT_FOLDER)) return SCT_OK;
+    return fail_errno(err, path, "make the folder");
+}
+
+sct_status sct_os_rename(const char *from, const char *to, sct_error *err) {
+    return rename(from, to) == 0 ? SCT_OK : fail_errno(err, to, "replace the file");
+}
+
+sct_status sct_os_remove(const char *path, sct_error *err) {
+    return remove(path) == 0 || errno == ENOENT ? SCT_OK : fail_errno(err, path, "remove it");
+}
+
+static void close_file(void *file) {
+    (void)sct_os_close(file, NULL);
+}
+
+static sct_status open_file(sct_os_file **out, sct_arena *arena, const char *path, int flags,
+                            sct_error *err) {
+    sct_os_file *file = SCT_NEW(arena, sct_os_file);
+    *file = (sct_os_file){ .fd = -1, .path = sct_str_copy(arena, sct_str_of(path)).ptr };
+    sct_arena_defer(arena, close_file, file);
+    *out = file;
+    file->fd = open(path, flags | O_CLOEXEC, 0666);
+    return file->fd >= 0 ? SCT_OK : fail_errno(err, path, flags == O_RDONLY ? "read it" : "write it");
+}
+
+void sct_os_lock_folder(sct_arena *arena, const char *path) {
+    /* Some network file systems have no locks. Writers also check that a file is as they read it. */
+    sct_os_file *folder;
+    if (open_file(&folder, arena, path, O_RDONLY, NULL) != SCT_OK) return;
+    while (flock(folder->fd, LOCK_EX) != 0 && errno == EINTR) continue;
+}
+
+sct_status sct_os_open(sct_os_file **out, sct_arena *arena, const char *path, sct_error *err) {
+    SCT_TRY(open_file(out, arena, path, O_RDONLY, err));
+    struct stat st;
+    if (fstat((*out)->fd, &st) != 0) return fail_errno(err, path, "read it");
+    (*out)->size = S_ISREG(st.st_mode) ? (uint64_t)st.st_size : 0;
+    return SCT_OK;
+}
+
+sct_status sct_os_create(sct_os_file **out, sct_arena *arena, const char *path, const char *model,
+                         sct_error *err) {
+    SCT_TRY(open_file(out, arena, path, O_WRONLY | O_CREAT | O_EXCL, err));
+    struct stat st;
+    if (!model || stat(model, &st) != 0) return SCT_OK;
+    /* Only root may give a file away, and some file systems have no modes: neither is worth failing for. */
+    bool same_owner = fchown((*out)->fd, st.st_uid, st.st_gid) == 0;
+    (void)fchmod((*out)->fd, st.st_mode & (same_owner ? 07777 : 0777));
+    return SCT_OK;
+}
+
+sct_status sct_os_open_special(sct_os_file **out, sct_arena *arena, const char *path, sct_error *err) {
+    return open_file(out, arena, path, O_WRONLY, err);
+}
+
+uint64_t sct_os_size(const sct_os_file *file) {
+    return file->size;
+}
+
+sct_status sct_os_read(size_t *got, sct_os_file *file, void *into, size_t size, sct_error *err) {
+    for (*got = 0; *got < size;) {
+        ssize_t count = read(file->fd, (char *)into + *got, size - *got);
+        if (count == 0) break;
+        if (count < 0 && errno != EINTR) return fail_errno(err, file->path, "read it");
+        if (count > 0) *got += (size_t)count;
+    }
+    return SCT_OK;
+}
+
+sct_status sct_os_write(sct_os_file *file, sct_str bytes, sct_error *err) {
+    while (bytes.len) {
+        ssize_t count = write(file->fd, bytes.ptr, bytes.len);
+        if (count < 0 && errno != EINTR) return fail_errno(err, file->path, "write it");
+        if (count > 0) bytes = sct_str_from(bytes, (size_t)count);
+    }
+    return SCT_OK;
+}
+
+sct_status sct_os_sync(sct_os_file *file, sct_error *err) {
+    return fsync(file->fd) == 0 || errno == EINVAL ? SCT_OK : fail_errno(err, file->path, "write it");
+}
+
+sct_status sct_os_close(sct_os_file *file, sct_error *err) {
+    int fd = file->fd;
+    file->fd = -1;
+    return fd < 0 || close(fd) == 0 ? SCT_OK : fail_errno(err, file->path, "write it");
+}
+
+unsigned sct_os_core_count(void) {
+    long count = sysconf(_SC_NPROCESSORS_ONLN);
+    return count < 1 ? 1 : count > SCT_OS_MOST_THREADS ? SCT_OS_MOST_THREADS : (unsigned)count;
+}
+
+typedef struct thread {
+    pthread_t handle;
+    bool started;
+    void (*work)(void *);
+    void *context;
+} thread;
+
+static void *thread_main(void *argument) {
+    const thread *t = argument;
+    t->work(t->context);
+    return NULL;
+}
+
+void sct_os_run_threads(void (*work)(void *context), void *const *contexts, unsigned count) {
+    thread threads[SCT_OS_MOST_THREADS];
+    for (unsigned i = 0; i < count; i++) {
+        threads[i] = (thread){ .work = work, .context = contexts[i] };
+        threads[i].started = i > 0 && pthread_create(&threads[i].handle, NULL, thread_main, &threads[i]) == 0;
+    }
+    for (unsigned i = 0; i < count; i++) {
+        if (threads[i].started)
+            pthread_join(threads[i].handle, NULL);
+        else
+            work(contexts[i]);
+    }
+}
+
+sct_status sct_os_random(void *into, size_t size, sct_error *err) {
+    return getentropy(into, size) == 0 ? SCT_OK : fail_errno(err, NULL, "get random numbers from the system");
+}
+
+void sct_os_expect_use(void *memory, size_t size) {
+#ifdef MADV_HUGEPAGE
+    /* Page faults are a third of the time that reading a large file takes. */
+    const size_t page = 4096, huge_page = 2 << 20;
+    if (size < 2 * huge_page) return;
+    size_t skip = (page - (uintptr_t)memory % page) % page;
+    (void)madvise((char *)memory + skip, size - skip, MADV_HUGEPAGE);
+#else
+    (void)memory;
+    (void)size;
+#endif
+}

@@ -1,0 +1,32 @@
+/* Paths as text, with forward slashes. Nothing here looks at a disk. Results in an arena have a terminator.
+ */
+#ifndef SCT_BASE_PATH_H
+#define SCT_BASE_PATH_H
+
+#include "base/str.h"
+
+/* Starts with a slash, or with a drive letter. */
+bool sct_path_is_absolute(sct_str path);
+
+/* The last part; all before it, without the slash unless that is the root; the last part from its last dot.
+ */
+sct_str sct_path_name(sct_str path);
+sct_str sct_path_folder(sct_str path);
+sct_str sct_path_extension(sct_str path);
+
+/* Whether the extension, in any letter case and without its dot, is among the words of `list`. */
+bool sct_path_has_extension(sct_str path, const char *list);
+
+/* `path` counted from `folder`, with `.`, `..` and doubled slashes worked out. The empty path is `folder`. */
+sct_str sct_path_join(sct_arena *arena, sct_str folder, sct_str path);
+
+/* How to get from `folder` to `path`, both absolute and worked out; "." if they are one. */
+sct_str sct_path_relative(sct_arena *arena, sct_str folder, sct_str path);
+
+/* Whether `path` is `folder` or lies under it. */
+bool sct_path_within(sct_str path, sct_str folder);
+
+/* A copy with back slashes turned. */
+sct_str sct_path_forward(sct_arena *arena, sct_str path);
+
+#endif

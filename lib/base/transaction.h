@@ -1,0 +1,26 @@
+/* Changing several files so that all change or none does. scenetool-files(5) has the journal's format. */
+#ifndef SCT_BASE_TRANSACTION_H
+#define SCT_BASE_TRANSACTION_H
+
+#include "base/file.h"
+
+/* The folder, at a project's root, for what the tool keeps. */
+#define SCT_STATE_FOLDER ".scenetool"
+
+typedef struct sct_file_change {
+    const char *path;
+    sct_str before; /* what the file must still hold; a NULL ptr if it must not exist */
+    sct_str after;
+} sct_file_change;
+typedef SCT_VEC(sct_file_change) sct_file_changes;
+
+/* Makes the changes. `roots` are the roots of the projects that the files belong to: at least one. */
+sct_status sct_transaction_commit(sct_arena *arena, sct_strs roots, sct_file_changes changes, sct_error *err);
+
+/* Finishes a change that was cut short in the project at `root`, if there is one. */
+sct_status sct_transaction_recover(sct_arena *arena, sct_str root, const sct_log *log, sct_error *err);
+
+/* Makes the state folder, which ignores itself in git, and returns its path. */
+sct_status sct_state_folder_make(sct_str *out, sct_arena *arena, sct_str root, sct_error *err);
+
+#endif
