@@ -1,0 +1,87 @@
+#include "text/lines.h"
+
+uint32_t sct_line_start(sct_str text, uint32_t offset) {
+    while (offset > 0 && text.ptr[offset - 1] != '\n') offset--;
+    uint32_t bom = sct_bom_length(text);
+    return offset < bom ? bom : offset;
+}
+
+uint32_t sct_line_after(sct_str text, uint32_t offset) {
+    const char *newline = offset < text.len ? memchr(text.ptr + offset, '\n', text.len - offset) : NULL;
+    return (uint32_t)(newline ? (size_t)(newline + 1 - text.ptr) : text.len);
+}
+
+uint32_t sct_line_end(sct_str text, uint32_t offset) {
+    uint32_t end = sct_line_after(text, offset);
+    if (end > offset && text.ptr[end - 1] == '\n') end--;
+    if (end > offset && text.ptr[end - 1] == '\r') end--;
+    return end;
+}
+
+void sct_locate(uint32_t *line, uint32_t *column, sct_locator *locator, uint32_t offset) {
+    sct_str text = locator->text;
+    if (offset > text.len) offset = (uint32_t)text.len;
+    if (offset < locator->line_start) *locator = (sct_locator){ .text = text };
+    while (locator->offset < offset) {
+        const char *newline = memchr(text.ptr + locator->offset, '\n', offset - locator->offset);
+        locator->offset = newline ? (uint32_t)(newline + 1 - text.ptr) : offset;
+        locator->lines_before += newline != NULL;
+        if (newline) locator->line_start = locator->offset;
+    }
+    uint32_t start = locator->line_start ? locator->line_start : sct_bom_length(text);
+    *line = locator->lines_before + 1;
+    *column = offset > start ? offset - start + 1 : 1;
+}
+
+sct_str sct_line_ending(sct_str text) {
+    return sct_str_ends(sct_str_head(text, sct_line_after(text, 0)), "\r\n") ? SCT_STR("\r\n")
+                                                                             : SCT_STR("\n");
+}
+
+sct_str sct_with_line_ending(sct_arena *arena, sct_str text, sct_str ending) {
+    if (ending.len == 1 && !sct_str_has(text, "\r\n")) return text;
+    sct_buf out = { .arena = arena };
+    sct_buf_reserve(&out, text.len);
+    for (uint32_t at = 0, next; at < text.len; at = next) {
+        next = sct_line_after(text, at);
+        bool ended = text.ptr[next - 1] == '\n';
+        sct_buf_add(&out, sct_span_text(text, (sct_span){ at, ended ? sct_line_end(text, at) : next }));
+        if (ended) sct_buf_add(&out, ending);
+    }
+    return sct_buf_str(&out);
+}
+
+bool sct_is_binary(sct_str text) {
+    return text.len && memchr(text.ptr, '\0', sct_str_head(text, 8000).len);
+}
+
+bool sct_is_lfs_pointer(sct_str text) {
+    return text.len < 1024 && (sct_str_starts(text, "version https://git-lfs.github.com/spec/") ||
+                               sct_str_starts(text, "version https://hawser.github.com/spec/"));
+}
+
+/* The first line, from `from` on, that is seven or more of `mark` and then a blank or nothing. */
+static size_t find_marker(sct_str text, size_t from, char mark) {
+    enum { SHORTEST = 7 };
+    for (const char *p, *end = sct_str_end(text);
+         from < text.len && (p = memchr(text.ptr + from, mark, text.len - from));) {
+        size_t start = (size_t)(p - text.ptr);
+        while (p < end && *p == mark) p++;
+        from = (size_t)(p - text.ptr);
+        bool starts_line = start == sct_bom_length(text) || text.ptr[start - 1] == '\n';
+        if (starts_line && from - start >= SHORTEST && (p == end || *p == ' ' || *p == '\r' || *p == '\n'))
+            return start;
+    }
+    return SCT_NO_INDEX;
+}
+
+size_t sct_find_conflict_marker(sct_str text, bool whole) {
+    size_t first = find_marker(text, 0, '<');
+    if (whole)
+        return find_marker(text, find_marker(text, first, '='), '>') != SCT_NO_INDEX ? first : SCT_NO_INDEX;
+    for (const char *mark = "=>|"; *mark; mark++) {
+        size_t found = find_marker(text, 0, *mark);
+        if (found < first) first = found;
+    }
+    return first;
+}

@@ -1,0 +1,46 @@
+/* Text as lines: places, line ends, and what can be told about a file before any reader sees it. */
+#ifndef SCT_TEXT_LINES_H
+#define SCT_TEXT_LINES_H
+
+#include "text/node.h"
+
+/* Where the line that holds `offset` starts; where it ends, before its line end; where the next starts. */
+uint32_t sct_line_start(sct_str text, uint32_t offset);
+uint32_t sct_line_end(sct_str text, uint32_t offset);
+uint32_t sct_line_after(sct_str text, uint32_t offset);
+
+/* The bytes between the start of its line and `offset`. */
+static inline uint32_t sct_column_of(sct_str text, uint32_t offset) {
+    return offset - sct_line_start(text, offset);
+}
+
+/* Turns offsets into line numbers. It counts on from the last one, so offsets in order cost one pass. */
+typedef struct sct_locator {
+    sct_str text;
+    uint32_t offset, lines_before, line_start;
+} sct_locator;
+
+/* Both count from 1. */
+void sct_locate(uint32_t *line, uint32_t *column, sct_locator *locator, uint32_t offset);
+
+/* The first line's end: "\r\n" or "\n". */
+sct_str sct_line_ending(sct_str text);
+
+/* `text` with every line end as `ending`: itself if they all are already, else a copy with a terminator. */
+sct_str sct_with_line_ending(sct_arena *arena, sct_str text, sct_str ending);
+
+/* The length of a UTF-8 byte-order mark, if the text starts with one. */
+static inline uint32_t sct_bom_length(sct_str text) {
+    return sct_str_starts(text, "\xef\xbb\xbf") ? 3 : 0;
+}
+
+/* By git's rule: a NUL in the first 8,000 bytes. */
+bool sct_is_binary(sct_str text);
+
+bool sct_is_lfs_pointer(sct_str text);
+
+/* The offset of the first line that is a conflict marker, or SCT_NO_INDEX. With `whole`, only a conflict that
+ * has its start, middle and end counts. */
+size_t sct_find_conflict_marker(sct_str text, bool whole);
+
+#endif

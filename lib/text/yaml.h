@@ -1,0 +1,28 @@
+/* Reading YAML into the tree. Our scanner reads what engines write, and libyaml reads the rest. */
+#ifndef SCT_TEXT_YAML_H
+#define SCT_TEXT_YAML_H
+
+#include "text/node.h"
+
+enum {
+    /* ` #` is text, and a key may be empty: some engines write both. */
+    SCT_YAML_NO_COMMENTS = 1
+};
+
+/* Reads `range`, which starts at the start of a line and ends at the end of one. It returns NULL, and sets
+ * the reader's fault, if the text is not YAML. Text with no value in it reads as an empty scalar. */
+sct_node *sct_yaml_read(sct_reader *reader, sct_span range, unsigned flags);
+
+/* The two halves, apart for the test that holds one against the other. The scanner gives up on anchors, tags,
+ * block scalars, `?` keys and directives: it then returns NULL with no fault. */
+sct_node *sct_yaml_scan(sct_reader *reader, sct_span range, unsigned flags);
+sct_node *sct_yaml_read_with_libyaml(sct_reader *reader, sct_span range);
+
+/* Decodes a quoted scalar, given with its quotes, or a plain one of several lines. On a bad escape it sets
+ * `*bad` to the back slash. */
+sct_str sct_yaml_decode(sct_arena *arena, sct_str source, bool quoted, const char **bad);
+
+/* Appends `text` as a scalar: plain where that reads back the same, else in double quotes. */
+void sct_yaml_spell(sct_buf *out, sct_str text);
+
+#endif
