@@ -1,0 +1,14 @@
+#include "godot/godot.h"
+
+const sct_format sct_format_godot = {
+    .name = "godot",
+    .title = "Godot",
+    .extensions = "tscn tres godot",
+    .recognise = sct_godot_recognise,
+    .split = sct_godot_split,
+    .parse = sct_godot_parse,
+    .survey = sct_godot_survey,
+    .conclude = sct_godot_conclude,
+    .parts = sct_godot_parts,
+    .project = &sct_godot_project_rules,
+};

@@ -1,0 +1,79 @@
+/* Godot 3 and 4's text files. Each section is an object, and its `tag` is its sct_godot_section.
+ *
+ * A body is a map whose first entry is the header, itself a map of attributes, and whose other entries are
+ * the properties. A node's key is its path from the root, which is ".". Every other key holds a colon, which
+ * no node's name can: `ext:ID`, `sub:ID`, `:resource`. */
+#ifndef SCT_GODOT_H
+#define SCT_GODOT_H
+
+#include "scene/format.h"
+
+extern const sct_format sct_format_godot;
+
+/* The key of a body's first entry. */
+#define SCT_GODOT_HEADER "(header)"
+
+/* In the order in which they are written. */
+typedef enum sct_godot_section {
+    SCT_GODOT_FILE,
+    SCT_GODOT_EXTERNAL,
+    SCT_GODOT_INTERNAL,
+    SCT_GODOT_RESOURCE,
+    SCT_GODOT_NODE,
+    SCT_GODOT_CONNECTION,
+    SCT_GODOT_EDITABLE,
+    SCT_GODOT_SETTINGS /* a section of project.godot or of an .import file; its body has no header */
+} sct_godot_section;
+
+/* A document's `dialect` is its `format`: 2 for Godot 3; 3 or 4 for Godot 4; 0 for a file of settings. */
+enum { SCT_GODOT_3 = 2 };
+
+static inline const sct_node *sct_godot_attribute(const sct_node *body, const char *name) {
+    return sct_node_get(sct_node_get(body, SCT_GODOT_HEADER), name);
+}
+
+/* value.c */
+
+/* Reads a section: a header if `with_header`, and then `key = value` pairs. */
+const sct_node *sct_godot_read_section(sct_reader *reader, sct_span range, bool with_header);
+
+/* Read only the value or the header that starts at `start`. */
+const sct_node *sct_godot_read_value(sct_reader *reader, uint32_t start);
+const sct_node *sct_godot_read_header(sct_reader *reader, uint32_t start);
+
+/* The key of the object that an `ExtResource(..)` or `SubResource(..)` value names; else nothing. */
+sct_str sct_godot_resource_key(sct_arena *arena, const sct_node *value);
+
+/* Appends a string in quotes. */
+void sct_godot_spell(sct_buf *out, sct_str text);
+
+/* split.c */
+bool sct_godot_recognise(sct_str text, sct_str path);
+void sct_godot_split(sct_doc *doc);
+const sct_node *sct_godot_parse(sct_reader *reader, const sct_doc *doc, const sct_object *object);
+
+/* The path of the node named `name` under the one at `parent`, and the path of a node's parent. */
+sct_str sct_godot_child_path(sct_arena *arena, sct_str parent, sct_str name);
+sct_str sct_godot_parent_path(sct_str path);
+
+/* uid.c */
+
+/* The one spelling of a `uid://` text, or nothing if it is no valid UID. */
+sct_str sct_godot_uid(sct_arena *arena, sct_str text);
+sct_str sct_godot_spell_uid(sct_arena *arena, uint64_t number);
+
+/* Where a file's own UID is in the start of its text: a header's, an .import file's, or a .uid file's. */
+sct_span sct_godot_find_own_uid(sct_str text);
+
+/* survey.c */
+void sct_godot_survey(sct_survey *survey, const sct_node *body);
+void sct_godot_conclude(sct_doc *doc);
+void sct_godot_parts(sct_parts *out, sct_arena *arena, sct_doc *doc, uint32_t object);
+
+/* The asset reference of the ext_resource that `value` names, or NULL. The document must be surveyed. */
+const sct_ref *sct_godot_external_ref(sct_doc *doc, const sct_node *value);
+
+/* project.c */
+extern const struct sct_project_rules sct_godot_project_rules;
+
+#endif

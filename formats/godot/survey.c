@@ -1,0 +1,188 @@
+/* References, and the order that sections must be in. */
+#include "godot/godot.h"
+
+#include "base/path.h"
+
+static sct_span inside_quotes(const sct_node *string) {
+    uint32_t quote = string->flags & SCT_NODE_QUOTED ? 1 : 0;
+    return (sct_span){ string->span.start + quote, string->span.end - quote };
+}
+
+static void add_asset(sct_survey *survey, const sct_node *uid, const sct_node *path, sct_str field,
+                      uint8_t flags) {
+    sct_ref ref = { .kind = SCT_REF_ASSET, .flags = flags, .field = field };
+    const sct_node *only = uid ? uid : path;
+    uint32_t star = sct_str_starts(only->text, "*"); /* an autoload with a global name */
+    if (uid) {
+        ref.asset = sct_godot_uid(survey->arena, sct_str_from(uid->text, star));
+        ref.asset_span = inside_quotes(uid);
+        ref.asset_span.start += star;
+    }
+    if (path) {
+        ref.path = sct_str_from(path->text, star);
+        ref.path_span = inside_quotes(path);
+        ref.path_span.start += star;
+    }
+    if (ref.asset.len || ref.path.len) sct_survey_ref(survey, ref);
+}
+
+/* An exported path. Folders, patterns and what the editor generates are no assets. */
+static void survey_string(sct_survey *survey, const sct_node *value, sct_str field, uint8_t flags) {
+    sct_str text = sct_str_from(value->text, sct_str_starts(value->text, "*"));
+    if (sct_str_starts(text, "uid://")) add_asset(survey, value, NULL, field, flags);
+    if (!sct_str_starts(text, "res://") || sct_str_starts(text, "res://.") ||
+        sct_path_extension(text).len < 2)
+        return;
+    for (const char *odd = "\n%*{:"; *odd; odd++)
+        if (memchr(text.ptr + strlen("res://"), *odd, text.len - strlen("res://"))) return;
+    add_asset(survey, NULL, value, field, flags);
+}
+
+static void survey_value(sct_survey *survey, const sct_node *value, sct_str field, uint8_t flags);
+
+/* A dictionary's keys are not in the tree, but may be resources too. */
+static void survey_key(sct_survey *survey, const sct_node *entry, sct_str field) {
+    if (!sct_str_has(entry->key, "Resource(")) return;
+    sct_reader reader = { .nodes = survey->arena, .strings = survey->arena, .text = survey->doc->text };
+    const sct_node *key = sct_godot_read_value(&reader, entry->entry);
+    if (key) survey_value(survey, key, field, 0);
+}
+
+static void survey_value(sct_survey *survey, const sct_node *value, sct_str field, uint8_t flags) {
+    sct_str key = sct_godot_resource_key(survey->arena, value);
+    if (key.len) {
+        sct_survey_ref(survey, (sct_ref){ .kind = SCT_REF_OBJECT,
+                                          .flags = flags | SCT_REF_NEEDED,
+                                          .target = key,
+                                          .target_span = inside_quotes(value->first),
+                                          .field = field });
+    } else if (value->flags & SCT_NODE_QUOTED) {
+        survey_string(survey, value, field, flags & SCT_REF_NEEDED);
+    } else {
+        SCT_EACH_CHILD (child, value) {
+            survey_key(survey, child, field);
+            survey_value(survey, child, field, 0);
+        }
+    }
+}
+
+/* A node that has no section may still come from an instance. It is then linked to the nearest that has one,
+ * and only expanding the instance can tell whether it is there. */
+static void add_node_ref(sct_survey *survey, const sct_node *path, sct_ref_kind kind) {
+    sct_str target = sct_str_starts(path->text, "./") ? sct_str_from(path->text, 2) : path->text,
+            nearest = { 0 };
+    for (sct_str at = target;; at = sct_godot_parent_path(at)) {
+        const sct_object *node = sct_doc_find(survey->doc, at);
+        if (node && !nearest.len) nearest = at;
+        if (node && (at.len == target.len || node->flags & SCT_OBJECT_INSTANCE)) {
+            target = nearest;
+            break;
+        }
+        if (sct_str_is(at, ".")) break;
+    }
+    uint8_t flags = kind == SCT_REF_PARENT ? SCT_REF_ONE_WAY | SCT_REF_NEEDED : 0;
+    sct_survey_ref(survey, (sct_ref){ .kind = (uint8_t)kind,
+                                      .flags = flags,
+                                      .target = target,
+                                      .target_span = inside_quotes(path),
+                                      .field = path->key });
+}
+
+static void survey_header(sct_survey *survey, const sct_node *header) {
+    uint32_t section = survey->object->tag;
+    if (section == SCT_GODOT_EXTERNAL)
+        add_asset(survey, sct_node_get(header, "uid"), sct_node_get(header, "path"), SCT_STR("path"),
+                  SCT_REF_NEEDED);
+    if (section < SCT_GODOT_NODE) return;
+    SCT_EACH_CHILD (attribute, header) {
+        if (sct_str_is(attribute->key, "parent"))
+            add_node_ref(survey, attribute, SCT_REF_PARENT);
+        else if (sct_str_among(attribute->key, "from to path") && !sct_str_starts(attribute->text, ".."))
+            add_node_ref(survey, attribute, SCT_REF_OBJECT);
+        else if (sct_str_among(attribute->key, "instance instance_placeholder binds"))
+            survey_value(survey, attribute, attribute->key,
+                         sct_str_is(attribute->key, "instance") ? SCT_REF_SOURCE : 0);
+    }
+}
+
+void sct_godot_survey(sct_survey *survey, const sct_node *body) {
+    if (survey->doc->kind == SCT_DOC_SIDECAR) return;
+    sct_survey_repeated_keys(survey, body, "the last one wins");
+    bool autoloads = sct_str_is(survey->object->key, ":autoload");
+    SCT_EACH_CHILD (entry, body) {
+        uint8_t flags = sct_str_is(entry->key, "script") ? SCT_REF_SCRIPT : 0;
+        if (autoloads || sct_str_is(entry->key, "run/main_scene")) flags = SCT_REF_NEEDED;
+        if (sct_str_is(entry->key, SCT_GODOT_HEADER))
+            survey_header(survey, entry);
+        else if (!sct_str_starts(entry->key, "_global_script_class") && !sct_str_is(entry->key, "load_path"))
+            survey_value(survey, entry, entry->key, flags);
+    }
+}
+
+static const char *misplacement(const sct_doc *doc, const sct_object *object, uint32_t latest) {
+    uint32_t section = object->tag;
+    if (section == SCT_GODOT_FILE && object != doc->objects.items) return "a second file header";
+    if (doc->kind == SCT_DOC_SCENE && section == SCT_GODOT_RESOURCE) return "a [resource] section in a scene";
+    if (doc->kind == SCT_DOC_ASSET && (section > SCT_GODOT_RESOURCE || latest == SCT_GODOT_RESOURCE))
+        return "a section where a resource file must end";
+    if (section < SCT_GODOT_RESOURCE && latest >= SCT_GODOT_NODE) return "a resource after the first node";
+    if (section == SCT_GODOT_EXTERNAL && latest == SCT_GODOT_INTERNAL && doc->dialect != SCT_GODOT_3)
+        return "an ext_resource after a sub_resource";
+    return NULL;
+}
+
+static void check_section_order(sct_doc *doc) {
+    uint32_t latest = SCT_GODOT_FILE;
+    SCT_EACH (const sct_object, object, doc->objects) {
+        const char *what = misplacement(doc, object, latest);
+        sct_flaw flaw = {
+            SCT_RULE_SYNTAX, SCT_ERROR, sct_doc_index(doc, object), object->body_span.start,
+            .hint =
+                "the order is: file header, ext_resources, sub_resources, and then the nodes or the resource"
+        };
+        if (what) sct_flaws_add(&doc->flaws, doc->arena, flaw, "this is %s, so the file will not load", what);
+        if (object->tag > latest) latest = object->tag;
+    }
+    bool is_scene = doc->kind == SCT_DOC_SCENE;
+    if (is_scene ? sct_doc_find(doc, SCT_STR(".")) != NULL : latest >= SCT_GODOT_RESOURCE) return;
+    sct_flaw flaw = { is_scene ? SCT_RULE_HIERARCHY : SCT_RULE_SYNTAX, SCT_ERROR, SCT_NONE,
+                      .hint = "restore the file from version control" };
+    sct_flaws_add(&doc->flaws, doc->arena, flaw, "the file has no %s, so it will not load",
+                  is_scene ? "root node" : "[resource] section");
+}
+
+static void check_definition_order(sct_doc *doc) {
+    SCT_EACH (const sct_ref, ref, doc->refs) {
+        if (ref->object == SCT_NONE || ref->object < ref->holder || !(ref->flags & SCT_REF_NEEDED)) continue;
+        bool is_parent = ref->kind == SCT_REF_PARENT;
+        sct_flaw flaw = { is_parent ? SCT_RULE_HIERARCHY : SCT_RULE_DANGLING_REFERENCE, SCT_ERROR,
+                          ref->holder, ref->target_span.start, .hint = "move that section above this one" };
+        sct_flaws_add(&doc->flaws, doc->arena, flaw, "%.*s uses %s %.*s before it is defined",
+                      SCT_FMT(ref->field), is_parent ? "node" : "resource",
+                      SCT_FMT(doc->objects.items[ref->object].id));
+    }
+}
+
+void sct_godot_conclude(sct_doc *doc) {
+    if (doc->kind != SCT_DOC_SCENE && doc->kind != SCT_DOC_ASSET) return;
+    check_section_order(doc);
+    check_definition_order(doc);
+}
+
+const sct_ref *sct_godot_external_ref(sct_doc *doc, const sct_node *value) {
+    const sct_object *resource = sct_doc_find(doc, sct_godot_resource_key(doc->arena, value));
+    if (!resource || resource->tag != SCT_GODOT_EXTERNAL) return NULL;
+    while (resource->twin != SCT_NONE) resource = &doc->objects.items[resource->twin]; /* the last one wins */
+    return sct_doc_refs_of(doc, sct_doc_index(doc, resource)).items;
+}
+
+/* A script's variables stand among the node's properties, so both components have the same fields. */
+void sct_godot_parts(sct_parts *out, sct_arena *arena, sct_doc *doc, uint32_t object) {
+    const sct_node *body = sct_doc_body(doc, &doc->objects.items[object]);
+    SCT_PUSH(arena, *out, (sct_part){ doc->objects.items[object].type, object, body });
+    const sct_ref *script = sct_godot_external_ref(doc, sct_node_get(body, "script"));
+    if (!script) return;
+    sct_str name = sct_path_name(script->path);
+    SCT_PUSH(arena, *out,
+             (sct_part){ sct_str_head(name, name.len - sct_path_extension(name).len), object, body });
+}

@@ -1,0 +1,15 @@
+#include "hazel/hazel.h"
+
+const sct_format sct_format_hazel = {
+    .name = "hazel",
+    .title = "Hazel",
+    .extensions = "hazel hscene hprefab hproj",
+    .recognise = sct_hazel_recognise,
+    .split = sct_hazel_split,
+    .split_whole = sct_hazel_split_whole,
+    .parse = sct_hazel_parse,
+    .survey = sct_hazel_survey,
+    .conclude = sct_hazel_conclude,
+    .parts = sct_hazel_parts,
+    .project = &sct_hazel_project_rules,
+};

@@ -1,0 +1,59 @@
+/* Hazel and the engines descended from it. A file is a YAML map, in which a list of maps that start with
+ * `Entity` holds the entities. Forks rename nearly everything else, so they are read by shape and by lists of
+ * synonyms, never by name. Each top-level key is an object, and so is each entity and registry entry. */
+#ifndef SCT_HAZEL_H
+#define SCT_HAZEL_H
+
+#include "scene/format.h"
+
+extern const sct_format sct_format_hazel;
+
+/* Values of a document's `dialect`. */
+enum {
+    SCT_HAZEL_FORK,        /* its loader is not known */
+    SCT_HAZEL_PUBLIC_LIKE, /* the public engine's keys, in a file that the public editor would not open */
+    SCT_HAZEL_PUBLIC,
+    SCT_HAZEL_BIG
+};
+
+/* The keys that may hold an entity's ID, and a registry entry's ID and path. */
+#define SCT_HAZEL_ID_KEYS "Entity EntityID entity"
+#define SCT_HAZEL_HANDLE_KEYS "Handle Asset"
+#define SCT_HAZEL_PATH_KEYS "FilePath Path"
+
+/* split.c */
+bool sct_hazel_recognise(sct_str text, sct_str path);
+void sct_hazel_split(sct_doc *doc);
+bool sct_hazel_split_whole(sct_doc *doc);
+const sct_node *sct_hazel_parse(sct_reader *reader, const sct_doc *doc, const sct_object *object);
+
+/* identity.c */
+
+/* Reads a u64 as yaml-cpp does: with `+`, `0x`, and a leading zero for octal. */
+bool sct_hazel_read_u64(uint64_t *out, sct_str text);
+
+/* The one spelling of an ID, or nothing for the ways of saying "none". */
+sct_str sct_hazel_id_key(sct_arena *arena, sct_str text);
+
+/* The scalar that holds the ID of an entity or a registry entry, or NULL. */
+const sct_node *sct_hazel_id_node(const sct_node *body, sct_role role);
+
+/* Marks the IDs that the engine would not take, and sets the document's dialect. */
+void sct_hazel_judge_ids(sct_doc *doc);
+void sct_hazel_find_dialect(sct_doc *doc);
+
+/* survey.c */
+void sct_hazel_survey(sct_survey *survey, const sct_node *body);
+void sct_hazel_conclude(sct_doc *doc);
+void sct_hazel_parts(sct_parts *out, sct_arena *arena, sct_doc *doc, uint32_t object);
+
+/* schema.c: reports what would stop the editor from loading an entity. */
+void sct_hazel_check_entity(sct_survey *survey, const sct_node *entity);
+
+/* project.c */
+extern const struct sct_project_rules sct_hazel_project_rules;
+
+/* A setting of a project file, wherever it is nested, under the first of `keys` that is there; or NULL. */
+const sct_node *sct_hazel_project_setting(sct_doc *project_file, const char *keys);
+
+#endif

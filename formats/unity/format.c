@@ -1,0 +1,14 @@
+#include "unity/unity.h"
+
+const sct_format sct_format_unity = {
+    .name = "unity",
+    .title = "Unity",
+    .extensions = "unity prefab mat anim controller",
+    .recognise = sct_unity_recognise,
+    .split = sct_unity_split,
+    .parse = sct_unity_parse,
+    .survey = sct_unity_survey,
+    .conclude = sct_unity_conclude,
+    .parts = sct_unity_parts,
+    .project = &sct_unity_project_rules,
+};

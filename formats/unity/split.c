@@ -1,0 +1,149 @@
+/* Cuts a file at its document headers, which no YAML library reads: %TAG is given only once, and `stripped`
+ * follows the anchor. */
+#include "unity/unity.h"
+
+#include "base/number.h"
+#include "base/path.h"
+#include "text/lines.h"
+#include "text/yaml.h"
+
+#include <inttypes.h>
+
+#define HEADER "--- !u!"
+
+static bool is_meta(sct_str text) {
+    sct_str head = sct_str_head(text, 256);
+    return sct_str_has(head, "fileFormatVersion: ") && !sct_str_has(head, HEADER);
+}
+
+bool sct_unity_recognise(sct_str text, sct_str path) {
+    sct_str head = sct_str_head(text, 512);
+    if (sct_is_binary(head)) return false;
+    if (is_meta(text))
+        return sct_str_starts(text, "fileFormatVersion: ") || sct_path_has_extension(path, "meta");
+    return sct_str_has(head, "%TAG !u! tag:unity3d.com") || sct_str_starts(text, HEADER);
+}
+
+sct_str sct_unity_guid(sct_arena *arena, sct_str text) {
+    bool has_capitals = false, is_zero = true;
+    for (size_t i = 0; i < text.len; i++) {
+        if (sct_hex_value(text.ptr[i]) < 0) return SCT_STR("");
+        has_capitals |= text.ptr[i] != sct_to_lower(text.ptr[i]);
+        is_zero &= text.ptr[i] == '0';
+    }
+    if (text.len != 32 || is_zero) return SCT_STR("");
+    if (!has_capitals) return text;
+    char *lower = sct_alloc(arena, text.len);
+    for (size_t i = 0; i < text.len; i++) lower[i] = sct_to_lower(text.ptr[i]);
+    return (sct_str){ lower, text.len };
+}
+
+sct_span sct_unity_find_meta_guid(sct_str text) {
+    for (uint32_t at = sct_bom_length(text); at < text.len; at = sct_line_after(text, at)) {
+        sct_str line = sct_span_text(text, (sct_span){ at, sct_line_end(text, at) });
+        if (!sct_str_starts(line, "guid:")) continue;
+        sct_str value = sct_str_trim(sct_str_from(line, strlen("guid:")));
+        if (value.len > 2 && (value.ptr[0] == '"' || value.ptr[0] == '\''))
+            value = (sct_str){ value.ptr + 1, value.len - 2 };
+        uint32_t start = (uint32_t)(value.ptr - text.ptr);
+        return (sct_span){ start, start + (uint32_t)value.len };
+    }
+    return (sct_span){ 0, 0 };
+}
+
+static uint32_t trim_line_ends(sct_str text, uint32_t start, uint32_t end) {
+    while (end > start && (text.ptr[end - 1] == '\n' || text.ptr[end - 1] == '\r')) end--;
+    return end;
+}
+
+static void split_meta(sct_doc *doc) {
+    uint32_t start = sct_bom_length(doc->text);
+    sct_object *object =
+        sct_doc_add_object(doc, SCT_ROLE_SETTINGS,
+                           (sct_span){ start, trim_line_ends(doc->text, start, (uint32_t)doc->text.len) });
+    object->key = SCT_STR(":meta");
+    object->type = SCT_STR("meta");
+    doc->kind = SCT_DOC_SIDECAR;
+    doc->asset_id_span = sct_unity_find_meta_guid(doc->text);
+    doc->asset_id = sct_unity_guid(doc->arena, sct_doc_slice(doc, doc->asset_id_span));
+}
+
+/* `!` is far rarer than a line end or a dash, so it is what is searched for. */
+static uint32_t find_header(sct_str text, uint32_t from) {
+    enum { BEFORE_MARK = 4 };
+    for (size_t at = from + BEFORE_MARK; at < text.len; at++) {
+        const char *mark = memchr(text.ptr + at, '!', text.len - at);
+        if (!mark) break;
+        at = (size_t)(mark - text.ptr);
+        size_t start = at - BEFORE_MARK;
+        bool starts_line = start <= sct_bom_length(text) || text.ptr[start - 1] == '\n';
+        if (starts_line && sct_str_starts(sct_str_from(text, start), HEADER)) return (uint32_t)start;
+    }
+    return (uint32_t)text.len;
+}
+
+static void set_id(sct_doc *doc, sct_object *object, sct_str id) {
+    uint32_t start = (uint32_t)(id.ptr - doc->text.ptr);
+    int64_t number = 0;
+    object->id = object->key = id;
+    object->id_span = (sct_span){ start, start + (uint32_t)id.len };
+    if (!sct_parse_i64(&number, id) || number == 0) object->flags |= SCT_OBJECT_BAD_ID;
+    if (sct_str_starts(id, "0"))
+        object->key = number ? sct_str_format(doc->arena, "%" PRId64, number) : SCT_STR("");
+}
+
+/* header: '--- !u!' class ' &' fileID [' stripped'] */
+static bool add_document(sct_doc *doc, sct_span span) {
+    sct_str text = doc->text,
+            rest =
+                sct_str_trim(sct_span_text(text, (sct_span){ span.start, sct_line_end(text, span.start) }));
+    rest = sct_str_from(rest, strlen(HEADER));
+    sct_str class_text = sct_str_cut(&rest, ' '), anchor = sct_str_cut(&rest, ' ');
+    uint64_t class_id;
+    if (!sct_parse_digits(&class_id, class_text, 10) || class_id > UINT32_MAX || !sct_str_starts(anchor, "&"))
+        return false;
+    if (rest.len && !sct_str_is(rest, "stripped")) return false;
+    bool is_entity = class_id == SCT_UNITY_GAME_OBJECT || class_id == SCT_UNITY_PREFAB_INSTANCE;
+    sct_object *object = sct_doc_add_object(doc,
+                                            rest.len    ? SCT_ROLE_STAND_IN
+                                            : is_entity ? SCT_ROLE_ENTITY
+                                                        : SCT_ROLE_RESOURCE,
+                                            span);
+    uint32_t body = sct_line_after(text, span.start);
+    object->body_span.start = body < span.end ? body : span.end;
+    object->tag = (uint32_t)class_id;
+    sct_str first_line = sct_str_head(sct_doc_slice(doc, object->body_span), 128);
+    object->type = sct_str_cut(&first_line, ':');
+    set_id(doc, object, sct_str_from(anchor, 1));
+    return true;
+}
+
+void sct_unity_split(sct_doc *doc) {
+    enum { RENDER_SETTINGS = 104 };
+    if (is_meta(doc->text)) {
+        split_meta(doc);
+        return;
+    }
+    doc->kind = sct_path_has_extension(sct_str_of(doc->path), "unity") ? SCT_DOC_SCENE : SCT_DOC_ASSET;
+    for (uint32_t start = find_header(doc->text, 0), next; start < doc->text.len; start = next) {
+        next = find_header(doc->text, start + 1);
+        if (!add_document(doc, (sct_span){ start, trim_line_ends(doc->text, start, next) })) {
+            sct_doc_set_fault(doc, start, "a document's header must be `--- !u!CLASS &ID`");
+            return;
+        }
+        const sct_object *added = &doc->objects.items[doc->objects.count - 1];
+        if (added->tag == RENDER_SETTINGS || added->tag == SCT_UNITY_SCENE_ROOTS) doc->kind = SCT_DOC_SCENE;
+        if (added->role == SCT_ROLE_ENTITY && doc->kind == SCT_DOC_ASSET) doc->kind = SCT_DOC_PREFAB;
+    }
+}
+
+const sct_node *sct_unity_parse(sct_reader *reader, const sct_doc *doc, const sct_object *object) {
+    const sct_node *body = sct_yaml_read(reader, object->body_span, SCT_YAML_NO_COMMENTS);
+    if (!body) return NULL;
+    if (body->kind != SCT_MAP || !body->first)
+        reader->fault = (sct_fault){ body->span.start, "expected a key and a colon here" };
+    else if (body->first->next && doc->kind != SCT_DOC_SIDECAR)
+        reader->fault = (sct_fault){ body->first->next->entry,
+                                     "a second object starts here with no `--- !u!` line of its own" };
+    return reader->fault.what ? NULL : body;
+}

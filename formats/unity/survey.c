@@ -1,0 +1,159 @@
+/* Names and references. Any `{fileID: N}` is a reference; the key that it stands under says of what kind. */
+#include "unity/unity.h"
+
+#include "base/number.h"
+
+typedef struct link {
+    sct_str key;
+    sct_ref_kind kind;
+    uint8_t flags;
+} link;
+
+/* Keys directly under the class name, or under an instance's m_Modification. */
+static const link links[] = {
+    { SCT_LITERAL("m_GameObject"), SCT_REF_OWNER, SCT_REF_NEEDED },
+    { SCT_LITERAL("m_Component"), SCT_REF_PART, SCT_REF_NEEDED },
+    { SCT_LITERAL("m_Father"), SCT_REF_PARENT, SCT_REF_NEEDED },
+    { SCT_LITERAL("m_TransformParent"), SCT_REF_PARENT, SCT_REF_NEEDED | SCT_REF_ONE_WAY },
+    { SCT_LITERAL("m_Children"), SCT_REF_CHILD, SCT_REF_NEEDED },
+    { SCT_LITERAL("m_Roots"), SCT_REF_CHILD, SCT_REF_NEEDED | SCT_REF_ONE_WAY },
+    { SCT_LITERAL("m_Script"), SCT_REF_OBJECT, SCT_REF_SCRIPT },
+    { SCT_LITERAL("m_SourcePrefab"), SCT_REF_OBJECT, SCT_REF_SOURCE | SCT_REF_NEEDED },
+    { SCT_LITERAL("m_ParentPrefab"), SCT_REF_OBJECT, SCT_REF_SOURCE | SCT_REF_NEEDED },
+    { SCT_LITERAL("m_CorrespondingSourceObject"), SCT_REF_OBJECT, SCT_REF_ECHO },
+    { SCT_LITERAL("m_PrefabParentObject"), SCT_REF_OBJECT, SCT_REF_ECHO },
+    { SCT_LITERAL("m_RemovedComponents"), SCT_REF_OBJECT, SCT_REF_ECHO },
+    { SCT_LITERAL("m_RemovedGameObjects"), SCT_REF_OBJECT, SCT_REF_ECHO },
+};
+
+static const link plain = { { NULL, 0 }, SCT_REF_OBJECT, 0 };
+
+/* A script's own field may have any of these names, so each counts only in the classes that define it. */
+static bool defines(const sct_object *object, const link *known) {
+    if (known->kind == SCT_REF_PART) return object->tag == SCT_UNITY_GAME_OBJECT;
+    if (known->kind != SCT_REF_PARENT && known->kind != SCT_REF_CHILD) return true;
+    return sct_unity_is_transform(object) || object->tag == SCT_UNITY_PREFAB_INSTANCE ||
+           object->tag == SCT_UNITY_SCENE_ROOTS;
+}
+
+static link link_of(const sct_object *object, sct_str key) {
+    if (object->role == SCT_ROLE_STAND_IN && sct_str_among(key, "m_PrefabInstance m_PrefabInternal"))
+        return (link){ key, SCT_REF_OWNER, SCT_REF_NEEDED | SCT_REF_ONE_WAY };
+    for (const link *known = links; known < links + SCT_COUNT(links); known++)
+        if (sct_str_eq(known->key, key) && defines(object, known)) return *known;
+    return plain;
+}
+
+static void add_reference(sct_survey *survey, const sct_node *value, sct_str field, link how) {
+    const sct_node *id = value->first, *guid = id->next ? sct_node_get(value, "guid") : NULL;
+    if (sct_str_is(id->text, "0") && !guid) return;
+    sct_ref ref = { .kind = (uint8_t)how.kind,
+                    .flags = how.flags,
+                    .target = id->text,
+                    .target_span = id->span,
+                    .field = field };
+    ref.asset = sct_unity_guid(survey->arena, sct_node_text(guid));
+    if (guid && ref.asset.len) {
+        ref.kind = SCT_REF_ASSET;
+        ref.asset_span = guid->span;
+        if (sct_str_among(field, "target targetCorrespondingSourceObject") &&
+            survey->object->tag == SCT_UNITY_PREFAB_INSTANCE)
+            ref.flags = SCT_REF_ECHO;
+    }
+    if (ref.asset.len || !sct_str_is(id->text, "0")) sct_survey_ref(survey, ref);
+}
+
+static void survey_value(sct_survey *survey, const sct_node *value, sct_str field, link how) {
+    if (value->kind == SCT_MAP && value->first && sct_str_is(value->first->key, "fileID")) {
+        add_reference(survey, value, field, how);
+    } else if (value->kind != SCT_SCALAR) {
+        SCT_EACH_CHILD (child, value)
+            if (child->first || child->text.len == 32)
+                survey_value(survey, child, child->key.len && !how.key.len ? child->key : field, how);
+    } else if (sct_str_among(value->key, "m_AssetGUID m_GUID") ||
+               (sct_str_is(value->key, "guid") && sct_str_is(survey->object->type, "EditorBuildSettings"))) {
+        sct_str guid = sct_unity_guid(survey->arena, value->text);
+        if (guid.len)
+            sct_survey_ref(
+                survey,
+                (sct_ref){ .kind = SCT_REF_ASSET, .asset = guid, .asset_span = value->span, .field = field });
+    }
+}
+
+static void survey_fields(sct_survey *survey, const sct_node *fields) {
+    SCT_EACH_CHILD (field, fields) {
+        if (survey->object->tag == SCT_UNITY_PREFAB_INSTANCE && sct_str_is(field->key, "m_Modification"))
+            survey_fields(survey, field);
+        else if (field->first || field->text.len == 32)
+            survey_value(survey, field, field->key, link_of(survey->object, field->key));
+    }
+}
+
+static void set_rank(sct_object *object, const sct_node *root_order) {
+    uint64_t rank;
+    if (sct_parse_digits(&rank, sct_node_text(root_order), 10) && rank < SCT_NONE)
+        object->rank = (uint32_t)rank;
+}
+
+/* An instance's name and place are overrides of its root, which is the one target whose position is listed in
+ * full; any other part may be renamed too. Without the source file, the last name is the best guess. */
+static void survey_instance(sct_object *object, const sct_node *fields) {
+    if (sct_node_number(sct_node_get_any(fields, "m_IsPrefabParent m_IsPrefabAsset"), 0) != 0) {
+        object->role = SCT_ROLE_RESOURCE; /* before 2018.3, the prefab asset itself */
+        return;
+    }
+    object->flags |= SCT_OBJECT_INSTANCE;
+    SCT_EACH_CHILD (override, sct_node_find(fields, SCT_STR("m_Modification.m_Modifications"))) {
+        sct_str path = sct_node_text(sct_node_get(override, "propertyPath"));
+        if (sct_str_is(path, "m_Name")) object->name = sct_node_text(sct_node_get(override, "value"));
+        if (sct_str_is(path, "m_RootOrder")) set_rank(object, sct_node_get(override, "value"));
+    }
+}
+
+static void survey_meta(sct_survey *survey, const sct_node *meta) {
+    sct_survey_repeated_keys(survey, meta, "which one Unity takes is not known");
+    SCT_EACH_CHILD (field, meta)
+        if (field->first) survey_value(survey, field, field->key, plain);
+}
+
+void sct_unity_survey(sct_survey *survey, const sct_node *body) {
+    sct_object *object = survey->object;
+    if (survey->doc->kind == SCT_DOC_SIDECAR) {
+        survey_meta(survey, body);
+        return;
+    }
+    const sct_node *fields = body->first;
+    object->name = sct_node_text(sct_node_get(fields, "m_Name"));
+    if (object->role == SCT_ROLE_RESOURCE && sct_unity_file_id(sct_node_get(fields, "m_GameObject")).len)
+        object->role = SCT_ROLE_COMPONENT;
+    if (object->tag == SCT_UNITY_PREFAB_INSTANCE) survey_instance(object, fields);
+    if (sct_unity_is_transform(object)) set_rank(object, sct_node_get(fields, "m_RootOrder"));
+    if (object->role != SCT_ROLE_STAND_IN) {
+        survey_fields(survey, fields);
+        return;
+    }
+    SCT_EACH_CHILD (field, fields) { /* a stand-in has no owner of its own, and its script is its source's */
+        link how = link_of(object, field->key);
+        if (how.flags & SCT_REF_SCRIPT) how.flags |= SCT_REF_ECHO;
+        if (field->first && !sct_str_is(field->key, "m_GameObject"))
+            survey_value(survey, field, field->key, how);
+    }
+}
+
+/* A stripped document has no lists and no parent, so a link to one is not answered. */
+void sct_unity_conclude(sct_doc *doc) {
+    SCT_EACH (sct_ref, ref, doc->refs)
+        if (ref->object != SCT_NONE && doc->objects.items[ref->object].role == SCT_ROLE_STAND_IN)
+            ref->flags |= SCT_REF_ONE_WAY;
+}
+
+void sct_unity_parts(sct_parts *out, sct_arena *arena, sct_doc *doc, uint32_t object) {
+    const sct_object *all = doc->objects.items;
+    SCT_PUSH(arena, *out, (sct_part){ all[object].type, object, sct_unity_fields(doc, &all[object]) });
+    sct_refs refs = sct_doc_refs_of(doc, object);
+    SCT_EACH (const sct_ref, ref, refs)
+        if (ref->kind == SCT_REF_PART && ref->object != SCT_NONE)
+            SCT_PUSH(
+                arena, *out,
+                (sct_part){ all[ref->object].type, ref->object, sct_unity_fields(doc, &all[ref->object]) });
+}

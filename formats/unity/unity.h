@@ -1,0 +1,55 @@
+/* Unity's text files. Each YAML document is an object, whose ID is its fileID and whose `tag` is its class
+ * ID. A body is a map with one key, the class name. A .meta file is one object. */
+#ifndef SCT_UNITY_H
+#define SCT_UNITY_H
+
+#include "scene/format.h"
+
+extern const sct_format sct_format_unity;
+
+/* Class IDs. Names have changed between versions; these have not. */
+enum {
+    SCT_UNITY_GAME_OBJECT = 1,
+    SCT_UNITY_TRANSFORM = 4,
+    SCT_UNITY_MONO_BEHAVIOUR = 114,
+    SCT_UNITY_RECT_TRANSFORM = 224,
+    SCT_UNITY_PREFAB_INSTANCE = 1001,
+    SCT_UNITY_SCENE_ROOTS = 1660057539,
+    SCT_UNITY_TILEMAP = 1839735485
+};
+
+static inline bool sct_unity_is_transform(const sct_object *object) {
+    return object->tag == SCT_UNITY_TRANSFORM || object->tag == SCT_UNITY_RECT_TRANSFORM;
+}
+
+/* An object's fields: what lies under its class name. */
+static inline const sct_node *sct_unity_fields(sct_doc *doc, const sct_object *object) {
+    return object ? sct_node_first(sct_doc_body(doc, object)) : NULL;
+}
+
+/* The fileID of a `{fileID: N, ...}` value; empty for null and for anything else. */
+static inline sct_str sct_unity_file_id(const sct_node *reference) {
+    sct_str id = sct_node_text(sct_node_get(reference, "fileID"));
+    return sct_str_is(id, "0") ? SCT_STR("") : id;
+}
+
+/* split.c */
+bool sct_unity_recognise(sct_str text, sct_str path);
+void sct_unity_split(sct_doc *doc);
+const sct_node *sct_unity_parse(sct_reader *reader, const sct_doc *doc, const sct_object *object);
+
+/* A GUID in lower case; nothing unless the text is 32 hexadecimal digits that are not all 0. */
+sct_str sct_unity_guid(sct_arena *arena, sct_str text);
+
+/* Where the GUID is in the text of a .meta file; empty if it has none. */
+sct_span sct_unity_find_meta_guid(sct_str text);
+
+/* survey.c */
+void sct_unity_survey(sct_survey *survey, const sct_node *body);
+void sct_unity_conclude(sct_doc *doc);
+void sct_unity_parts(sct_parts *out, sct_arena *arena, sct_doc *doc, uint32_t object);
+
+/* project.c */
+extern const struct sct_project_rules sct_unity_project_rules;
+
+#endif

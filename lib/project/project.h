@@ -1,0 +1,133 @@
+/* A project: its root, its assets by ID, and what its references lead to. */
+#ifndef SCT_PROJECT_PROJECT_H
+#define SCT_PROJECT_PROJECT_H
+
+#include "project/workspace.h"
+
+#define SCT_SETTINGS_FILE ".scenetool.yaml"
+
+/* An ID that the project's own files give to an asset. */
+typedef struct sct_asset {
+    sct_str id;         /* in its one spelling */
+    sct_str path;       /* from the root */
+    sct_str type;       /* as the project says it, or empty */
+    sct_file *file;     /* NULL if it is not there */
+    sct_file *declarer; /* holds the ID: a registry, a sidecar, or the asset itself */
+    uint32_t offset;    /* of the ID in the declarer */
+    uint32_t twin;      /* the next asset with the same ID, or SCT_NONE */
+} sct_asset;
+
+typedef enum sct_root_kind {
+    SCT_ROOT_PROJECT_FILE,
+    SCT_ROOT_SETTINGS,
+    SCT_ROOT_ASSETS_FOLDER,
+    SCT_ROOT_LONE /* only the folder of a file: nothing says what else the project has */
+} sct_root_kind;
+
+struct sct_project {
+    sct_workspace *workspace;
+    const sct_format *format;
+    sct_root_kind root_kind;
+    sct_file *root;
+    sct_file *project_file; /* or NULL */
+
+    /* From sct_project_index: */
+    bool indexed;
+    bool incomplete;        /* it uses assets that are not on this disk, such as downloaded packages */
+    sct_file *asset_folder; /* the root, if the project names no other */
+    sct_file *registry;     /* or NULL */
+    SCT_VEC(sct_asset) assets;
+    sct_map asset_by_id, asset_by_path; /* to the first of each */
+
+    bool walked;
+    sct_files files; /* see sct_project_files */
+};
+
+typedef enum sct_outcome {
+    SCT_NO_TARGET, /* it is no reference to an asset after all */
+    SCT_FOUND,
+    SCT_MISSING,
+    SCT_ELSEWHERE /* built into the engine, or in a package that is not on this disk */
+} sct_outcome;
+
+typedef struct sct_target {
+    sct_outcome outcome;
+    sct_file *file;         /* when found */
+    const sct_asset *asset; /* the declared asset that the ID names, even if its file is missing; or NULL */
+    bool wrong_case;        /* the path was found only by ignoring letter case */
+    bool absolute;          /* the path was found only by dropping the folders of another machine */
+    bool doubtful;          /* taken to be elsewhere only because the project is incomplete */
+} sct_target;
+
+typedef struct sct_project_rules {
+    /* The project file of a project whose root is `folder`, or NULL. */
+    sct_file *(*find_project_file)(sct_workspace *workspace, sct_file *folder);
+
+    /* Optional: whether the engine passes over this file or folder. */
+    bool (*ignores)(sct_workspace *workspace, const sct_project *project, sct_file *file);
+
+    /* Declares the assets, and sets the asset folder and the registry. */
+    void (*index)(sct_project *project);
+
+    /* What an asset reference in `holder` leads to. */
+    sct_target (*resolve)(sct_project *project, sct_file *holder, const sct_ref *ref);
+
+    /* How bad a path in the wrong letter case is. */
+    sct_severity wrong_case;
+
+    /* Optional: the engine's own checks of a surveyed document against its project; they add to its flaws. */
+    void (*check_doc)(sct_project *project, sct_file *file, sct_doc *doc);
+} sct_project_rules;
+
+/* The project whose project file is nearest above `file`, or NULL. `format` NULL takes any engine's. */
+sct_project *sct_project_around(sct_workspace *workspace, sct_file *file, const sct_format *format);
+
+/* The project of a file of this engine. With no project file, its root is the nearest folder with a settings
+ * file; else the parent of the nearest `assets` folder; else the file's own folder. */
+sct_project *sct_project_of(sct_workspace *workspace, sct_file *file, const sct_format *format);
+
+bool sct_project_ignores(sct_workspace *workspace, const sct_project *project, sct_file *file);
+
+/* All that belongs to the project, folders too, in byte order: what is ignored, or is another project's, is
+ * not. */
+sct_files sct_project_files(sct_project *project);
+
+/* Finds the declared assets, once. The look-ups below do it themselves. */
+void sct_project_index(sct_project *project);
+
+/* For a format's `index`. With a file, the path is set from it. */
+void sct_project_declare(sct_project *project, sct_asset asset);
+
+/* A file that may give an asset its ID: the asset itself, or a sidecar whose name is `suffix` bytes longer.
+ */
+typedef struct sct_declarer {
+    sct_file *file;
+    size_t suffix;
+} sct_declarer;
+typedef SCT_VEC(sct_declarer) sct_declarers;
+
+typedef struct sct_declared {
+    sct_str id; /* empty for none */
+    uint32_t offset;
+} sct_declared;
+
+/* For a format's `index`: reads the start of each file on all cores, and declares the IDs that `read` finds.
+ */
+void sct_project_declare_all(sct_project *project, sct_declarers declarers,
+                             sct_declared (*read)(sct_arena *arena, sct_str head));
+
+/* The first declared asset with this ID, or of this file; or NULL. */
+const sct_asset *sct_project_asset(sct_project *project, sct_str id);
+const sct_asset *sct_project_asset_of(sct_project *project, const sct_file *file);
+
+/* What any reference in `holder` leads to among the assets. */
+sct_target sct_project_resolve(sct_project *project, sct_file *holder, const sct_ref *ref);
+
+/* For a format's `resolve`: the target with this ID, or at this path. */
+sct_target sct_project_target_by_id(sct_project *project, sct_str id);
+sct_target sct_project_target_by_path(sct_project *project, sct_file *folder, sct_str path);
+
+/* A file's path from the root. It starts with `..` for one outside. */
+sct_str sct_project_path(const sct_project *project, const sct_file *file);
+
+#endif

@@ -1,0 +1,131 @@
+#include "project/selection.h"
+
+#include "base/parallel.h"
+#include "base/path.h"
+#include "base/transaction.h"
+#include "scene/format.h"
+#include "text/lines.h"
+
+/* How much of a file with an unknown name is read to tell whether it is an engine's. */
+enum { SNIFF_BYTES = 64 << 10 };
+
+typedef struct candidate {
+    sct_file *file;
+    bool named;
+} candidate;
+
+typedef struct reading {
+    const sct_workspace *workspace;
+    SCT_VEC(candidate) candidates;
+} reading;
+
+bool sct_is_plainly_no_document(sct_str name) {
+    return sct_path_has_extension(
+        name, "png jpg jpeg gif bmp tga psd tif tiff exr hdr webp svg ico wav ogg mp3 flac mp4 "
+              "fbx obj glb gltf blend dae ttf otf dll so a o lib exe pdb zip pdf md txt rst html "
+              "c h cpp hpp cs gd py js lua glsl hlsl shader json xml orig bak rej");
+}
+
+static bool is_worth_reading(sct_arena *arena, const sct_workspace *workspace, const sct_file *file) {
+    if (sct_format_expected(file->name)) return true;
+    sct_arena *scratch = sct_arena_child(arena);
+    sct_str head;
+    bool worth = sct_workspace_read(&head, scratch, workspace, file, SNIFF_BYTES, NULL) == SCT_OK &&
+                 !sct_is_binary(head) && sct_format_recognise(head, file->path);
+    sct_arena_free(scratch);
+    return worth;
+}
+
+static sct_status read_task(sct_arena *arena, void *context, size_t index, sct_error *err) {
+    (void)err;
+    const reading *r = context;
+    candidate *c = &r->candidates.items[index];
+    if (c->file->doc) return SCT_OK;
+    if (!c->named && !is_worth_reading(arena, r->workspace, c->file)) return SCT_OK;
+    c->file->doc = sct_workspace_open_doc(arena, r->workspace, c->file, NULL);
+    (void)sct_doc_survey(c->file->doc);
+    return SCT_OK;
+}
+
+/* Any folder above or under a path may be a root that holds a journal. */
+static sct_status recover(sct_workspace *workspace, sct_file *folder, sct_error *err) {
+    if (workspace->store != &sct_disk ||
+        !sct_workspace_find(workspace, folder, SCT_STR(SCT_STATE_FOLDER), NULL))
+        return SCT_OK;
+    return sct_transaction_recover(workspace->arena, folder->path, workspace->log, err);
+}
+
+static sct_status add_scope(sct_selection *selection, reading *r, sct_workspace *workspace, sct_file *scope,
+                            sct_error *err) {
+    sct_files found = { 0 };
+    SCT_PUSH(workspace->arena, found, scope);
+    if (scope->is_folder) sct_workspace_walk(&found, workspace, scope);
+    for (sct_file *above = scope->parent; above; above = above->parent)
+        SCT_TRY(recover(workspace, above, err));
+    SCT_EACH (sct_file *const, entry, found) {
+        sct_file *file = *entry;
+        if (sct_selection_covers(selection, file)) continue;
+        if (file->is_folder && !file->is_link) SCT_TRY(recover(workspace, file, err));
+        if (file->failure) SCT_PUSH(workspace->arena, selection->unlisted, file);
+        if (!file->is_folder && (file == scope || !sct_is_plainly_no_document(file->name)))
+            SCT_PUSH(workspace->arena, r->candidates, (candidate){ file, file == scope });
+    }
+    SCT_PUSH(workspace->arena, selection->scopes, scope);
+    return SCT_OK;
+}
+
+static void add_item(sct_selection *selection, sct_workspace *workspace, const candidate *c) {
+    sct_doc *doc = c->file->doc;
+    if (!doc) return;
+    (void)sct_doc_survey(doc);
+    const sct_format *format = doc->format ? doc->format : sct_format_expected(c->file->name);
+    if (!format && !c->named) return;
+    sct_project *project = format ? sct_project_of(workspace, c->file, format) : NULL;
+    SCT_PUSH(workspace->arena, selection->items, (sct_selected){ c->file, project, doc });
+    for (size_t i = selection->projects.count; project && i-- > 0;)
+        if (selection->projects.items[i] == project) return;
+    if (project) SCT_PUSH(workspace->arena, selection->projects, project);
+}
+
+sct_status sct_select(sct_selection *out, sct_workspace *workspace, const char *const *paths, size_t count,
+                      sct_error *err) {
+    *out = (sct_selection){ 0 };
+    reading r = { .workspace = workspace };
+    for (size_t i = 0; i < (count ? count : 1); i++) {
+        sct_file *scope;
+        SCT_TRY(sct_workspace_locate(&scope, workspace, count ? paths[i] : ".", err));
+        SCT_TRY(add_scope(out, &r, workspace, scope, err));
+    }
+    SCT_TRY(sct_parallel_for(workspace->arena, r.candidates.count, workspace->store->threads, read_task, &r,
+                             err));
+    SCT_EACH (const candidate, c, r.candidates) add_item(out, workspace, c);
+    return SCT_OK;
+}
+
+bool sct_selection_covers(const sct_selection *selection, const sct_file *file) {
+    SCT_EACH (sct_file *const, scope, selection->scopes)
+        if (sct_file_within(file, *scope)) return true;
+    return false;
+}
+
+sct_status sct_select_project(sct_project **out, sct_workspace *workspace, const char *path, sct_error *err) {
+    sct_file *file;
+    SCT_TRY(sct_workspace_locate(&file, workspace, path, err));
+    *out = sct_project_around(workspace, file, NULL);
+    if (*out) return recover(workspace, (*out)->root, err);
+
+    sct_selection selection;
+    SCT_TRY(sct_select(&selection, workspace, &path, 1, err));
+    const sct_project *rival = NULL;
+    SCT_EACH (sct_project *const, project, selection.projects) {
+        if (*out && (*project)->root_kind == (*out)->root_kind) rival = *project;
+        if (*out && (*project)->root_kind >= (*out)->root_kind) continue;
+        *out = *project;
+        rival = NULL;
+    }
+    if (!*out) return sct_fail(err, SCT_ERR_NOT_FOUND, path, "there is no project or scene here");
+    if (!rival) return SCT_OK;
+    return sct_fail(err, SCT_ERR_ARGUMENT, path, "it holds several projects, such as %s and %s; name one",
+                    sct_workspace_show(workspace->arena, workspace, (*out)->root),
+                    sct_workspace_show(workspace->arena, workspace, rival->root));
+}

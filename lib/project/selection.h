@@ -1,0 +1,34 @@
+/* From the paths that a user gave to the documents under them, each with its project. */
+#ifndef SCT_PROJECT_SELECTION_H
+#define SCT_PROJECT_SELECTION_H
+
+#include "project/project.h"
+
+typedef struct sct_selected {
+    sct_file *file;
+    sct_project *project; /* NULL if the file is no engine's */
+    sct_doc *doc;         /* surveyed, or with a fault */
+} sct_selected;
+
+typedef struct sct_selection {
+    sct_files scopes;                /* what the paths name */
+    SCT_VEC(sct_selected) items;     /* in the order of the paths, and in byte order under each */
+    sct_files unlisted;              /* folders that could not be listed */
+    SCT_VEC(sct_project *) projects; /* those of the items, each once */
+} sct_selection;
+
+/* No paths means the working directory. A file that is named is always selected; under a folder, only files
+ * that are an engine's or ought to be. A change to several files that was cut short is finished first. */
+sct_status sct_select(sct_selection *out, sct_workspace *workspace, const char *const *paths, size_t count,
+                      sct_error *err);
+
+/* Whether the paths take in this file or folder. */
+bool sct_selection_covers(const sct_selection *selection, const sct_file *file);
+
+/* The one project that `path` lies in or, failing that, holds. It fails if there is none, or are several. */
+sct_status sct_select_project(sct_project **out, sct_workspace *workspace, const char *path, sct_error *err);
+
+/* Whether the name alone shows that a file is no scene or resource: a picture, a sound, source code. */
+bool sct_is_plainly_no_document(sct_str name);
+
+#endif

@@ -1,0 +1,197 @@
+#include "project/workspace.h"
+
+#include "base/file.h"
+#include "base/parallel.h"
+#include "base/path.h"
+#include "base/transaction.h"
+#include "project/project.h"
+
+sct_status sct_workspace_open(sct_workspace **out, sct_arena *arena, const sct_store *store,
+                              const sct_log *log, sct_error *err) {
+    sct_workspace *workspace = *out = SCT_NEW(arena, sct_workspace);
+    *workspace = (sct_workspace){ .arena = arena, .store = store, .log = log };
+    return sct_os_real_path(&workspace->working_folder, arena, ".", err);
+}
+
+static sct_file *new_file(sct_arena *arena, sct_file *parent, sct_os_entry entry) {
+    sct_buf path = { .arena = arena };
+    sct_buf_reserve(&path, (parent ? parent->path.len + 1 : 0) + entry.name.len);
+    if (parent) sct_buf_add(&path, parent->path);
+    if (parent && parent->parent) sct_buf_add_char(&path, '/');
+    sct_buf_add(&path, entry.name);
+    sct_file *file = SCT_NEW(arena, sct_file);
+    file->path = sct_buf_str(&path);
+    file->name = sct_str_from(file->path, file->path.len - entry.name.len);
+    file->parent = parent;
+    file->is_folder = entry.kind == SCT_FOLDER;
+    file->is_link = entry.is_link;
+    return file;
+}
+
+static int compare_paths(const void *a, const void *b) {
+    return sct_str_compare((*(sct_file *const *)a)->path, (*(sct_file *const *)b)->path);
+}
+
+static void list_folder(sct_arena *arena, const sct_store *store, sct_file *folder) {
+    if (folder->listed || !folder->is_folder) return;
+    folder->listed = true;
+    sct_arena *scratch = sct_arena_child(arena);
+    sct_os_entries entries = { 0 };
+    sct_error err;
+    if (store->list(store, &entries, scratch, folder->path.ptr, &err) != SCT_OK)
+        folder->failure = sct_str_copy(arena, sct_str_of(err.text)).ptr;
+    SCT_RESERVE(arena, folder->children, entries.count);
+    SCT_EACH (const sct_os_entry, entry, entries)
+        if (entry->kind == SCT_REGULAR || entry->kind == SCT_FOLDER)
+            folder->children.items[folder->children.count++] = new_file(arena, folder, *entry);
+    SCT_SORT(folder->children, compare_paths);
+    sct_arena_free(scratch);
+}
+
+sct_files sct_workspace_children(sct_workspace *workspace, sct_file *folder) {
+    list_folder(workspace->arena, workspace->store, folder);
+    return folder->children;
+}
+
+static sct_file *find_child(sct_workspace *workspace, sct_file *folder, sct_str name, bool *wrong_case) {
+    sct_files children = sct_workspace_children(workspace, folder);
+    for (size_t low = 0, high = children.count; low < high;) {
+        size_t middle = low + (high - low) / 2;
+        int order = sct_str_compare(name, children.items[middle]->name);
+        if (order == 0) return children.items[middle];
+        if (order < 0)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    for (size_t i = 0; wrong_case && i < children.count; i++) {
+        if (!sct_str_eq_nocase(name, children.items[i]->name)) continue;
+        *wrong_case = true;
+        return children.items[i];
+    }
+    return NULL;
+}
+
+sct_file *sct_workspace_find(sct_workspace *workspace, sct_file *folder, sct_str path, bool *wrong_case) {
+    if (wrong_case) *wrong_case = false;
+    while (folder && path.len) {
+        sct_str name = sct_str_cut(&path, '/');
+        if (sct_str_is(name, ".."))
+            folder = folder->parent;
+        else if (name.len && !sct_str_is(name, "."))
+            folder = find_child(workspace, folder, name, wrong_case);
+    }
+    return folder;
+}
+
+static sct_file *find_top(sct_workspace *workspace, sct_str name) {
+    SCT_EACH (sct_file *const, top, workspace->tops)
+        if (sct_str_eq((*top)->name, name)) return *top;
+    sct_file *top = new_file(workspace->arena, NULL, (sct_os_entry){ .name = name, .kind = SCT_FOLDER });
+    SCT_PUSH(workspace->arena, workspace->tops, top);
+    return top;
+}
+
+/* A listing can lack what opens all the same: a pipe, an entry of a folder that may be entered but not read,
+ * or a name in another letter case on a disk that ignores it. */
+static sct_file *find_unlisted(sct_workspace *workspace, sct_file *folder, sct_str name) {
+    if (workspace->store != &sct_disk) return NULL;
+    sct_os_entry entry = { .name = name,
+                           .kind =
+                               sct_os_stat(sct_path_join(workspace->arena, folder->path, name).ptr).kind };
+    if (entry.kind == SCT_ABSENT) return NULL;
+    bool wrong_case;
+    sct_file *listed = find_child(workspace, folder, name, &wrong_case);
+    return listed ? listed : new_file(workspace->arena, folder, entry);
+}
+
+sct_status sct_workspace_locate(sct_file **out, sct_workspace *workspace, const char *path, sct_error *err) {
+    sct_str given = sct_str_of(path),
+            absolute = sct_path_join(workspace->arena, workspace->working_folder, given);
+    if (sct_path_is_absolute(given)) workspace->show_absolute = true;
+    if (sct_str_has(given, "/..")) { /* after a link, `..` is not the folder that the text suggests */
+        sct_str real;
+        if (sct_os_real_path(&real, workspace->arena, path, NULL) == SCT_OK) absolute = real;
+    }
+    sct_str top = sct_str_head(absolute, sct_str_find(absolute, SCT_STR("/")) + 1);
+    sct_file *file = find_top(workspace, top);
+    for (sct_str rest = sct_str_from(absolute, top.len); file && rest.len;) {
+        sct_str name = sct_str_cut(&rest, '/');
+        sct_file *child = find_child(workspace, file, name, NULL);
+        file = child ? child : find_unlisted(workspace, file, name);
+    }
+    *out = file;
+    return file && given.len ? SCT_OK : sct_fail(err, SCT_ERR_NOT_FOUND, path, "no such file or folder");
+}
+
+typedef struct level {
+    const sct_store *store;
+    sct_files folders;
+} level;
+
+static sct_status list_task(sct_arena *arena, void *context, size_t index, sct_error *err) {
+    (void)err;
+    const level *l = context;
+    list_folder(arena, l->store, l->folders.items[index]);
+    return SCT_OK;
+}
+
+static bool is_ignored(sct_workspace *workspace, const sct_project *project, sct_file *file) {
+    if (sct_str_among(file->name, ".git .hg .svn " SCT_STATE_FOLDER) || sct_is_draft_name(file->name))
+        return true;
+    return project && sct_project_ignores(workspace, project, file);
+}
+
+void sct_workspace_walk(sct_files *out, sct_workspace *workspace, sct_file *folder) {
+    enum { WORTH_THREADS = 16 };
+    size_t first = out->count;
+    level current = { .store = workspace->store };
+    SCT_PUSH(workspace->arena, current.folders, folder);
+    while (current.folders.count) {
+        unsigned threads = current.folders.count < WORTH_THREADS ? 1 : workspace->store->threads;
+        (void)sct_parallel_for(workspace->arena, current.folders.count, threads, list_task, &current, NULL);
+        sct_files next = { 0 };
+        SCT_EACH (sct_file *const, parent, current.folders) {
+            const sct_project *project = sct_project_around(workspace, *parent, NULL);
+            SCT_EACH (sct_file *const, child, (*parent)->children) {
+                if (is_ignored(workspace, project, *child)) continue;
+                SCT_PUSH(workspace->arena, *out, *child);
+                if ((*child)->is_folder && !(*child)->is_link) SCT_PUSH(workspace->arena, next, *child);
+            }
+        }
+        current.folders = next;
+    }
+    if (out->count > first)
+        sct_sort(out->items + first, out->count - first, sizeof(sct_file *), compare_paths);
+}
+
+const char *sct_workspace_show(sct_arena *arena, const sct_workspace *workspace, const sct_file *file) {
+    return workspace->show_absolute ? file->path.ptr
+                                    : sct_path_relative(arena, workspace->working_folder, file->path).ptr;
+}
+
+sct_status sct_workspace_read(sct_str *out, sct_arena *arena, const sct_workspace *workspace,
+                              const sct_file *file, size_t most, sct_error *err) {
+    sct_status status = workspace->store->read(workspace->store, out, arena, file->path.ptr, most, err);
+    if (status != SCT_OK && err)
+        sct_error_set(err, sct_workspace_show(arena, workspace, file), "%s", err->text);
+    return status;
+}
+
+sct_doc *sct_workspace_open_doc(sct_arena *arena, const sct_workspace *workspace, const sct_file *file,
+                                const sct_format *format) {
+    sct_str text;
+    sct_error err;
+    const char *shown = sct_workspace_show(arena, workspace, file);
+    if (sct_workspace_read(&text, arena, workspace, file, SIZE_MAX, &err) == SCT_OK)
+        return sct_doc_open(arena, shown, text, format);
+    sct_doc *doc = sct_doc_open(arena, shown, SCT_STR(""), NULL);
+    doc->fault = (sct_flaw){ SCT_RULE_UNREADABLE, SCT_ERROR, SCT_NONE,
+                             .text = sct_str_copy(arena, sct_str_of(err.text)).ptr };
+    return doc;
+}
+
+sct_doc *sct_workspace_doc(sct_workspace *workspace, sct_file *file, const sct_format *format) {
+    if (!file->doc) file->doc = sct_workspace_open_doc(workspace->arena, workspace, file, format);
+    return file->doc;
+}

@@ -1,0 +1,80 @@
+/* The files that one command looks at, as a tree whose folders are listed when they are first needed.
+ * Apart from sct_workspace_read, only the thread that made a workspace may use it. */
+#ifndef SCT_PROJECT_WORKSPACE_H
+#define SCT_PROJECT_WORKSPACE_H
+
+#include "project/store.h"
+#include "scene/doc.h"
+
+typedef struct sct_project sct_project;
+typedef struct sct_file sct_file;
+typedef SCT_VEC(sct_file *) sct_files;
+
+struct sct_file {
+    sct_str path; /* absolute, with a terminator */
+    sct_str name;
+    sct_file *parent;
+    bool is_folder, is_link;
+
+    /* A folder's: */
+    bool listed, probed;
+    const char *failure;  /* why it could not be listed, or NULL */
+    sct_files children;   /* in byte order */
+    sct_project *project; /* the one whose project file lies here, or NULL */
+
+    sct_doc *doc; /* see sct_workspace_doc */
+};
+
+typedef struct sct_workspace {
+    sct_arena *arena;
+    const sct_store *store;
+    const sct_log *log;
+    sct_str working_folder;
+    bool show_absolute; /* the user spelled paths that way */
+    sct_files tops;     /* `/`, or each drive */
+    SCT_VEC(sct_project *) projects;
+} sct_workspace;
+
+/* `log` may be NULL. */
+sct_status sct_workspace_open(sct_workspace **out, sct_arena *arena, const sct_store *store,
+                              const sct_log *log, sct_error *err);
+
+/* The file or folder at a path that a user gave; SCT_ERR_NOT_FOUND if there is none. */
+sct_status sct_workspace_locate(sct_file **out, sct_workspace *workspace, const char *path, sct_error *err);
+
+/* A folder's entries. One that cannot be listed has none, and a `failure`. */
+sct_files sct_workspace_children(sct_workspace *workspace, sct_file *folder);
+
+/* The file or folder at `path` from `folder`, or NULL. With `wrong_case` not NULL, letter case may differ,
+ * and it is set to whether it did. */
+sct_file *sct_workspace_find(sct_workspace *workspace, sct_file *folder, sct_str path, bool *wrong_case);
+
+/* Appends all under `folder` that no project's rules ignore, folders too, in byte order of their paths. It
+ * lists on all cores, and does not go through links to folders. */
+void sct_workspace_walk(sct_files *out, sct_workspace *workspace, sct_file *folder);
+
+/* As the store's `read`. Any thread may call it, within the store's limit. */
+sct_status sct_workspace_read(sct_str *out, sct_arena *arena, const sct_workspace *workspace,
+                              const sct_file *file, size_t most, sct_error *err);
+
+/* The file as a document, which is kept. It is not surveyed, and may have a fault. `format` may be NULL. */
+sct_doc *sct_workspace_doc(sct_workspace *workspace, sct_file *file, const sct_format *format);
+
+/* The same, but in `arena` and not kept, so that any thread may call it. */
+sct_doc *sct_workspace_open_doc(sct_arena *arena, const sct_workspace *workspace, const sct_file *file,
+                                const sct_format *format);
+
+/* The path for messages: it opens from the working directory. */
+const char *sct_workspace_show(sct_arena *arena, const sct_workspace *workspace, const sct_file *file);
+
+static inline bool sct_file_within(const sct_file *file, const sct_file *folder) {
+    while (file && file != folder) file = file->parent;
+    return file != NULL;
+}
+
+/* The path of a file that lies within `folder`, counted from there. */
+static inline sct_str sct_file_path_from(const sct_file *folder, const sct_file *file) {
+    return sct_str_from(file->path, folder->path.len + (folder->parent != NULL));
+}
+
+#endif

@@ -1,0 +1,130 @@
+/* Step one of reading: what kind of file this is, and where its objects are. */
+#include "base/path.h"
+#include "scene/format.h"
+#include "scene/survey.h"
+#include "text/lines.h"
+
+#include <stdio.h>
+
+const sct_format *sct_format_recognise(sct_str text, sct_str path) {
+    text = sct_str_from(text, sct_bom_length(text));
+    for (const sct_format *const *format = sct_formats; *format; format++)
+        if ((*format)->recognise(text, path)) return *format;
+    return NULL;
+}
+
+const sct_format *sct_format_expected(sct_str path) {
+    for (const sct_format *const *format = sct_formats; *format; format++)
+        if (sct_path_has_extension(path, (*format)->extensions)) return *format;
+    return NULL;
+}
+
+sct_object *sct_doc_add_object(sct_doc *doc, sct_role role, sct_span span) {
+    SCT_PUSH(
+        doc->arena, doc->objects,
+        (sct_object){
+            .span = span, .body_span = span, .role = (uint8_t)role, .twin = SCT_NONE, .rank = SCT_NONE });
+    return &doc->objects.items[doc->objects.count - 1];
+}
+
+static void refuse(sct_doc *doc, sct_rule rule, size_t offset, const char *text, const char *hint) {
+    sct_severity severity = rule == SCT_RULE_BINARY ? SCT_INFO : SCT_ERROR;
+    doc->fault = (sct_flaw){ rule, severity, SCT_NONE, (uint32_t)offset, text, hint, { 0 } };
+    doc->objects.count = 0;
+    doc->by_key = (sct_map){ .arena = doc->arena };
+}
+
+static bool refuse_markers(sct_doc *doc, bool whole) {
+    size_t marker = sct_find_conflict_marker(doc->text, whole);
+    if (marker == SCT_NO_INDEX) return false;
+    refuse(doc, SCT_RULE_CONFLICT_MARKERS, marker,
+           "a merge conflict was left here, so the file will not load",
+           "merge it again with `scenetool merge`, or keep one side of each conflict and delete the marker "
+           "lines");
+    return true;
+}
+
+void sct_doc_set_fault(sct_doc *doc, uint32_t offset, const char *what) {
+    if (!refuse_markers(doc, false))
+        refuse(doc, SCT_RULE_SYNTAX, offset, what, "mend the line, or restore the file from version control");
+}
+
+/* Refuses what no reader should be given. */
+static bool screen(sct_doc *doc) {
+    sct_str text = doc->text;
+    bool has_pointer_inside = text.len < 2048 && sct_str_has(text, "\noid sha256:");
+    if (sct_str_starts(text, "\xff\xfe") || sct_str_starts(text, "\xfe\xff"))
+        refuse(doc, SCT_RULE_SYNTAX, 0, "the file is in UTF-16", "save it as UTF-8");
+    else if (sct_is_binary(text) && !doc->format)
+        refuse(doc, SCT_RULE_BINARY, 0, "the file is binary, and only text files can be read",
+               "have the editor save its files as text");
+    else if (sct_is_lfs_pointer(text) && !(has_pointer_inside && refuse_markers(doc, false)))
+        refuse(doc, SCT_RULE_LFS_POINTER, 0, "LFS content not fetched: this is only its pointer",
+               "run `git lfs pull`");
+    else if (!doc->fault.text)
+        refuse_markers(doc, doc->format || !has_pointer_inside);
+    return !doc->fault.text;
+}
+
+static void refuse_unknown(sct_doc *doc) {
+    const sct_format *expected = sct_format_expected(sct_str_of(doc->path));
+    if (!expected)
+        refuse(doc, SCT_RULE_UNREADABLE, 0,
+               "this is no scene, prefab or resource of an engine that scenetool knows", NULL);
+    else if (sct_str_trim(doc->text).len == 0)
+        sct_doc_set_fault(doc, 0, "the file is empty");
+    else
+        sct_doc_set_fault(
+            doc, 0,
+            sct_str_format(doc->arena, "the file does not start as a %s file does", expected->title).ptr);
+}
+
+void sct_doc_index_objects(sct_doc *doc) {
+    doc->by_key = (sct_map){ .arena = doc->arena };
+    sct_map_reserve(&doc->by_key, doc->objects.count);
+    for (size_t i = doc->objects.count; i-- > 0;) {
+        sct_object *object = &doc->objects.items[i];
+        if (object->key.len == 0) continue;
+        size_t *first = sct_map_at(&doc->by_key, object->key);
+        if (*first != SCT_NO_INDEX) {
+            object->twin = (uint32_t)*first;
+            doc->objects.items[*first].flags |= SCT_OBJECT_REPEAT;
+        }
+        *first = i;
+    }
+}
+
+sct_doc *sct_doc_open(sct_arena *arena, const char *path, sct_str text, const sct_format *format) {
+    arena = sct_arena_child(arena);
+    sct_doc *doc = SCT_NEW(arena, sct_doc);
+    *doc = (sct_doc){ .arena = arena, .path = path, .text = text, .format = format };
+    if (!format) doc->format = sct_format_recognise(text, sct_str_of(path));
+    if (!screen(doc)) return doc;
+    if (doc->format)
+        doc->format->split(doc);
+    else
+        refuse_unknown(doc);
+    sct_doc_index_objects(doc);
+    return doc;
+}
+
+const sct_node *sct_doc_peek(sct_arena *arena, const sct_doc *doc, const sct_object *object) {
+    if (object->body || object->role == SCT_ROLE_FRAME) return object->body;
+    sct_reader reader = { .nodes = arena, .strings = arena, .text = doc->text };
+    return doc->format->parse(&reader, doc, object);
+}
+
+const sct_node *sct_doc_body(sct_doc *doc, const sct_object *object) {
+    return doc->objects.items[sct_doc_index(doc, object)].body = sct_doc_peek(doc->arena, doc, object);
+}
+
+sct_status sct_doc_fail(const sct_doc *doc, sct_error *err) {
+    const sct_flaw *fault = &doc->fault;
+    sct_error_set(err, doc->path, "%s%s%s", fault->text, fault->hint ? "; " : "",
+                  fault->hint ? fault->hint : "");
+    bool damaged = fault->rule == SCT_RULE_SYNTAX || fault->rule == SCT_RULE_CONFLICT_MARKERS;
+    if (err) snprintf(err->rule, sizeof err->rule, "%s", sct_rule_id(fault->rule));
+    if (err && damaged)
+        sct_locate(&err->line, &err->column, &(sct_locator){ .text = doc->text }, fault->offset);
+    return damaged ? SCT_ERR_SYNTAX : SCT_ERR_FORMAT;
+}

@@ -1,0 +1,174 @@
+/* A file of any engine, as objects that refer to one another.
+ *
+ * Reading is in two steps. sct_doc_open only finds each object's bounds and ID. Bodies are parsed on demand,
+ * and sct_doc_survey reads them all, keeping their names, references and flaws but not their trees.
+ * A document allocates from its own arena, so only one thread may use it at a time. */
+#ifndef SCT_SCENE_DOC_H
+#define SCT_SCENE_DOC_H
+
+#include "base/map.h"
+#include "scene/rule.h"
+#include "text/node.h"
+
+typedef struct sct_format sct_format;
+
+/* No object, or no entity. */
+#define SCT_NONE UINT32_MAX
+
+typedef enum sct_role {
+    SCT_ROLE_SETTINGS,  /* a part of the file that has a name but no ID */
+    SCT_ROLE_FRAME,     /* text that only introduces the objects after it; it has no body */
+    SCT_ROLE_ENTITY,    /* a thing in the hierarchy */
+    SCT_ROLE_COMPONENT, /* a part of an entity, where parts are objects of their own */
+    SCT_ROLE_RESOURCE,  /* data that other objects refer to */
+    SCT_ROLE_STAND_IN,  /* a local ID for something inside an instance */
+    SCT_ROLE_ASSET      /* a registry's entry, whose ID is an asset's */
+} sct_role;
+
+enum {
+    SCT_OBJECT_BAD_ID = 1,  /* its ID is absent, zero, or not one that the engine reads */
+    SCT_OBJECT_REPEAT = 2,  /* an earlier object has its key */
+    SCT_OBJECT_INSTANCE = 4 /* an entity that stands for a copy of another file */
+};
+
+typedef struct sct_object {
+    sct_span span;      /* whole lines, with the comments above them, but without the last line end */
+    sct_span body_span; /* what its format parses */
+    sct_span id_span;   /* empty where there is no ID */
+    sct_str id;         /* for people */
+    sct_str key;        /* what identifies it: equal for two spellings of one ID, and empty for none */
+    sct_str type;
+    const sct_node *body; /* NULL until sct_doc_body */
+    uint32_t tag;         /* the format's own */
+    uint32_t twin;        /* the next object with the same key, or SCT_NONE */
+    uint8_t role, flags;
+    /* From the survey: */
+    uint32_t rank; /* its place among its siblings, where it says so itself; else SCT_NONE */
+    sct_str name;
+} sct_object;
+
+typedef enum sct_ref_kind {
+    SCT_REF_OBJECT, /* to an object of this file */
+    SCT_REF_PARENT,
+    SCT_REF_CHILD,
+    SCT_REF_OWNER, /* from a component or a stand-in to its entity */
+    SCT_REF_PART,  /* from an entity to a component */
+    SCT_REF_ASSET, /* to a file, by ID or path or both, and perhaps to an object in it */
+    SCT_REF_NUMBER /* a large number: a reference if it is the ID of an object or an asset, and else nothing
+                    */
+} sct_ref_kind;
+
+enum {
+    SCT_REF_NEEDED = 1,  /* the engine breaks or loses data without the target */
+    SCT_REF_SOURCE = 2,  /* to the file that its holder is an instance of */
+    SCT_REF_SCRIPT = 4,  /* to its holder's script */
+    SCT_REF_ONE_WAY = 8, /* a parent or owner that does not list its holder */
+    SCT_REF_ECHO = 16    /* says again what another reference says, so its faults are that one's */
+};
+
+typedef struct sct_ref {
+    sct_str target; /* an object's key, in this file or in the asset */
+    sct_str asset;  /* an asset's ID, in its one spelling */
+    sct_str path;   /* decoded, but otherwise as written */
+    sct_str field;  /* the nearest key */
+    sct_span target_span, asset_span, path_span;
+    uint32_t holder;
+    uint32_t object; /* the first object of this file with the target's key, or SCT_NONE */
+    uint8_t kind, flags;
+} sct_ref;
+typedef SCT_VEC(sct_ref) sct_refs;
+
+/* Something wrong that can be told from one file. */
+typedef struct sct_flaw {
+    sct_rule rule;
+    sct_severity severity;
+    uint32_t object, offset; /* the object may be SCT_NONE */
+    const char *text, *hint; /* the text does not name the object; the hint may be NULL */
+    sct_str subject;         /* with the rule and the object, tells this flaw from others in any revision */
+} sct_flaw;
+typedef SCT_VEC(sct_flaw) sct_flaws;
+
+typedef enum sct_doc_kind {
+    SCT_DOC_SCENE,
+    SCT_DOC_PREFAB,
+    SCT_DOC_ASSET,
+    SCT_DOC_PROJECT,
+    SCT_DOC_REGISTRY,
+    SCT_DOC_SIDECAR /* lies beside an asset, and holds its ID */
+} sct_doc_kind;
+
+typedef struct sct_doc {
+    sct_arena *arena;
+    const sct_format *format; /* NULL if no engine's */
+    const char *path;         /* for messages */
+    sct_str text;
+    sct_doc_kind kind;
+    unsigned dialect; /* the format's own */
+    bool irregular;   /* its objects cannot be moved or read one by one */
+
+    /* Why it cannot be read; `text` is NULL if it can. A document with a fault has no objects. */
+    sct_flaw fault;
+
+    /* The ID that the file gives itself or, in a sidecar, its asset. */
+    sct_str asset_id;
+    sct_span asset_id_span;
+
+    SCT_VEC(sct_object) objects;
+    sct_map by_key; /* to the first object with each key */
+
+    /* From the survey, in file order: */
+    bool surveyed;
+    sct_refs refs;
+    sct_flaws flaws;
+
+    struct sct_hierarchy *hierarchy; /* see hierarchy.h */
+} sct_doc;
+
+/* `text` and `path` must outlive the document, and have terminators. With `format` NULL the content decides.
+ * The document has a child of `arena` to itself. */
+sct_doc *sct_doc_open(sct_arena *arena, const char *path, sct_str text, const sct_format *format);
+
+/* Reads every body, once. It returns false if the document has a fault, which it may only now have found.
+ * Until it has succeeded, it may make the objects anew. */
+bool sct_doc_survey(sct_doc *doc);
+
+/* The object's tree, which is kept. NULL for a frame, and for a body that cannot be read: the survey says
+ * why. */
+const sct_node *sct_doc_body(sct_doc *doc, const sct_object *object);
+
+/* The same, but in `arena` and not kept, so that any thread may call it. */
+const sct_node *sct_doc_peek(sct_arena *arena, const sct_doc *doc, const sct_object *object);
+
+/* The first object with this key, or NULL. */
+static inline sct_object *sct_doc_find(const sct_doc *doc, sct_str key) {
+    size_t index = sct_map_get(&doc->by_key, key);
+    return index == SCT_NO_INDEX ? NULL : &doc->objects.items[index];
+}
+
+static inline sct_str sct_doc_slice(const sct_doc *doc, sct_span span) {
+    return sct_span_text(doc->text, span);
+}
+
+static inline uint32_t sct_doc_index(const sct_doc *doc, const sct_object *object) {
+    return (uint32_t)(object - doc->objects.items);
+}
+
+/* Whether another object has the same key. */
+static inline bool sct_object_is_shared(const sct_object *object) {
+    return object->twin != SCT_NONE || object->flags & SCT_OBJECT_REPEAT;
+}
+
+/* The references that one object holds: a view into the survey's. */
+sct_refs sct_doc_refs_of(const sct_doc *doc, uint32_t holder);
+
+/* Where to point a person. */
+static inline uint32_t sct_ref_offset(const sct_ref *ref) {
+    return ref->path_span.end    ? ref->path_span.start
+           : ref->asset_span.end ? ref->asset_span.start
+                                 : ref->target_span.start;
+}
+
+/* Turns the document's fault into an error, and returns its status. */
+sct_status sct_doc_fail(const sct_doc *doc, sct_error *err);
+
+#endif

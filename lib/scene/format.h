@@ -1,0 +1,84 @@
+/* All that the library knows of an engine is one sct_format. A new engine is a folder in formats/ and a row
+ * in formats/formats.c. This header has the reading half; each job declares its own table beside its code. */
+#ifndef SCT_SCENE_FORMAT_H
+#define SCT_SCENE_FORMAT_H
+
+#include "scene/doc.h"
+
+/* What a format's `survey` reports to. Surveys run on several threads: one may change its own object and
+ * read the rest of the document, and allocates from `arena`. */
+typedef struct sct_survey {
+    sct_arena *arena;
+    const sct_doc *doc;
+    sct_object *object;
+    sct_refs refs;
+    sct_flaws flaws;
+} sct_survey;
+
+typedef struct sct_part {
+    sct_str type;
+    uint32_t object;
+    const sct_node *fields;
+} sct_part;
+typedef SCT_VEC(sct_part) sct_parts;
+
+struct sct_format {
+    const char *name;  /* as options and JSON spell it */
+    const char *title; /* as people do */
+
+    /* Extensions of files that ought to be this engine's, so that one which is not is a fault. */
+    const char *extensions;
+
+    /* Whether a file is this engine's. The path is a hint, for small files that have no mark of their own. */
+    bool (*recognise)(sct_str text, sct_str path);
+
+    /* Step one: sets the kind and adds the objects, or sets the fault. */
+    void (*split)(sct_doc *doc);
+
+    /* Optional, for when a body cannot be read alone: makes the objects from a tree of the whole file. */
+    bool (*split_whole)(sct_doc *doc);
+
+    /* Step two: one object's tree, or NULL with the reader's fault set. */
+    const sct_node *(*parse)(sct_reader *reader, const sct_doc *doc, const sct_object *object);
+
+    /* Reports an object's name, references and flaws. The tree is freed afterwards, but not its strings. */
+    void (*survey)(sct_survey *survey, const sct_node *body);
+
+    /* Optional: what takes the whole survey, once references have been resolved. */
+    void (*conclude)(sct_doc *doc);
+
+    /* Appends an entity's components, in the order that its editor shows. */
+    void (*parts)(sct_parts *out, sct_arena *arena, sct_doc *doc, uint32_t object);
+
+    const struct sct_project_rules *project; /* project/project.h */
+    const struct sct_id_rules *ids;          /* edit/id_rules.h */
+    const struct sct_merge_rules *merge;     /* merge/rules.h */
+};
+
+/* Every format, ending with NULL. */
+extern const sct_format *const sct_formats[];
+
+/* The format of this content, or NULL. */
+const sct_format *sct_format_recognise(sct_str text, sct_str path);
+
+/* The format that a file of this name ought to have, or NULL. */
+const sct_format *sct_format_expected(sct_str path);
+
+/* For `split`. The object is valid until the next is added. */
+sct_object *sct_doc_add_object(sct_doc *doc, sct_role role, sct_span span);
+void sct_doc_set_fault(sct_doc *doc, uint32_t offset, const char *what);
+
+/* For `survey`. */
+void sct_survey_ref(sct_survey *survey, sct_ref ref);
+
+/* Reports a flaw of the object being surveyed; the format gives its text. */
+void sct_survey_flaw(sct_survey *survey, sct_flaw flaw, const char *format, ...) SCT_PRINTF(3, 4);
+
+/* Reports each key that stands twice in `map`. `consequence` says which one the engine takes. */
+void sct_survey_repeated_keys(sct_survey *survey, const sct_node *map, const char *consequence);
+
+/* Adds a flaw to a list; the format gives its text, which is also its subject if it has none. */
+void sct_flaws_add(sct_flaws *flaws, sct_arena *arena, sct_flaw flaw, const char *format, ...)
+    SCT_PRINTF(4, 5);
+
+#endif

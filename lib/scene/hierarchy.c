@@ -1,0 +1,137 @@
+#include "scene/hierarchy.h"
+
+typedef struct ranked {
+    uint64_t rank;
+    uint32_t entity;
+} ranked;
+
+static void find_entities(sct_hierarchy *h, sct_doc *doc) {
+    h->entity_of = SCT_NEW_ARRAY(doc->arena, uint32_t, doc->objects.count);
+    for (uint32_t i = 0; i < doc->objects.count; i++) {
+        bool is_entity = doc->objects.items[i].role == SCT_ROLE_ENTITY;
+        h->entity_of[i] = is_entity ? (uint32_t)h->entities.count : SCT_NONE;
+        if (is_entity)
+            SCT_PUSH(doc->arena, h->entities, (sct_branch){ i, SCT_NONE, SCT_NONE, SCT_NONE, 0, false });
+    }
+    for (int pass = 0; pass < 2; pass++) /* a component of a stand-in is two steps from its entity */
+        SCT_EACH (const sct_ref, ref, doc->refs)
+            if (ref->kind == SCT_REF_OWNER && ref->object != SCT_NONE &&
+                h->entity_of[ref->holder] == SCT_NONE)
+                h->entity_of[ref->holder] = h->entity_of[ref->object];
+}
+
+/* A child's own word about its parent counts. A list of children decides only where the file has no such
+ * word. */
+static void find_parents(sct_hierarchy *h, const sct_doc *doc, ranked *order) {
+    bool has_parent_links = false;
+    SCT_EACH (const sct_ref, ref, doc->refs) has_parent_links |= ref->kind == SCT_REF_PARENT;
+    for (size_t i = 0; i < doc->refs.count; i++) {
+        const sct_ref *ref = &doc->refs.items[i];
+        if ((ref->kind != SCT_REF_PARENT && ref->kind != SCT_REF_CHILD) || ref->object == SCT_NONE) continue;
+        uint32_t holder = h->entity_of[ref->holder], target = h->entity_of[ref->object];
+        if (ref->kind == SCT_REF_PARENT && holder != SCT_NONE) h->entities.items[holder].parent = target;
+        if (ref->kind != SCT_REF_CHILD || target == SCT_NONE) continue;
+        order[target].rank = i;
+        if (!has_parent_links) h->entities.items[target].parent = holder;
+    }
+}
+
+static void cut_cycles(sct_hierarchy *h, sct_arena *scratch) {
+    uint32_t *climbed_from = SCT_NEW_ARRAY(scratch, uint32_t, h->entities.count);
+    for (uint32_t start = 0; start < h->entities.count; start++) {
+        uint32_t at = start;
+        for (; at != SCT_NONE && !climbed_from[at]; at = h->entities.items[at].parent)
+            climbed_from[at] = start + 1;
+        if (at == SCT_NONE || climbed_from[at] != start + 1) continue;
+        h->entities.items[at].parent = SCT_NONE;
+        h->entities.items[at].in_cycle = true;
+    }
+}
+
+static int compare_ranks(const void *left, const void *right) {
+    const ranked *a = left, *b = right;
+    return a->rank != b->rank ? SCT_ORDER(a->rank, b->rank) : SCT_ORDER(a->entity, b->entity);
+}
+
+static void link_siblings(sct_hierarchy *h, ranked *order) {
+    sct_sort(order, h->entities.count, sizeof *order, compare_ranks);
+    h->first_root = SCT_NONE;
+    for (size_t i = h->entities.count; i-- > 0;) {
+        sct_branch *branch = &h->entities.items[order[i].entity];
+        uint32_t *first =
+            branch->parent == SCT_NONE ? &h->first_root : &h->entities.items[branch->parent].first_child;
+        branch->next_sibling = *first;
+        *first = order[i].entity;
+    }
+}
+
+static void list_walk(sct_hierarchy *h, sct_arena *arena) {
+    sct_branch *all = h->entities.items;
+    h->walk = SCT_NEW_ARRAY(arena, uint32_t, h->entities.count);
+    uint32_t at = h->first_root;
+    for (size_t i = 0; i < h->entities.count; i++) {
+        h->walk[i] = at;
+        all[at].depth = all[at].parent == SCT_NONE ? 0 : all[all[at].parent].depth + 1;
+        if (all[at].first_child != SCT_NONE) {
+            at = all[at].first_child;
+            continue;
+        }
+        while (all[at].next_sibling == SCT_NONE && all[at].parent != SCT_NONE) at = all[at].parent;
+        at = all[at].next_sibling;
+    }
+}
+
+const sct_hierarchy *sct_doc_hierarchy(sct_doc *doc) {
+    if (doc->hierarchy) return doc->hierarchy;
+    sct_hierarchy *h = SCT_NEW(doc->arena, sct_hierarchy);
+    sct_arena *scratch = sct_arena_child(doc->arena);
+    find_entities(h, doc);
+    ranked *order = SCT_NEW_ARRAY(scratch, ranked, h->entities.count);
+    for (uint32_t i = 0; i < h->entities.count; i++) order[i] = (ranked){ UINT64_MAX, i };
+    for (size_t i = 0; i < doc->objects.count; i++)
+        if (h->entity_of[i] != SCT_NONE && doc->objects.items[i].rank != SCT_NONE)
+            order[h->entity_of[i]].rank = (uint64_t)SCT_NONE + doc->objects.items[i].rank;
+    find_parents(h, doc, order);
+    cut_cycles(h, scratch);
+    link_siblings(h, order);
+    list_walk(h, doc->arena);
+    sct_arena_free(scratch);
+    return doc->hierarchy = h;
+}
+
+static void add_name(sct_buf *out, const sct_object *object) {
+    if (object->name.len)
+        sct_buf_add(out, object->name);
+    else
+        sct_buf_format(out, "%.*s%s%.*s", SCT_FMT(object->type), object->id.len ? " " : "",
+                       SCT_FMT(object->id));
+}
+
+sct_str sct_entity_path(sct_arena *arena, sct_doc *doc, uint32_t entity) {
+    const sct_branch *all = sct_doc_hierarchy(doc)->entities.items;
+    uint32_t chain[32];
+    size_t count = 0;
+    for (; entity != SCT_NONE && count < SCT_COUNT(chain); entity = all[entity].parent)
+        chain[count++] = entity;
+    sct_buf path = { .arena = arena };
+    if (entity != SCT_NONE) sct_buf_add(&path, SCT_STR("…/"));
+    while (count-- > 0) {
+        add_name(&path, &doc->objects.items[all[chain[count]].object]);
+        if (count) sct_buf_add_char(&path, '/');
+    }
+    return sct_buf_str(&path);
+}
+
+sct_str sct_object_label(sct_arena *arena, sct_doc *doc, uint32_t object) {
+    const sct_object *o = &doc->objects.items[object];
+    uint32_t entity = sct_doc_hierarchy(doc)->entity_of[object];
+    if (entity != SCT_NONE) {
+        sct_str path = sct_entity_path(arena, doc, entity);
+        return o->role == SCT_ROLE_ENTITY ? path
+                                          : sct_str_format(arena, "%s (%.*s)", path.ptr, SCT_FMT(o->type));
+    }
+    sct_buf label = { .arena = arena };
+    if (o->name.len && o->role == SCT_ROLE_RESOURCE) sct_buf_format(&label, "%.*s ", SCT_FMT(o->type));
+    add_name(&label, o);
+    return sct_buf_str(&label);
+}
