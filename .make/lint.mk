@@ -1,0 +1,28 @@
+.PHONY: lint format lint-format lint-compile lint-shell lint-man
+
+C_FILES := $(shell find cmd lib formats tests -name '*.[ch]')
+SHELL_FILES := $(wildcard .ci/run .make/setup tests/run tests/*/*.sh)
+MAN_PAGES := $(wildcard man/*.[1-8])
+TIDY_STAMPS := $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
+
+lint: lint-format lint-compile lint-shell lint-man $(TIDY_STAMPS)
+
+format:
+	@clang-format -i $(C_FILES)
+
+lint-format:
+	@clang-format --dry-run -Werror $(C_FILES)
+
+lint-compile:
+	@$(MAKE) -s --no-print-directory all BUILD=$(BUILD)/strict CFLAGS="-O1 -Werror"
+
+lint-shell:
+	shellcheck -x $(SHELL_FILES)
+
+lint-man:
+	mandoc -T lint -W warning $(MAN_PAGES) </dev/null
+
+$(BUILD)/tidy/%.ok: %.c .clang-tidy $(filter %.h,$(C_FILES))
+	@mkdir -p $(@D)
+	@clang-tidy --quiet $< -- $(PRIVATE_FLAGS) -Itests $(CPPFLAGS) 2>/dev/null
+	@touch $@

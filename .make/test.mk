@@ -1,0 +1,31 @@
+# tests/unit/*.c are cmocka programs, which may use the private headers. tests/cli/*.sh drive the command, and
+# tests/corpus/*.sh do so on real projects. `make test ONLY=merge` runs those whose names hold that word.
+.PHONY: test test-sanitized test-corpus corpus
+
+SHARED ?= ../shared
+CORPUS ?= build/corpus
+SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+
+TEST_SUPPORT := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tests/support/*.c))
+UNIT_TESTS := $(patsubst tests/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/*$(ONLY)*.c))
+CORPUS_PROGRAMS := $(patsubst tests/%.c,$(BUILD)/tests/%,$(wildcard tests/corpus/*.c))
+TEST_ENV = BUILD=$(abspath $(BUILD)) SHARED=$(abspath $(SHARED)) CORPUS=$(abspath $(CORPUS))
+
+$(BUILD)/obj/tests/%.o: PRIVATE_FLAGS += -Itests
+$(BUILD)/obj/tests/%.o: WARNINGS := -Wall
+
+$(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(TEST_SUPPORT) $(BUILD)/libscenetool.a
+	@mkdir -p $(@D)
+	@echo $(CC) -o $@ ...; $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIB_LIBS) $(TEST_LIBS) -lcmocka -lm
+
+test: all $(UNIT_TESTS)
+	@$(TEST_ENV) tests/run $(UNIT_TESTS) $(wildcard tests/cli/*$(ONLY)*.sh)
+
+test-sanitized:
+	@$(MAKE) --no-print-directory test BUILD=$(BUILD)/sanitized CFLAGS="$(SANITIZE)"
+
+corpus:
+	@$(SHARED)/corpus/unpack $(CORPUS)
+
+test-corpus: all corpus $(CORPUS_PROGRAMS)
+	@$(TEST_ENV) tests/run $(wildcard tests/corpus/*$(ONLY)*.sh)

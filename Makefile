@@ -1,0 +1,68 @@
+# make            build/scenetool and the libraries
+# make setup      install the packages that are missing (Debian and Ubuntu), or list them
+# make demo       run the five jobs on the sample game
+# make test       the tests; test-sanitized runs them under ASan and UBSan
+# make test-corpus  the tests on real projects, which need ../shared
+# make lint       formatting, static analysis, and the compiler with -Werror
+# make bench      speed, as ratios to peers in the same run
+
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.SECONDARY:
+.PHONY: all setup clean
+
+BUILD ?= build
+CFLAGS ?= -O2 -g
+VERSION := $(shell sed -n 's/^\#define SCT_VERSION "\(.*\)"/\1/p' lib/include/scenetool/base.h)
+SONAME := libscenetool.so.0
+
+WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wvla -Wformat=2 -Wno-format-truncation
+PUBLIC_FLAGS := -std=c11 -D_DEFAULT_SOURCE -D_FILE_OFFSET_BITS=64 -Ilib/include
+PRIVATE_FLAGS := $(PUBLIC_FLAGS) -Ilib -Iformats
+LIB_LIBS := -lyaml -pthread
+
+LIB_SOURCES := $(sort $(wildcard lib/*/*.c formats/*.c formats/*/*.c))
+CMD_SOURCES := $(sort $(wildcard cmd/*.c))
+LIB_OBJECTS = $(LIB_SOURCES:%.c=$(BUILD)/obj/%.o)
+CMD_OBJECTS = $(CMD_SOURCES:%.c=$(BUILD)/obj/%.o)
+
+# Each part's own targets and flags.
+include $(sort $(wildcard .make/*.mk))
+
+# With `setup` among the goals, nothing is compiled until it has finished, even under -j.
+AFTER_SETUP := $(filter setup,$(MAKECMDGOALS))
+
+all: $(BUILD)/scenetool $(BUILD)/libscenetool.a $(BUILD)/libscenetool.so
+
+setup:
+	@.make/setup $(PACKAGES)
+
+# The command sees only the public headers.
+$(BUILD)/obj/cmd/%.o: cmd/%.c | $(AFTER_SETUP)
+	@mkdir -p $(@D)
+	$(CC) $(PUBLIC_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+
+$(BUILD)/obj/%.o: %.c | $(AFTER_SETUP)
+	@mkdir -p $(@D)
+	$(CC) $(PRIVATE_FLAGS) $(WARNINGS) -fPIC -fvisibility=hidden $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+
+# Several folders have files of one name, which `ar r` would take for one member.
+$(BUILD)/libscenetool.a: $(LIB_OBJECTS)
+	@rm -f $@
+	@echo $(AR) qcs $@ ...; $(AR) qcs $@ $^
+
+$(BUILD)/libscenetool.so.$(VERSION): $(LIB_OBJECTS)
+	@echo $(CC) -shared -o $@ ...; $(CC) -shared -Wl,-soname,$(SONAME) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIB_LIBS)
+
+$(BUILD)/libscenetool.so: $(BUILD)/libscenetool.so.$(VERSION)
+	ln -sf $(<F) $(BUILD)/$(SONAME)
+	ln -sf $(SONAME) $@
+
+# Linked statically to our own library: a hook pays for every shared object at every start.
+$(BUILD)/scenetool: $(CMD_OBJECTS) $(BUILD)/libscenetool.a
+	@echo $(CC) -o $@ ...; $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIB_LIBS)
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(shell find $(BUILD)/obj -name '*.d' 2>/dev/null)

@@ -1,0 +1,139 @@
+/* Options may come anywhere before `--`, as `--name value`, `--name=value` or `-l value`. */
+#include "command.h"
+#include "output.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+const option common_options[] = {
+    { "quiet", NULL, "print only errors", 'q' },
+    { "verbose", NULL, "print infos too", 'v' },
+    { "min-severity", "info|warning|error", "print only messages of at least this level", 0 },
+    { "help", NULL, "print this help", 'h' },
+    { 0 },
+};
+
+int usage_error(const invocation *call, const char *format, ...) {
+    char message[1024], hint[128];
+    va_list args;
+    va_start(args, format);
+    vsnprintf(message, sizeof message, format, args);
+    va_end(args);
+    snprintf(hint, sizeof hint, "see `scenetool %s%s--help`", call->command ? call->command->name : "",
+             call->command ? " " : "");
+    print_finding(stderr, &(sct_finding){ .severity = SCT_ERROR, .message = message, .hint = hint });
+    return EXIT_FAILED;
+}
+
+static bool names_option(const option *known, const char *word, size_t length) {
+    if (word[1] != '-') return known->letter == word[1];
+    return strlen(known->name) == length - 2 && strncmp(known->name, word + 2, length - 2) == 0;
+}
+
+static const option *find_option(const invocation *call, const char *word, size_t length) {
+    const option *const lists[] = { call->command->options, common_options };
+    const char *names[64];
+    size_t count = 0;
+    for (size_t i = 0; i < COUNT(lists); i++) {
+        for (const option *known = lists[i]; known && known->name; known++) {
+            if (names_option(known, word, length)) return known;
+            if (count < COUNT(names)) names[count++] = known->name;
+        }
+    }
+    char typed[64];
+    snprintf(typed, sizeof typed, "%.*s", (int)length, word);
+    size_t meant = sct_suggest(typed + strspn(typed, "-"), names, count);
+    if (meant < count)
+        usage_error(call, "unknown option %s; did you mean --%s?", typed, names[meant]);
+    else
+        usage_error(call, "unknown option %s", typed);
+    return NULL;
+}
+
+/* Words in lower case are choices, and those in capitals are placeholders. */
+static bool is_allowed(const option *known, const char *value) {
+    if (!strchr(known->value, '|') || known->value[0] < 'a') return true;
+    for (const char *word = known->value; *word; word += *word == '|') {
+        size_t length = strcspn(word, "|");
+        if (length == strlen(value) && strncmp(word, value, length) == 0) return true;
+        word += length;
+    }
+    return false;
+}
+
+/* Returns how many words it took, or 0. */
+static int take_option(invocation *call, const char *word, const char *next) {
+    size_t length = word[1] == '-' ? strcspn(word, "=") : 2;
+    const option *known = find_option(call, word, length);
+    if (!known) return 0;
+    const char *attached = word[length] ? word + length + (word[1] == '-') : NULL,
+               *value = attached ? attached : next;
+    if (!known->value && attached)
+        usage_error(call, "--%s takes no value", known->name);
+    else if (known->value && !value)
+        usage_error(call, "--%s needs a value: %s", known->name, known->value);
+    else if (known->value && !is_allowed(known, value))
+        usage_error(call, "--%s takes %s, not %s", known->name, known->value, value);
+    else {
+        call->given[call->given_count++] = (given_option){ known, known->value ? value : "" };
+        return known->value && !attached ? 2 : 1;
+    }
+    return 0;
+}
+
+bool parse_arguments(invocation *call, int argc, char **argv) {
+    call->before_dashes = SCT_NO_INDEX;
+    for (int i = 0, taken; i < argc; i += taken) {
+        const char *word = argv[i];
+        bool is_option = call->before_dashes == SCT_NO_INDEX && word[0] == '-' && word[1] &&
+                         (word[1] < '0' || word[1] > '9');
+        taken = 1;
+        if (!is_option)
+            call->operands[call->operand_count++] = word;
+        else if (strcmp(word, "--") == 0)
+            call->before_dashes = call->operand_count;
+        else
+            taken = take_option(call, word, i + 1 < argc ? argv[i + 1] : NULL);
+        if (taken == 0) return false;
+    }
+    return true;
+}
+
+const char *option_value(const invocation *call, const char *name) {
+    for (size_t i = call->given_count; i-- > 0;)
+        if (strcmp(call->given[i].option->name, name) == 0) return call->given[i].value;
+    return NULL;
+}
+
+bool has_option(const invocation *call, const char *name) {
+    return option_value(call, name) != NULL;
+}
+
+bool option_is(const invocation *call, const char *name, const char *word) {
+    const char *value = option_value(call, name);
+    return value && strcmp(value, word) == 0;
+}
+
+const char **option_values(const invocation *call, const char *name) {
+    const char **values = calloc(call->given_count + 1, sizeof *values);
+    for (size_t i = 0, count = 0; values && i < call->given_count; i++)
+        if (strcmp(call->given[i].option->name, name) == 0) values[count++] = call->given[i].value;
+    return values;
+}
+
+bool option_number(uint64_t *out, const invocation *call, const char *name, uint64_t least, uint64_t most) {
+    const char *text = option_value(call, name);
+    if (!text) return true;
+    char *end;
+    errno = 0;
+    unsigned long long number = strtoull(text, &end, 10);
+    if (text[0] < '0' || text[0] > '9' || *end || errno || number < least || number > most) {
+        usage_error(call, "--%s takes a whole number from %llu to %llu, not %s", name,
+                    (unsigned long long)least, (unsigned long long)most, text);
+        return false;
+    }
+    *out = number;
+    return true;
+}

@@ -1,0 +1,88 @@
+/* The command line. Each subcommand is one file that defines a `command`, and one line in commands.def.
+ * Help text and option parsing both come from that definition. Only the public headers are used. */
+#ifndef CMD_COMMAND_H
+#define CMD_COMMAND_H
+
+#include <scenetool/scenetool.h>
+
+#include <stdio.h>
+
+enum { EXIT_FINE = 0, EXIT_FOUND = 1, EXIT_FAILED = 2 };
+
+#define COUNT(array) (sizeof(array) / sizeof *(array))
+
+typedef struct option {
+    const char *name;  /* `--name`; a list of options ends with NULL here */
+    const char *value; /* what help calls its value; `a|b` takes only those words; NULL for a switch */
+    const char *help;
+    char letter; /* `-l`, or 0 */
+} option;
+
+#define FORMAT_OPTION                                                                                        \
+    { "format", "text|json", "how to print the result", 0 }
+#define DRY_RUN_OPTION                                                                                       \
+    { "dry-run", NULL, "show what would change, and change nothing", 'n' }
+
+typedef struct given_option {
+    const option *option;
+    const char *value;
+} given_option;
+
+typedef struct invocation {
+    const struct command *command;
+    const char **operands;
+    size_t operand_count;
+    size_t before_dashes; /* how many operands came before `--`; SCT_NO_INDEX without one */
+    given_option *given;
+    size_t given_count;
+    sct_log log; /* prints on standard error, as --quiet, --verbose and --min-severity say */
+} invocation;
+
+typedef struct command {
+    const char *name;
+    const char *operands; /* for the usage line; one line for each form */
+    const char *summary;  /* one line, in lower case */
+    const char *details;  /* a paragraph, with its line ends */
+    const char *example;  /* whole command lines */
+    const option *options;
+    size_t fewest_operands, most_operands; /* ANY_NUMBER for no limit */
+    int (*run)(const invocation *call);    /* returns the exit status */
+} command;
+
+#define ANY_NUMBER SIZE_MAX
+
+#define COMMAND(name) extern const command name##_command;
+#include "commands.def"
+#undef COMMAND
+
+/* arguments.c */
+
+/* The options that every command has. */
+extern const option common_options[];
+
+/* Fills in `call`, whose arrays must have room for `argc` items. It prints what is wrong and returns false.
+ */
+bool parse_arguments(invocation *call, int argc, char **argv);
+
+bool has_option(const invocation *call, const char *name);
+
+/* The value of an option's last use, or NULL. */
+const char *option_value(const invocation *call, const char *name);
+
+/* Whether the value is `word`. */
+bool option_is(const invocation *call, const char *name, const char *word);
+
+/* All of an option's values, ending with NULL. Free the array, which is NULL only if memory ran out. */
+const char **option_values(const invocation *call, const char *name);
+
+/* Leaves `*out` alone if the option is absent. It prints what is wrong and returns false. */
+bool option_number(uint64_t *out, const invocation *call, const char *name, uint64_t least, uint64_t most);
+
+/* Prints a mistake in the command line, and returns EXIT_FAILED. */
+int usage_error(const invocation *call, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* help.c */
+void print_overview(FILE *out, const command *const *commands, size_t count);
+void print_help(FILE *out, const command *subject);
+
+#endif

@@ -1,0 +1,126 @@
+#include "output.h"
+
+#include "command.h"
+#include "terminal.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool takes_colour(FILE *out) {
+    static FILE *asked;
+    static bool answer;
+    if (out == asked) return answer;
+    const char *no_color = getenv("NO_COLOR"), *term = getenv("TERM");
+    asked = out;
+    return answer = is_terminal(out) && !(no_color && *no_color) && !(term && strcmp(term, "dumb") == 0);
+}
+
+void set_colour(FILE *out, colour wanted) {
+    static const char *const codes[] = { [PLAIN] = "0",  [BOLD] = "1",    [FAINT] = "2", [RED] = "31",
+                                         [GREEN] = "32", [YELLOW] = "33", [CYAN] = "36" };
+    if (takes_colour(out)) fprintf(out, "\033[%sm", codes[wanted]);
+}
+
+static bool is_control(const char *p, size_t length) {
+    unsigned char first = (unsigned char)p[0];
+    return length == 0 || first < ' ' || first == 0x7f || (first == 0xc2 && (unsigned char)p[1] < 0xa0);
+}
+
+/* With `out` NULL, it only measures. */
+static size_t print_bytes(FILE *out, const char *p, size_t size) {
+    size_t columns = 0;
+    for (const char *end = p + size; p < end;) {
+        size_t length = sct_utf8_length((sct_str){ p, (size_t)(end - p) });
+        if (!is_control(p, length)) {
+            if (out) fwrite(p, 1, length, out);
+            columns++;
+            p += length;
+            continue;
+        }
+        char escape[8];
+        if (*p == '\n' || *p == '\t' || *p == '\r')
+            snprintf(escape, sizeof escape, "\\%c", *p == '\n' ? 'n' : *p == '\t' ? 't' : 'r');
+        else
+            snprintf(escape, sizeof escape, "\\x%02x", (unsigned char)*p);
+        if (out) fputs(escape, out);
+        columns += strlen(escape);
+        p++;
+    }
+    return columns;
+}
+
+size_t print_text(FILE *out, const char *text) {
+    return print_bytes(out, text, strlen(text));
+}
+
+void print_json(FILE *out, const char *text) {
+    fputc('"', out);
+    for (const char *p = text, *end = p + strlen(p); p < end;) {
+        size_t length = sct_utf8_length((sct_str){ p, (size_t)(end - p) });
+        if (length == 0)
+            fputs("\\ufffd", out);
+        else if (*p == '"' || *p == '\\')
+            fprintf(out, "\\%c", *p);
+        else if (is_control(p, length))
+            fprintf(out, "\\u%04x", (unsigned char)p[length - 1]);
+        else
+            fwrite(p, 1, length, out);
+        p += length ? length : 1;
+    }
+    fputc('"', out);
+}
+
+void print_json_field(FILE *out, const char *before, const char *key, const char *value) {
+    fprintf(out, "%s\"%s\": ", before, key);
+    print_json(out, value);
+}
+
+void begin_json_item(FILE *out, size_t index) {
+    fputs(index ? "},\n  {" : "[\n  {", out);
+}
+
+void end_json_list(FILE *out, size_t count) {
+    fputs(count ? "}\n]" : "[]", out);
+}
+
+static bool has_text(const char *text) {
+    return text && *text;
+}
+
+static void print_excerpt(FILE *out, const sct_finding *finding) {
+    size_t length = strlen(finding->excerpt), before = finding->excerpt_column - 1;
+    int margin = fprintf(out, "%6u", (unsigned)finding->line);
+    fputs(" | ", out);
+    print_text(out, finding->excerpt);
+    fprintf(out, "\n%*s | %*s", margin, "",
+            (int)print_bytes(NULL, finding->excerpt, before < length ? before : length), "");
+    set_colour(out, GREEN);
+    fputs("^", out);
+    set_colour(out, PLAIN);
+    fputc('\n', out);
+}
+
+void print_finding(FILE *out, const sct_finding *finding) {
+    static const colour colours[] = { [SCT_INFO] = CYAN, [SCT_WARNING] = YELLOW, [SCT_ERROR] = RED };
+    set_colour(out, BOLD);
+    print_text(out, has_text(finding->file) ? finding->file : "scenetool");
+    if (finding->line) fprintf(out, ":%u:%u", (unsigned)finding->line, (unsigned)finding->column);
+    fputs(": ", out);
+    set_colour(out, colours[finding->severity]);
+    fprintf(out, "%s: ", sct_severity_name(finding->severity));
+    set_colour(out, PLAIN);
+    print_text(out, finding->message);
+    if (has_text(finding->rule)) fprintf(out, " [%s]", finding->rule);
+    fputc('\n', out);
+    if (has_text(finding->excerpt)) print_excerpt(out, finding);
+    if (!has_text(finding->hint)) return;
+    fputs("       = ", out);
+    print_text(out, finding->hint);
+    fputc('\n', out);
+}
+
+int print_error(const sct_error *err) {
+    print_finding(stderr, &(sct_finding){ SCT_ERROR, err->line, err->column, err->rule, err->file, err->text,
+                                          NULL, NULL, 0, 0 });
+    return EXIT_FAILED;
+}

@@ -1,0 +1,14 @@
+#include "terminal.h"
+
+#include <signal.h>
+#include <unistd.h>
+
+void prepare_streams(void) {
+    static char buffer[BUFSIZ];
+    setvbuf(stderr, buffer, is_terminal(stderr) ? _IOLBF : _IOFBF, sizeof buffer);
+    signal(SIGXFSZ, SIG_IGN); /* so that a write past the limit fails, and its draft is removed */
+}
+
+bool is_terminal(FILE *stream) {
+    return isatty(fileno(stream));
+}

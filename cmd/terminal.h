@@ -1,0 +1,13 @@
+/* All that the command asks of the operating system itself. */
+#ifndef CMD_TERMINAL_H
+#define CMD_TERMINAL_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+/* Readies the standard streams. Call it first. */
+void prepare_streams(void);
+
+bool is_terminal(FILE *stream);
+
+#endif

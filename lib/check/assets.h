@@ -1,0 +1,15 @@
+/* The checks that hold a file against its project. They add to the document's flaws. */
+#ifndef SCT_CHECK_ASSETS_H
+#define SCT_CHECK_ASSETS_H
+
+#include "project/selection.h"
+
+/* What a project's documents have been told already, so that a fault which they share is told once. */
+typedef struct sct_asset_checker {
+    sct_project *project;
+    sct_map told;
+} sct_asset_checker;
+
+void sct_check_asset_refs(sct_asset_checker *checker, sct_file *file, sct_doc *doc);
+
+#endif

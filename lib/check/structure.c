@@ -1,0 +1,168 @@
+#include "check/structure.h"
+
+#include "scene/format.h"
+#include "scene/hierarchy.h"
+#include "text/lines.h"
+
+#define FIX_HINT "run `scenetool fix`"
+
+static const char *label(sct_doc *doc, uint32_t object) {
+    return sct_object_label(doc->arena, doc, object).ptr;
+}
+
+static void report_bad_id(sct_doc *doc, const sct_object *object) {
+    sct_flaw flaw = { SCT_RULE_MISSING_ID, SCT_ERROR, sct_doc_index(doc, object), object->id_span.start,
+                      .hint = FIX_HINT };
+    if (object->id.len == 0)
+        sct_flaws_add(&doc->flaws, doc->arena, flaw, "it has no ID");
+    else if (object->key.len == 0)
+        sct_flaws_add(&doc->flaws, doc->arena, flaw, "its ID is %.*s, which means none", SCT_FMT(object->id));
+    else
+        sct_flaws_add(&doc->flaws, doc->arena, flaw, "%.*s is no ID that the engine reads",
+                      SCT_FMT(object->id));
+}
+
+static void report_twins(sct_doc *doc, const sct_object *first, size_t entity_count, sct_locator *locator) {
+    const sct_object *all = doc->objects.items;
+    size_t count = 1;
+    for (const sct_object *twin = first; twin->twin != SCT_NONE; twin = &all[twin->twin]) count++;
+    sct_flaw flaw = { SCT_RULE_DUPLICATE_ID,          SCT_ERROR,        SCT_NONE,
+                      all[first->twin].id_span.start, .hint = FIX_HINT, .subject = first->key };
+    if (first->role == SCT_ROLE_ENTITY && count == entity_count && count > 2) {
+        sct_flaws_add(&doc->flaws, doc->arena, flaw, "all %zu entities have the ID %.*s, a placeholder",
+                      count, SCT_FMT(first->id));
+        return;
+    }
+    uint32_t line, column;
+    sct_locate(&line, &column, locator, first->id_span.start);
+    const char *first_label = label(doc, sct_doc_index(doc, first));
+    if (first->role == SCT_ROLE_ASSET) flaw.rule = SCT_RULE_DUPLICATE_ASSET_ID;
+    if (!sct_object_has_id(first))
+        flaw = (sct_flaw){ SCT_RULE_DUPLICATE_KEY, first->role == SCT_ROLE_FRAME ? SCT_ERROR : SCT_WARNING,
+                           .hint = "keep only one", .subject = first->key };
+    for (flaw.object = first->twin; flaw.object != SCT_NONE; flaw.object = all[flaw.object].twin) {
+        flaw.offset = all[flaw.object].id_span.start;
+        if (sct_object_has_id(first))
+            sct_flaws_add(&doc->flaws, doc->arena, flaw, "its ID, %.*s, is also that of %s on line %u",
+                          SCT_FMT(first->id), first_label, line);
+        else
+            sct_flaws_add(&doc->flaws, doc->arena, flaw, "it already stands on line %u", line);
+    }
+}
+
+static void check_ids(sct_doc *doc) {
+    size_t entity_count = 0;
+    sct_locator locator = { .text = doc->text };
+    SCT_EACH (const sct_object, object, doc->objects) entity_count += object->role == SCT_ROLE_ENTITY;
+    SCT_EACH (const sct_object, object, doc->objects) {
+        if (object->flags & SCT_OBJECT_REPEAT) continue;
+        if (object->twin != SCT_NONE)
+            report_twins(doc, object, entity_count, &locator);
+        else if (object->flags & SCT_OBJECT_BAD_ID)
+            report_bad_id(doc, object);
+    }
+}
+
+static void check_targets(sct_doc *doc) {
+    SCT_EACH (const sct_ref, ref, doc->refs) {
+        if (ref->object != SCT_NONE || ref->kind == SCT_REF_ASSET || ref->kind == SCT_REF_NUMBER) continue;
+        sct_flaw flaw = { SCT_RULE_DANGLING_REFERENCE,
+                          ref->flags & SCT_REF_NEEDED ? SCT_ERROR : SCT_WARNING,
+                          ref->holder,
+                          ref->target_span.start,
+                          .hint = "restore what it named, or point it elsewhere, or remove it",
+                          .subject = ref->target };
+        sct_flaws_add(&doc->flaws, doc->arena, flaw, "%.*s names %.*s, which is not in this file",
+                      SCT_FMT(ref->field), SCT_FMT(sct_doc_slice(doc, ref->target_span)));
+    }
+}
+
+/* A link that is stored at both of its ends. */
+typedef struct relation {
+    sct_ref_kind up, down;
+    const char *upper, *lowers;
+} relation;
+
+static const relation relations[] = {
+    { SCT_REF_PARENT, SCT_REF_CHILD, "parent", "children" },
+    { SCT_REF_OWNER, SCT_REF_PART, "owner", "components" },
+};
+
+/* Links are compared by ID, since that is all that the engine has: objects with one ID count as the first. */
+static uint32_t first_with_key(const sct_doc *doc, uint32_t object) {
+    const sct_object *o = &doc->objects.items[object];
+    return o->flags & SCT_OBJECT_REPEAT ? sct_doc_index(doc, sct_doc_find(doc, o->key)) : object;
+}
+
+static sct_str pair_key(sct_arena *arena, uint32_t lower, uint32_t upper) {
+    uint32_t *pair = sct_alloc(arena, 2 * sizeof *pair);
+    pair[0] = lower;
+    pair[1] = upper;
+    return (sct_str){ (const char *)pair, 2 * sizeof *pair };
+}
+
+static sct_str link_key(sct_arena *arena, const sct_doc *doc, const sct_ref *ref, bool upward) {
+    uint32_t holder = first_with_key(doc, ref->holder);
+    return upward ? pair_key(arena, holder, ref->object) : pair_key(arena, ref->object, holder);
+}
+
+static void report_unanswered(sct_doc *doc, const relation *r, const sct_ref *ref, size_t answers) {
+    sct_flaw flaw = { SCT_RULE_HIERARCHY,
+                      SCT_ERROR,
+                      ref->holder,
+                      ref->target_span.start,
+                      .hint = "make the two ends of the link agree",
+                      .subject = ref->target };
+    const char *other = label(doc, ref->object);
+    if (ref->kind == r->up)
+        sct_flaws_add(&doc->flaws, doc->arena, flaw, "its %s, %s, does not list it among its %s", r->upper,
+                      other, r->lowers);
+    else if (answers)
+        sct_flaws_add(&doc->flaws, doc->arena, flaw, "it lists %s twice among its %s", other, r->lowers);
+    else
+        sct_flaws_add(&doc->flaws, doc->arena, flaw, "it lists %s among its %s, but is not that one's %s",
+                      other, r->lowers, r->upper);
+}
+
+static void check_relation(sct_doc *doc, const relation *r) {
+    sct_arena *scratch = sct_arena_child(doc->arena);
+    sct_map stated[2] = { { .arena = scratch }, { .arena = scratch } },
+            seen[2] = { { .arena = scratch }, { .arena = scratch } };
+    for (int pass = 0; pass < 2; pass++) {
+        SCT_EACH (const sct_ref, ref, doc->refs) {
+            if ((ref->kind != r->up && ref->kind != r->down) || ref->object == SCT_NONE) continue;
+            if (doc->objects.items[ref->holder].key.len == 0)
+                continue; /* it cannot be named: that is the fault */
+            bool upward = ref->kind == r->up;
+            sct_str key = link_key(scratch, doc, ref, upward);
+            size_t earlier = sct_map_tally(pass ? &seen[upward] : &stated[upward], key);
+            size_t answers = ref->flags & SCT_REF_ONE_WAY ? (upward ? SIZE_MAX : 1)
+                                                          : sct_map_tallied(&stated[!upward], key);
+            if (pass && earlier >= answers) report_unanswered(doc, r, ref, answers);
+        }
+    }
+    sct_arena_free(scratch);
+}
+
+static void check_cycles(sct_doc *doc) {
+    const sct_hierarchy *hierarchy = sct_doc_hierarchy(doc);
+    SCT_EACH (const sct_branch, branch, hierarchy->entities) {
+        if (!branch->in_cycle || sct_object_is_shared(&doc->objects.items[branch->object])) continue;
+        sct_flaw flaw = { SCT_RULE_HIERARCHY, SCT_ERROR, branch->object,
+                          doc->objects.items[branch->object].id_span.start,
+                          .hint = "give one entity of the cycle another parent" };
+        sct_flaws_add(&doc->flaws, doc->arena, flaw,
+                      "it is its own ancestor, so the engine would loop without end");
+    }
+}
+
+void sct_check_structure(sct_doc *doc) {
+    check_ids(doc);
+    check_targets(doc);
+    bool has_links = false;
+    SCT_EACH (const sct_ref, ref, doc->refs)
+        has_links |= ref->kind >= SCT_REF_PARENT && ref->kind <= SCT_REF_PART;
+    if (!has_links) return;
+    for (size_t i = 0; i < SCT_COUNT(relations); i++) check_relation(doc, &relations[i]);
+    check_cycles(doc);
+}

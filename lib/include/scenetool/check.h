@@ -1,0 +1,70 @@
+/* Validating scenes and projects, and listing their IDs. scenetool-rules(7) explains each rule. */
+#ifndef SCENETOOL_CHECK_H
+#define SCENETOOL_CHECK_H
+
+#include <scenetool/base.h>
+
+SCT_BEGIN_DECLS
+
+typedef struct sct_rule_info {
+    const char *name, *summary;
+} sct_rule_info;
+
+/* The rules, from 0; NULL past the end. */
+SCT_API const sct_rule_info *sct_rule_at(size_t index);
+
+typedef struct sct_check_opts {
+    size_t size;
+    const sct_log *log; /* for what is not a finding */
+} sct_check_opts;
+#define SCT_CHECK_OPTS(...) ((sct_check_opts){ .size = sizeof(sct_check_opts), __VA_ARGS__ })
+
+typedef struct sct_report sct_report;
+
+/* Checks files and folders; no paths means the working directory. What is wrong with them is the report's
+ * findings: the call fails only if it cannot look, as when a path does not exist. */
+SCT_API sct_status sct_check(sct_report **out, const char *const *paths, size_t count,
+                             const sct_check_opts *opts, sct_error *err);
+SCT_API void sct_report_free(sct_report *report);
+
+/* The findings, in the order of their files and lines; NULL past the end. They live as long as the report. */
+SCT_API const sct_finding *sct_report_finding(const sct_report *report, size_t index);
+SCT_API size_t sct_report_count(const sct_report *report, sct_severity severity);
+
+/* How many files were read. */
+SCT_API size_t sct_report_file_count(const sct_report *report);
+
+typedef enum sct_id_status { SCT_ID_OK = 0, SCT_ID_MISSING = 1, SCT_ID_DUPLICATE = 2 } sct_id_status;
+
+typedef struct sct_id_row {
+    const char *id;   /* empty if there is none */
+    const char *name; /* an entity's, with its ancestors'; or an asset's path from its project's root */
+    const char *file; /* that holds the ID */
+    uint32_t line;
+    sct_id_status status; /* every holder of a repeated ID is a duplicate */
+} sct_id_row;
+
+enum { SCT_IDS_ASSETS = 1 /* list assets, not entities */ };
+
+typedef struct sct_ids_opts {
+    size_t size;
+    const sct_log *log; /* is told of each file that cannot be read */
+    uint64_t flags;
+} sct_ids_opts;
+#define SCT_IDS_OPTS(...) ((sct_ids_opts){ .size = sizeof(sct_ids_opts), __VA_ARGS__ })
+
+typedef struct sct_ids sct_ids;
+
+SCT_API sct_status sct_ids_list(sct_ids **out, const char *const *paths, size_t count,
+                                const sct_ids_opts *opts, sct_error *err);
+SCT_API void sct_ids_free(sct_ids *ids);
+
+/* NULL past the end. Rows live as long as the list. */
+SCT_API const sct_id_row *sct_ids_row(const sct_ids *ids, size_t index);
+
+/* How many files were too damaged to be listed. */
+SCT_API size_t sct_ids_unread_count(const sct_ids *ids);
+
+SCT_END_DECLS
+
+#endif

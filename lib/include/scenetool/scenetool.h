@@ -1,0 +1,9 @@
+/* libscenetool: the scene files of Hazel, Unity and Godot, with no editor. See libscenetool(3). */
+#ifndef SCENETOOL_SCENETOOL_H
+#define SCENETOOL_SCENETOOL_H
+
+#include <scenetool/base.h>
+#include <scenetool/check.h>
+#include <scenetool/scene.h>
+
+#endif
