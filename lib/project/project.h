@@ -41,6 +41,8 @@ struct sct_project {
 
     bool walked;
     sct_files files; /* see sct_project_files */
+
+    const struct sct_settings *settings; /* see settings.h */
 };
 
 typedef enum sct_outcome {
