@@ -1,6 +1,6 @@
 /* A Godot project: `res://` is the folder of project.godot, and a UID that is known beats the path beside it.
  */
-#include "godot/godot.h"
+#include "godot/instances.h"
 
 #include "base/path.h"
 #include "project/project.h"
@@ -64,5 +64,6 @@ const sct_project_rules sct_godot_project_rules = {
     .ignores = ignores,
     .index = index_assets,
     .resolve = resolve,
+    .expansion = &sct_godot_expansion_rules,
     .wrong_case = SCT_ERROR, /* it opens in the editor on Windows, and not once exported */
 };

@@ -1,5 +1,5 @@
 /* A Unity project: each asset's GUID is in the .meta file beside it. */
-#include "unity/unity.h"
+#include "unity/instances.h"
 
 #include "base/path.h"
 #include "project/project.h"
@@ -96,5 +96,6 @@ const sct_project_rules sct_unity_project_rules = {
     .ignores = ignores,
     .index = index_assets,
     .resolve = resolve,
+    .expansion = &sct_unity_expansion_rules,
     .wrong_case = SCT_ERROR,
 };

@@ -79,6 +79,9 @@ typedef struct sct_project_rules {
 
     /* Optional: the engine's own checks of a surveyed document against its project; they add to its flaws. */
     void (*check_doc)(sct_project *project, sct_file *file, sct_doc *doc);
+
+    /* NULL for an engine whose files hold all that they show. */
+    const struct sct_expansion_rules *expansion;
 } sct_project_rules;
 
 /* The project whose project file is nearest above `file`, or NULL. `format` NULL takes any engine's. */

@@ -22,10 +22,11 @@ typedef enum sct_node_kind {
 } sct_node_kind;
 
 enum {
-    SCT_NODE_QUOTED = 1, /* a scalar that is text, whatever it looks like */
-    SCT_NODE_INLINE = 2, /* a collection between brackets, as opposed to one of a line an entry */
-    SCT_NODE_PACKED = 4, /* a call whose many numbers are one child: see sct_node_packed */
-    SCT_NODE_ALIAS = 8   /* a YAML alias, whose children are those of another node */
+    SCT_NODE_QUOTED = 1,    /* a scalar that is text, whatever it looks like */
+    SCT_NODE_INLINE = 2,    /* a collection between brackets, as opposed to one of a line an entry */
+    SCT_NODE_PACKED = 4,    /* a call whose many numbers are one child: see sct_node_packed */
+    SCT_NODE_ALIAS = 8,     /* a YAML alias, whose children are those of another node */
+    SCT_NODE_OVERLAID = 128 /* a copy that project/overlay.c made */
 };
 
 /* How deep collections may nest. */

@@ -1,0 +1,292 @@
+/* Expanding prefab instances. A prefab calls an object inside an instance by the XOR of the two fileIDs, at
+ * every level. So an instance's `salt` is the XOR of the instances around it, and one table of salted IDs
+ * serves all levels. A scene does not follow that rule, so each of its instances has its own part of the
+ * table. */
+#include "unity/instances.h"
+
+#include "base/number.h"
+#include "base/path.h"
+#include "scene/hierarchy.h"
+
+#include <inttypes.h>
+
+uint64_t sct_unity_id_bits(sct_str file_id) {
+    int64_t number;
+    return sct_parse_i64(&number, file_id) ? (uint64_t)number : 0;
+}
+
+static const sct_ref *ref_of(const sct_doc *doc, uint32_t holder, sct_ref_kind kind, uint8_t flags) {
+    sct_refs refs = sct_doc_refs_of(doc, holder);
+    SCT_EACH (const sct_ref, ref, refs)
+        if (ref->kind == kind && (ref->flags & flags) == flags) return ref;
+    return NULL;
+}
+
+/* Before 2018.3, an instance that was disconnected has all its objects in the file. */
+static sct_placement placement(sct_doc *doc, const sct_object *object) {
+    sct_refs refs = sct_doc_refs_of(doc, sct_doc_index(doc, object));
+    SCT_EACH (const sct_ref, ref, refs)
+        if (ref->object != SCT_NONE && sct_str_is(ref->field, "m_RootGameObject") &&
+            doc->objects.items[ref->object].role == SCT_ROLE_ENTITY)
+            return (sct_placement){ 0 };
+    return (sct_placement){ true, .source = ref_of(doc, sct_doc_index(doc, object), SCT_REF_ASSET,
+                                                   SCT_REF_SOURCE) };
+}
+
+typedef struct salted {
+    uint64_t id, outermost;
+} salted;
+
+static salted salt(sct_instance *instance, sct_str file_id) {
+    return (salted){ sct_unity_derived_id(instance->salt, sct_unity_id_bits(file_id)),
+                     sct_instance_outermost(instance)->object };
+}
+
+static void name_piece(sct_expansion *x, sct_instance *instance, sct_str file_id, sct_piece *piece) {
+    if (!instance->outer) return;
+    salted *name = SCT_NEW(x->arena, salted);
+    *name = salt(instance, file_id);
+    sct_expansion_name(x, (sct_str){ (const char *)name, sizeof *name }, piece);
+}
+
+static sct_piece *find_salted(sct_expansion *x, salted name) {
+    return sct_expansion_named(x, (sct_str){ (const char *)&name, sizeof name });
+}
+
+static sct_piece *find(sct_expansion *x, sct_instance *instance, sct_str key) {
+    if (instance->outer) {
+        sct_piece *piece = find_salted(x, salt(instance, key));
+        const sct_instance *home = piece ? piece->instance : NULL;
+        while (home && home != instance) home = home->outer;
+        return home ? piece : NULL;
+    }
+    const sct_doc *doc = instance->doc;
+    for (uint32_t i = 0; doc->kind == SCT_DOC_PREFAB && i < doc->objects.count; i++) {
+        if (!(doc->objects.items[i].flags & SCT_OBJECT_INSTANCE)) continue;
+        uint64_t id =
+            sct_unity_derived_id(sct_unity_id_bits(doc->objects.items[i].id), sct_unity_id_bits(key));
+        sct_piece *piece = find_salted(x, (salted){ id, i });
+        if (piece) return piece;
+    }
+    return NULL;
+}
+
+sct_str sct_unity_override_target(sct_arena *arena, const sct_piece *piece) {
+    if (!piece->instance->outer || !piece->instance->outer->outer) return piece->key;
+    return sct_str_format(arena, "%" PRIu64,
+                          sct_unity_derived_id(piece->instance->salt, sct_unity_id_bits(piece->key)));
+}
+
+static sct_actor *add_actor(sct_expansion *x, sct_piece *game_object) {
+    sct_actor *actor = sct_expansion_actor(x, game_object->instance, game_object->object);
+    sct_actor_add_component(actor, game_object);
+    if (game_object->instance->outer)
+        actor->id =
+            sct_str_format(x->arena, "%.*s:%s", SCT_FMT(x->scene->doc->objects.items[actor->object].id),
+                           sct_str_copy(x->arena, sct_unity_override_target(x->arena, game_object)).ptr);
+    return actor;
+}
+
+static sct_piece *add_opaque(sct_expansion *x, sct_instance *instance, sct_str key, uint32_t tag,
+                             sct_str type) {
+    sct_piece *piece = sct_expansion_opaque_piece(x, instance, key);
+    piece->tag = tag;
+    piece->type = type;
+    name_piece(x, instance, key, piece);
+    if (instance->root) sct_actor_add_component(instance->root, piece);
+    return piece;
+}
+
+static sct_str target_of(const sct_node *overrides, const char *path) {
+    SCT_EACH_CHILD (override, overrides)
+        if (sct_str_is(sct_node_text(sct_node_get(override, "propertyPath")), path))
+            return sct_unity_file_id(sct_node_get(override, "target"));
+    return SCT_STR("");
+}
+
+/* With no source to read, the root is told by what Unity always overrides in one. Old models number a
+ * GameObject 300000 below its Transform. */
+static void build_opaque(sct_expansion *x, sct_instance *instance, const sct_node *overrides) {
+    enum { OLD_TRANSFORMS = 400000, OLD_GAME_OBJECTS = 100000 };
+    sct_str transform = target_of(overrides, "m_RootOrder"), root = target_of(overrides, "m_Name");
+    if (!transform.len) transform = target_of(overrides, "m_LocalRotation.w");
+    SCT_EACH_CHILD (override, overrides)
+        if (sct_str_is(sct_unity_file_id(sct_node_get(override, "target")), SCT_UNITY_MODEL_ROOT_TRANSFORM))
+            transform = SCT_STR("");
+    uint64_t old = sct_unity_id_bits(transform) - OLD_TRANSFORMS;
+    if (old < OLD_GAME_OBJECTS && instance->state == SCT_SOURCE_FOREIGN &&
+        !sct_path_has_extension(instance->file->name, "prefab"))
+        root = sct_str_format(x->arena, "%" PRIu64, old + OLD_GAME_OBJECTS);
+    if (!root.len || (!transform.len && instance->state == SCT_SOURCE_FOREIGN))
+        root = SCT_STR(SCT_UNITY_MODEL_ROOT);
+    if (!transform.len) transform = SCT_STR(SCT_UNITY_MODEL_ROOT_TRANSFORM);
+    instance->root =
+        add_actor(x, add_opaque(x, instance, root, SCT_UNITY_GAME_OBJECT, SCT_STR("GameObject")));
+    add_opaque(x, instance, transform, SCT_UNITY_TRANSFORM, SCT_STR("Transform"));
+    sct_str name = instance->file ? instance->file->name : SCT_STR("Missing Prefab");
+    instance->root->name = sct_str_head(name, name.len - sct_path_extension(name).len);
+}
+
+/* The piece that `reference` names in an instance, which its outer file's `object` says of `field`. */
+static sct_piece *find_target(sct_expansion *x, sct_instance *instance, uint32_t object,
+                              const sct_node *reference, sct_str field) {
+    sct_str key = sct_unity_file_id(reference);
+    sct_piece *piece = key.len ? sct_expansion_find(x, instance, key) : NULL;
+    if (piece || !key.len) return piece;
+    if (!instance->doc) return add_opaque(x, instance, key, 0, SCT_STR(""));
+    SCT_PUSH(
+        x->arena, x->strays,
+        (sct_stray){ instance->outer, object, reference->span.start, field, key, instance->holds_opaque });
+    return NULL;
+}
+
+static void modify(sct_expansion *x, sct_instance *instance, const sct_node *fields) {
+    SCT_EACH_CHILD (entry, sct_unity_modification(fields, "m_Modifications")) {
+        sct_str path = sct_node_text(sct_node_get(entry, "propertyPath"));
+        sct_piece *piece = find_target(x, instance, instance->object, sct_node_get(entry, "target"), path);
+        if (!piece) continue;
+        sct_piece_override(x, piece, (sct_override){ instance->outer, instance->object, path, entry, NULL });
+        if (piece->actor && piece == piece->actor->components && sct_str_is(path, "m_Name"))
+            piece->actor->name = sct_node_text(sct_node_get(entry, "value"));
+    }
+    SCT_EACH_CHILD (list, sct_node_get(fields, "m_Modification")) {
+        if (!sct_str_starts(list->key, "m_Removed")) continue;
+        SCT_EACH_CHILD (item, list) {
+            sct_piece *piece = find_target(x, instance, instance->object, item, list->key);
+            if (piece) piece->removed = true;
+            if (piece && piece->actor && piece == piece->actor->components) piece->actor->removed = true;
+        }
+    }
+}
+
+static void build(sct_expansion *x, sct_instance *instance);
+
+static sct_instance *build_inner(sct_expansion *x, sct_instance *outer, uint32_t index) {
+    sct_instance *instance = sct_expansion_place(x, outer, index);
+    if (!instance) return NULL;
+    const sct_object *object = &outer->doc->objects.items[index];
+    const sct_node *fields = sct_unity_fields(outer->doc, object);
+    if (outer->outer) instance->salt = outer->salt ^ sct_unity_id_bits(object->id);
+    if (instance->doc) build(x, instance);
+    if (!instance->root) build_opaque(x, instance, sct_unity_modification(fields, "m_Modifications"));
+    if (!outer->outer) instance->root->id = object->id;
+    outer->pieces[index] = instance->root->components;
+    modify(x, instance, fields);
+    return instance;
+}
+
+static void bind_stand_in(sct_expansion *x, sct_instance *outer, uint32_t index, sct_instance *const *inner) {
+    const sct_object *object = &outer->doc->objects.items[index];
+    const sct_ref *owner = ref_of(outer->doc, index, SCT_REF_OWNER, 0);
+    if (!owner || owner->object == SCT_NONE || !inner[owner->object]) return;
+    const sct_node *source = sct_node_get_any(sct_unity_fields(outer->doc, object),
+                                              "m_CorrespondingSourceObject m_PrefabParentObject");
+    sct_piece *piece = source ? find_target(x, inner[owner->object], index, source, source->key) : NULL;
+    if (!piece) return;
+    outer->pieces[index] = piece;
+    name_piece(x, outer, object->key, piece);
+    if (piece->tag) return;
+    piece->tag = object->tag;
+    piece->type = object->type;
+}
+
+/* An entity's list gives the order. A component that is on no list was added to an instance's object. */
+static void add_components(sct_expansion *x, sct_instance *instance, sct_ref_kind kind) {
+    const sct_object *all = instance->doc->objects.items;
+    SCT_EACH (const sct_ref, ref, instance->doc->refs) {
+        if (ref->kind != kind || ref->object == SCT_NONE) continue;
+        uint32_t part = kind == SCT_REF_PART ? ref->object : ref->holder;
+        uint32_t owner = kind == SCT_REF_PART ? ref->holder : ref->object;
+        const uint32_t *entity_of = sct_doc_hierarchy(instance->doc)->entity_of;
+        if (all[part].role != SCT_ROLE_COMPONENT || entity_of[part] != entity_of[owner]) continue;
+        sct_piece *piece = sct_expansion_piece(x, instance, part), *host = instance->pieces[owner];
+        if (!piece->actor && host && host->actor) sct_actor_add_component(host->actor, piece);
+    }
+}
+
+/* Where an object goes that was added under an instance's transform. */
+static uint32_t added_position(sct_doc *doc, uint32_t instance, const sct_object *transform) {
+    SCT_EACH_CHILD (added, sct_unity_modification(sct_unity_fields(doc, &doc->objects.items[instance]),
+                                                  "m_AddedGameObjects")) {
+        if (!sct_str_eq(sct_unity_file_id(sct_node_get(added, "addedObject")), transform->id)) continue;
+        double index = sct_node_number(sct_node_get(added, "insertIndex"), -1);
+        return index >= 0 && index < SCT_NONE ? (uint32_t)index : SCT_NONE;
+    }
+    return transform->rank;
+}
+
+/* `link` is the entity's own word about its parent, which within an instance is more exact than the branch.
+ */
+static void attach(sct_expansion *x, sct_instance *instance, const sct_branch *branch, const sct_ref *link) {
+    sct_doc *doc = instance->doc;
+    const sct_piece *own = instance->pieces[branch->object], *parent = NULL;
+    if (!own) return;
+    uint32_t position = SCT_NONE;
+    if (branch->parent != SCT_NONE) {
+        uint32_t above = sct_doc_hierarchy(doc)->entities.items[branch->parent].object;
+        parent = instance->pieces[above];
+        const sct_piece *exact = link ? instance->pieces[link->object] : NULL;
+        if (exact && exact->actor && doc->objects.items[link->object].role == SCT_ROLE_STAND_IN) {
+            parent = exact;
+            position = added_position(doc, above, &doc->objects.items[link->holder]);
+        }
+    }
+    if (parent)
+        sct_actor_attach(x, own->actor, parent->actor, position);
+    else if (!instance->outer || instance->root)
+        sct_actor_attach(x, own->actor, instance->outer ? instance->root : NULL, SCT_NONE);
+    if (!instance->root) instance->root = own->actor;
+}
+
+static void attach_all(sct_expansion *x, sct_instance *instance) {
+    const sct_hierarchy *hierarchy = sct_doc_hierarchy(instance->doc);
+    const sct_ref **links = SCT_NEW_ARRAY(x->arena, const sct_ref *, hierarchy->entities.count);
+    SCT_EACH (const sct_ref, ref, instance->doc->refs)
+        if (ref->kind == SCT_REF_PARENT && ref->object != SCT_NONE &&
+            hierarchy->entity_of[ref->holder] != SCT_NONE)
+            links[hierarchy->entity_of[ref->holder]] = ref;
+    for (size_t i = 0; i < hierarchy->entities.count; i++)
+        attach(x, instance, &hierarchy->entities.items[hierarchy->walk[i]], links[hierarchy->walk[i]]);
+}
+
+static void build(sct_expansion *x, sct_instance *instance) {
+    const sct_doc *doc = instance->doc;
+    const sct_object *all = doc->objects.items;
+    sct_instance **inner = SCT_NEW_ARRAY(x->arena, sct_instance *, doc->objects.count);
+    for (uint32_t i = 0; i < doc->objects.count; i++) {
+        if (all[i].role == SCT_ROLE_STAND_IN || all[i].flags & SCT_OBJECT_INSTANCE) continue;
+        sct_piece *piece = sct_expansion_piece(x, instance, i);
+        name_piece(x, instance, all[i].key, piece);
+        if (all[i].role == SCT_ROLE_ENTITY) add_actor(x, piece);
+    }
+    for (uint32_t i = 0; i < doc->objects.count; i++) inner[i] = build_inner(x, instance, i);
+    for (uint32_t i = 0; i < doc->objects.count; i++)
+        if (all[i].role == SCT_ROLE_STAND_IN) bind_stand_in(x, instance, i, inner);
+    add_components(x, instance, SCT_REF_PART);
+    add_components(x, instance, SCT_REF_OWNER);
+    attach_all(x, instance);
+}
+
+static sct_link follow(sct_expansion *x, sct_piece *piece, sct_instance *origin, const sct_node *value) {
+    (void)piece;
+    sct_ref ref = { .kind = SCT_REF_ASSET,
+                    .target = sct_unity_file_id(value),
+                    .asset = sct_unity_guid(x->arena, sct_node_text(sct_node_get(value, "guid"))) };
+    if (ref.target.len == 0) return (sct_link){ 0 };
+    return ref.asset.len ? sct_expansion_link(x, origin, &ref)
+                         : sct_link_to(sct_expansion_find(x, origin, ref.target));
+}
+
+static const sct_node *fields_of(const sct_node *body) {
+    return body->first;
+}
+
+const sct_expansion_rules sct_unity_expansion_rules = {
+    .placement = placement,
+    .build = build,
+    .find = find,
+    .fields = fields_of,
+    .apply = sct_unity_apply_overrides,
+    .follow = follow,
+    .script_key = "m_Script",
+};

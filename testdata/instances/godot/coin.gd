@@ -1,0 +1,3 @@
+extends Area2D
+
+@export var save_id := ""

@@ -1,0 +1,1 @@
+public class Coin : UnityEngine.MonoBehaviour { public string id; }
