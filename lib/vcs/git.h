@@ -1,0 +1,48 @@
+/* Git, run as a program with no shell. Only the thread that opened a repository may use it. */
+#ifndef SCT_VCS_GIT_H
+#define SCT_VCS_GIT_H
+
+#include "project/store.h"
+
+typedef struct sct_git {
+    sct_arena *arena;
+    sct_str top;            /* the work tree's absolute path; every command runs there */
+    sct_os_process *reader; /* `cat-file --batch`, once it is needed */
+    sct_str lfs_objects;    /* found on first use */
+} sct_git;
+
+/* A list of arguments, without `git` itself. */
+#define SCT_GIT_ARGS(...) ((const char *const[]){ __VA_ARGS__, NULL })
+
+/* The repository that holds this absolute path, or NULL. It starts no process. */
+sct_git *sct_git_find(sct_arena *arena, sct_str path);
+
+/* The repository around a folder that a user named; it is a failure if there is none. */
+sct_status sct_git_open(sct_git **out, sct_arena *arena, const char *folder, sct_error *err);
+
+/* Runs a command to its end. `out` may be NULL. Any exit status but 0 is SCT_ERR_IO, with git's own words. */
+sct_status sct_git_run(sct_str *out, sct_git *git, const char *const *args, sct_str input, sct_error *err);
+
+/* A command's output without its last line end; a NULL ptr if it fails. */
+sct_str sct_git_ask(sct_git *git, const char *const *args);
+
+/* The object ID of the tree of a revision that a user gave; SCT_ERR_NOT_FOUND if it names none. */
+sct_status sct_git_find_tree(sct_str *out, sct_git *git, const char *revision, sct_error *err);
+
+/* A blob by object ID, `REV:PATH` or `:STAGE:PATH`, with a terminator; SCT_ERR_NOT_FOUND if there is none.
+ * For an LFS pointer it gives the content if that has been fetched. */
+sct_status sct_git_read(sct_str *out, sct_arena *arena, sct_git *git, sct_str name, sct_error *err);
+
+/* The fetched content that an LFS pointer stands for, or else `text` itself. It never downloads. */
+sct_str sct_git_follow_pointer(sct_arena *arena, sct_git *git, sct_str text);
+
+/* An absolute path inside the work tree, as git names it. */
+sct_str sct_git_path(const sct_git *git, sct_str path);
+
+/* The files of a revision, or with NULL those of the index, as if they lay in the work tree. */
+sct_status sct_git_store(const sct_store **out, sct_git *git, const char *revision, sct_error *err);
+
+/* The object ID of a file in such a store, or nothing. */
+sct_str sct_git_store_object(const sct_store *store, sct_str path);
+
+#endif
