@@ -53,6 +53,19 @@ size_t print_text(FILE *out, const char *text) {
     return print_bytes(out, text, strlen(text));
 }
 
+void print_file_text(FILE *out, sct_str text) {
+    if (!is_terminal(out)) {
+        fwrite(text.ptr, 1, text.len, out);
+        return;
+    }
+    for (const char *p = text.ptr, *end = p + text.len; p < end; p++) {
+        const char *start = p;
+        while (p < end && *p != '\n') p++;
+        print_bytes(out, start, (size_t)(p - start) - (p > start && p[-1] == '\r'));
+        fputc('\n', out);
+    }
+}
+
 void print_json(FILE *out, const char *text) {
     fputc('"', out);
     for (const char *p = text, *end = p + strlen(p); p < end;) {

@@ -14,6 +14,9 @@ void set_colour(FILE *out, colour wanted);
 /* Prints text on one line, with control characters and broken UTF-8 as escapes. Returns the columns used. */
 size_t print_text(FILE *out, const char *text);
 
+/* Prints a file's own text: as it is, but to a terminal with control characters as escapes. */
+void print_file_text(FILE *out, sct_str text);
+
 /* Prints a JSON string, with its quotes. */
 void print_json(FILE *out, const char *text);
 

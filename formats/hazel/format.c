@@ -12,4 +12,5 @@ const sct_format sct_format_hazel = {
     .conclude = sct_hazel_conclude,
     .parts = sct_hazel_parts,
     .project = &sct_hazel_project_rules,
+    .ids = &sct_hazel_id_rules,
 };

@@ -50,6 +50,9 @@ void sct_hazel_parts(sct_parts *out, sct_arena *arena, sct_doc *doc, uint32_t ob
 /* schema.c: reports what would stop the editor from loading an entity. */
 void sct_hazel_check_entity(sct_survey *survey, const sct_node *entity);
 
+/* new_id.c */
+extern const struct sct_id_rules sct_hazel_id_rules;
+
 /* project.c */
 extern const struct sct_project_rules sct_hazel_project_rules;
 

@@ -102,6 +102,11 @@ sct_status sct_select(sct_selection *out, sct_workspace *workspace, const char *
     return SCT_OK;
 }
 
+sct_status sct_select_whole_project(sct_selection *out, sct_project *project, sct_error *err) {
+    const char *root = sct_workspace_show(project->workspace->arena, project->workspace, project->root);
+    return sct_select(out, project->workspace, &root, 1, err);
+}
+
 bool sct_selection_covers(const sct_selection *selection, const sct_file *file) {
     SCT_EACH (sct_file *const, scope, selection->scopes)
         if (sct_file_within(file, *scope)) return true;

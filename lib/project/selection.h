@@ -22,6 +22,9 @@ typedef struct sct_selection {
 sct_status sct_select(sct_selection *out, sct_workspace *workspace, const char *const *paths, size_t count,
                       sct_error *err);
 
+/* Every document under a project's root. */
+sct_status sct_select_whole_project(sct_selection *out, sct_project *project, sct_error *err);
+
 /* Whether the paths take in this file or folder. */
 bool sct_selection_covers(const sct_selection *selection, const sct_file *file);
 

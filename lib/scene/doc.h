@@ -58,6 +58,13 @@ typedef enum sct_ref_kind {
                     */
 } sct_ref_kind;
 
+/* The kind that the other end of a link has, or -1 for a reference that is no link. */
+static inline int sct_ref_opposite(int kind) {
+    return kind == SCT_REF_PARENT || kind == SCT_REF_OWNER ? kind + 1
+           : kind == SCT_REF_CHILD || kind == SCT_REF_PART ? kind - 1
+                                                           : -1;
+}
+
 enum {
     SCT_REF_NEEDED = 1,  /* the engine breaks or loses data without the target */
     SCT_REF_SOURCE = 2,  /* to the file that its holder is an instance of */

@@ -4,6 +4,7 @@
 
 #include <scenetool/base.h>
 #include <scenetool/check.h>
+#include <scenetool/fix.h>
 #include <scenetool/scene.h>
 
 #endif

@@ -1,0 +1,70 @@
+/* New IDs. Hazel's are 64 bits; a fork's may be 32 bits or a UUID, and then it reads no other kind. */
+#include "hazel/hazel.h"
+
+#include "base/number.h"
+#include "edit/id_rules.h"
+#include "text/lines.h"
+
+#include <inttypes.h>
+
+typedef enum id_form { BITS_64, BITS_32, UUID } id_form;
+
+/* Small numbers typed by hand say nothing of the engine, so 32 bits takes several IDs that look drawn at
+ * random. */
+static id_form form_of(const sct_doc *doc) {
+    enum { SAMPLE = 32, RANDOM_ENOUGH = 1 << 24 };
+    size_t random_32 = 0;
+    for (size_t i = 0; i < doc->objects.count && i < SAMPLE; i++) {
+        const sct_object *object = &doc->objects.items[i];
+        uint64_t number;
+        if (object->id.len == 0 || object->flags & SCT_OBJECT_BAD_ID) continue;
+        if (!sct_parse_digits(&number, object->key, 10)) return UUID;
+        if (number > UINT32_MAX) return BITS_64;
+        random_32 += number >= RANDOM_ENOUGH && !(object->flags & SCT_OBJECT_REPEAT);
+    }
+    return random_32 >= 2 ? BITS_32 : BITS_64;
+}
+
+static sct_str make(sct_arena *arena, const sct_doc *doc, const sct_object *object, sct_entropy entropy) {
+    (void)object;
+    id_form form = form_of(doc);
+    uint64_t high = entropy.bits[0], low = entropy.bits[1],
+             all_ones = form == BITS_32 ? UINT32_MAX : UINT64_MAX;
+    if (form == UUID)
+        return sct_str_format(arena, "%08" PRIx64 "-%04" PRIx64 "-4%03" PRIx64 "-%04" PRIx64 "-%012" PRIx64,
+                              high >> 32, high >> 16 & 0xffff, high & 0xfff, 0x8000 | low >> 50,
+                              low & 0xffffffffffff);
+    high &= all_ones;
+    return high == 0 || high == all_ones ? SCT_STR("")
+                                         : sct_str_format(arena, "%" PRIu64, high); /* both mean none */
+}
+
+/* The key as the file's other entities or entries spell it. */
+static sct_str id_key_of(sct_doc *doc, sct_role role) {
+    for (size_t i = 0; i < doc->objects.count && i < 32; i++) {
+        const sct_object *other = &doc->objects.items[i];
+        const sct_node *id = other->role == role ? sct_hazel_id_node(sct_doc_body(doc, other), role) : NULL;
+        if (id) return id->key;
+    }
+    return role == SCT_ROLE_ASSET ? SCT_STR("Handle") : SCT_STR("Entity");
+}
+
+static bool insert(sct_edits *edits, sct_doc *doc, const sct_object *object, sct_str id) {
+    const sct_node *body = sct_doc_body(doc, object);
+    if (!body || body->kind != SCT_MAP || !body->first) return false;
+    const sct_node *empty = sct_hazel_id_node(body, object->role);
+    uint32_t at = empty ? empty->span.start : body->first->entry;
+    sct_buf text = { .arena = edits->arena };
+    if (!empty) sct_buf_format(&text, "%.*s: ", SCT_FMT(id_key_of(doc, object->role)));
+    if (empty && doc->text.ptr[at - 1] == ':') sct_buf_add_char(&text, ' ');
+    sct_buf_add(&text, id);
+    if (empty && doc->text.ptr[at] == '#') sct_buf_add_char(&text, ' ');
+    if (!empty && body->flags & SCT_NODE_INLINE)
+        sct_buf_add(&text, SCT_STR(", "));
+    else if (!empty)
+        sct_buf_format(&text, "%s%*s", sct_line_ending(doc->text).ptr, (int)sct_column_of(doc->text, at), "");
+    sct_edit_insert(edits, at, sct_buf_str(&text));
+    return true;
+}
+
+const sct_id_rules sct_hazel_id_rules = { .make = make, .insert = insert };

@@ -1,0 +1,99 @@
+/* The `ids` job. */
+#include <scenetool/check.h>
+
+#include "check/finding.h"
+#include "project/selection.h"
+#include "scene/hierarchy.h"
+
+struct sct_ids {
+    sct_arena *arena;
+    SCT_VEC(sct_id_row) rows;
+    size_t unread;
+};
+
+typedef struct listing {
+    sct_ids **out;
+    const char *const *paths;
+    size_t count;
+    sct_ids_opts opts;
+} listing;
+
+static void list_entities(sct_ids *ids, sct_doc *doc) {
+    const sct_hierarchy *hierarchy = sct_doc_hierarchy(doc);
+    sct_locator locator = { .text = doc->text };
+    for (uint32_t i = 0; i < hierarchy->entities.count; i++) {
+        const sct_object *object = &doc->objects.items[hierarchy->entities.items[i].object];
+        sct_id_row row = { .id = sct_str_copy(ids->arena, object->id).ptr,
+                           .name = sct_entity_path(ids->arena, doc, i).ptr,
+                           .file = doc->path };
+        row.status = sct_object_is_shared(object)        ? SCT_ID_DUPLICATE
+                     : object->flags & SCT_OBJECT_BAD_ID ? SCT_ID_MISSING
+                                                         : SCT_ID_OK;
+        uint32_t column;
+        sct_locate(&row.line, &column, &locator, object->id_span.start);
+        SCT_PUSH(ids->arena, ids->rows, row);
+    }
+}
+
+static void list_assets(sct_ids *ids, sct_project *project, const sct_selection *selection) {
+    sct_workspace *workspace = project->workspace;
+    sct_locator locator = { 0 };
+    sct_project_index(project);
+    SCT_EACH (const sct_asset, asset, project->assets) {
+        if (!sct_selection_covers(selection, asset->declarer) &&
+            !sct_selection_covers(selection, asset->file))
+            continue;
+        const sct_doc *declarer = sct_workspace_doc(workspace, asset->declarer, NULL);
+        sct_id_row row = { .id = sct_str_copy(ids->arena, asset->id).ptr,
+                           .name = sct_str_copy(ids->arena, asset->path).ptr,
+                           .file = declarer->path };
+        bool shared = asset->twin != SCT_NONE || sct_project_asset(project, asset->id) != asset;
+        row.status = asset->id.len == 0 ? SCT_ID_MISSING : shared ? SCT_ID_DUPLICATE : SCT_ID_OK;
+        if (locator.text.ptr != declarer->text.ptr) locator = (sct_locator){ .text = declarer->text };
+        uint32_t column;
+        sct_locate(&row.line, &column, &locator, asset->offset);
+        SCT_PUSH(ids->arena, ids->rows, row);
+    }
+}
+
+static sct_status list(sct_arena *arena, void *context, sct_error *err) {
+    const listing *call = context;
+    sct_workspace *workspace;
+    sct_selection selection;
+    SCT_TRY(sct_workspace_open(&workspace, arena, &sct_disk, call->opts.log, err));
+    SCT_TRY(sct_select(&selection, workspace, call->paths, call->count, err));
+    sct_ids *ids = SCT_NEW(arena, sct_ids);
+    ids->arena = arena;
+    bool assets = call->opts.flags & SCT_IDS_ASSETS;
+    SCT_EACH (const sct_selected, item, selection.items) {
+        if (item->doc->surveyed && !assets) list_entities(ids, item->doc);
+        if (item->doc->surveyed) continue;
+        sct_log_flaw(call->opts.log, item->doc, &item->doc->fault);
+        ids->unread += item->doc->fault.severity == SCT_ERROR;
+    }
+    for (size_t i = 0; assets && i < selection.projects.count; i++)
+        list_assets(ids, selection.projects.items[i], &selection);
+    *call->out = ids;
+    return SCT_OK;
+}
+
+sct_status sct_ids_list(sct_ids **out, const char *const *paths, size_t count, const sct_ids_opts *opts,
+                        sct_error *err) {
+    listing call = { .out = out, .paths = paths, .count = count };
+    sct_arena *kept;
+    *out = NULL;
+    SCT_TRY(sct_opts_read(&call.opts, sizeof call.opts, opts, err));
+    return sct_call(&kept, list, &call, err);
+}
+
+void sct_ids_free(sct_ids *ids) {
+    if (ids) sct_arena_free(ids->arena);
+}
+
+const sct_id_row *sct_ids_row(const sct_ids *ids, size_t index) {
+    return index < ids->rows.count ? &ids->rows.items[index] : NULL;
+}
+
+size_t sct_ids_unread_count(const sct_ids *ids) {
+    return ids->unread;
+}

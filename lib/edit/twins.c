@@ -1,0 +1,178 @@
+/* Pasting a group of objects repeats each of their IDs, so the n-th holders of those IDs belong together, and
+ * the references among them stay among them. Evidence for being the original is summed over such a group, so
+ * that it keeps all of its IDs or none. */
+#include "edit/twins.h"
+
+#include "scene/likeness.h"
+
+/* Each kind of evidence outweighs any amount of the next. */
+#define NAMED_BY_USER ((uint64_t)1 << 58)
+#define LIKE_EARLIER ((uint64_t)1 << 24)
+
+/* Past this many holders an ID is a placeholder, and references say nothing about who is meant. */
+enum { MOST_TRIED = 64 };
+
+typedef struct twin {
+    uint32_t rank, count;
+    uint32_t *all;  /* the holders of its ID, in file order */
+    uint32_t group; /* union-find */
+    uint64_t evidence;
+} twin;
+
+typedef struct teller {
+    sct_arena *arena;
+    sct_doc *doc;
+    twin *twins; /* for each object */
+    sct_twins told;
+} teller;
+
+static void rank_twins(teller *t) {
+    const sct_object *objects = t->doc->objects.items;
+    for (uint32_t first = 0; first < t->doc->objects.count; first++) {
+        if (objects[first].flags & SCT_OBJECT_REPEAT) continue;
+        SCT_VEC(uint32_t) all = { 0 };
+        for (uint32_t i = first; i != SCT_NONE; i = objects[i].twin) SCT_PUSH(t->arena, all, i);
+        for (uint32_t rank = 0; rank < all.count; rank++)
+            t->twins[all.items[rank]] = (twin){ rank, (uint32_t)all.count, all.items, all.items[rank], 0 };
+    }
+}
+
+static uint32_t group_of(teller *t, uint32_t object) {
+    while (t->twins[object].group != object)
+        object = t->twins[object].group = t->twins[t->twins[object].group].group;
+    return object;
+}
+
+/* When the two were pasted a different number of times, the copy that lies in the same run of pasted objects.
+ */
+static uint32_t pasted_with(const teller *t, uint32_t holder, const twin *target) {
+    const sct_object *objects = t->doc->objects.items;
+    for (uint32_t distance = 1, open[2] = { true, true }; (open[0] || open[1]) && distance < 4096;
+         distance++) {
+        for (int after = 0; after < 2; after++) {
+            uint32_t at = after ? holder + distance : holder - distance;
+            open[after] = open[after] && at < t->doc->objects.count &&
+                          objects[at].flags & SCT_OBJECT_REPEAT && t->twins[at].all != t->twins[holder].all;
+            if (open[after] && t->twins[at].all == target->all) return at;
+        }
+    }
+    return SCT_NONE;
+}
+
+static uint32_t meant_by_twin(teller *t, const sct_ref *ref) {
+    const twin *holder = &t->twins[ref->holder], *target = &t->twins[ref->object];
+    uint32_t meant = holder->count == target->count || holder->rank == 0
+                         ? target->all[holder->rank]
+                         : pasted_with(t, ref->holder, target);
+    if (meant != SCT_NONE) t->twins[group_of(t, meant)].group = group_of(t, ref->holder);
+    return meant;
+}
+
+static bool links_back(const teller *t, uint32_t object, const sct_ref *ref) {
+    sct_refs refs = sct_doc_refs_of(t->doc, object);
+    SCT_EACH (const sct_ref, back, refs)
+        if (back->kind == sct_ref_opposite(ref->kind) && back->object != SCT_NONE &&
+            t->twins[back->object].all == t->twins[ref->holder].all)
+            return true;
+    return false;
+}
+
+/* The holders of the ID that answer a link. */
+static size_t find_answers(uint32_t answers[MOST_TRIED], const teller *t, const sct_ref *ref) {
+    const twin *target = &t->twins[ref->object];
+    size_t count = 0;
+    for (uint32_t rank = 0; rank < target->count && target->count <= MOST_TRIED; rank++)
+        if (links_back(t, target->all[rank], ref)) answers[count++] = target->all[rank];
+    return count;
+}
+
+static void follow_references(teller *t) {
+    for (size_t i = 0; i < t->doc->refs.count; i++) {
+        const sct_ref *ref = &t->doc->refs.items[i];
+        uint32_t *meant = &t->told.meant[i], answers[MOST_TRIED];
+        *meant = ref->object;
+        if (ref->object == SCT_NONE || t->twins[ref->object].count == 1) continue;
+        *meant = t->twins[ref->holder].count > 1 ? meant_by_twin(t, ref) : SCT_NONE;
+        if (*meant != SCT_NONE || find_answers(answers, t, ref) != 1) continue;
+        *meant = answers[0];
+        t->twins[*meant].evidence++;
+    }
+}
+
+/* The newest version in which one object had the ID tells which of them that was. */
+static void weigh_history(teller *t, const twin *first, sct_earlier *earlier) {
+    sct_str key = t->doc->objects.items[first->all[0]].key;
+    const sct_doc *old_doc;
+    for (size_t age = 0; (old_doc = sct_earlier_version(earlier, age)); age++) {
+        const sct_object *old = sct_doc_find(old_doc, key);
+        if (old_doc->fault.text && old_doc->text.len) continue;
+        if (!old) return;
+        if (old->twin != SCT_NONE) continue;
+        for (uint32_t rank = 0; rank < first->count; rank++) {
+            const sct_object *now = &t->doc->objects.items[first->all[rank]];
+            unsigned likeness = sct_object_likeness(t->arena, old_doc, old, t->doc, now) +
+                                (sct_str_eq(old->name, now->name) ? SCT_ALIKE : 0);
+            t->twins[first->all[rank]].evidence += LIKE_EARLIER * likeness;
+        }
+        return;
+    }
+}
+
+static void choose_keeper(teller *t, const twin *first, const uint64_t *totals, const bool *named) {
+    uint32_t best = first->all[0];
+    bool tied = false;
+    for (uint32_t rank = 1; rank < first->count; rank++) {
+        uint32_t rival = first->all[rank];
+        int order = named[rival] != named[best]
+                        ? SCT_ORDER(named[rival], named[best])
+                        : SCT_ORDER(totals[group_of(t, rival)], totals[group_of(t, best)]);
+        if (order > 0) best = rival;
+        if (order >= 0) tied = order == 0;
+    }
+    for (uint32_t rank = 0; rank < first->count; rank++) t->told.keeper[first->all[rank]] = best;
+    t->told.guessed[best] = tied;
+}
+
+static void choose_keepers(teller *t, const bool *named, sct_earlier *earlier) {
+    size_t count = t->doc->objects.count;
+    uint64_t *totals = SCT_NEW_ARRAY(t->arena, uint64_t, count);
+    for (uint32_t i = 0; i < count; i++)
+        if (t->twins[i].rank == 0 && t->twins[i].count > 1) weigh_history(t, &t->twins[i], earlier);
+    for (uint32_t i = 0; i < count; i++) {
+        uint64_t *total = &totals[group_of(t, i)];
+        *total = (*total + t->twins[i].evidence) | (named[i] ? NAMED_BY_USER : 0);
+    }
+    for (uint32_t i = 0; i < count; i++)
+        if (t->twins[i].rank == 0) choose_keeper(t, &t->twins[i], totals, named);
+}
+
+/* What is left stays with the original. But a list that names an ID again means the next copy that answers
+ * it. */
+static void settle_the_rest(teller *t) {
+    sct_map mentions = { .arena = t->arena };
+    for (size_t i = 0; i < t->doc->refs.count; i++) {
+        const sct_ref *ref = &t->doc->refs.items[i];
+        if (ref->object == SCT_NONE || t->told.meant[i] != SCT_NONE) continue;
+        uint32_t keeper = t->told.meant[i] = t->told.keeper[ref->object], answers[MOST_TRIED];
+        if (ref->kind != SCT_REF_CHILD && ref->kind != SCT_REF_PART) continue;
+        size_t earlier = sct_map_tally(
+            &mentions, sct_str_format(t->arena, "%u %u", (unsigned)ref->holder, (unsigned)ref->object));
+        size_t count = earlier ? find_answers(answers, t, ref) : 0;
+        for (size_t a = 0; a < count && earlier; a++)
+            if (answers[a] != keeper && --earlier == 0) t->told.meant[i] = answers[a];
+    }
+}
+
+sct_twins sct_twins_tell_apart(sct_arena *arena, sct_doc *doc, const bool *named, sct_earlier *earlier) {
+    teller t = { .arena = sct_arena_child(arena), .doc = doc };
+    t.twins = SCT_NEW_ARRAY(t.arena, twin, doc->objects.count);
+    t.told.keeper = SCT_NEW_ARRAY(arena, uint32_t, doc->objects.count);
+    t.told.guessed = SCT_NEW_ARRAY(arena, bool, doc->objects.count);
+    t.told.meant = SCT_NEW_ARRAY(arena, uint32_t, doc->refs.count);
+    rank_twins(&t);
+    follow_references(&t);
+    choose_keepers(&t, named, earlier);
+    settle_the_rest(&t);
+    sct_arena_free(t.arena);
+    return t.told;
+}
