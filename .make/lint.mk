@@ -1,7 +1,7 @@
 .PHONY: lint format lint-format lint-compile lint-shell lint-man
 
 C_FILES := $(shell find cmd lib formats tests -name '*.[ch]')
-SHELL_FILES := $(wildcard .ci/run .make/setup tests/run tests/*/*.sh)
+SHELL_FILES := $(wildcard .ci/run .make/setup .make/demo tests/run tests/*/*.sh)
 MAN_PAGES := $(wildcard man/*.[1-8])
 TIDY_STAMPS := $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 

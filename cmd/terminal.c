@@ -1,6 +1,7 @@
 #include "terminal.h"
 
 #include <signal.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 void prepare_streams(void) {
@@ -11,4 +12,9 @@ void prepare_streams(void) {
 
 bool is_terminal(FILE *stream) {
     return isatty(fileno(stream));
+}
+
+bool is_folder(const char *path) {
+    struct stat info;
+    return stat(path, &info) == 0 && S_ISDIR(info.st_mode);
 }

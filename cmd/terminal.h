@@ -9,5 +9,6 @@
 void prepare_streams(void);
 
 bool is_terminal(FILE *stream);
+bool is_folder(const char *path);
 
 #endif

@@ -1,0 +1,4 @@
+.PHONY: demo
+
+demo: all
+	@.make/demo $(BUILD)

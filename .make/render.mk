@@ -1,0 +1,45 @@
+# Drawing is in modules that are loaded on first use: see lib/render/module.h. Each is built only if its
+# packages are installed, or are about to be.
+PACKAGES += pkg-config libgl-dev libegl1 libegl-mesa0 libgl1-mesa-dri libdeflate-dev libassimp-dev libwebp-dev
+PACKAGES += librsvg2-dev
+
+LIB_SOURCES := $(filter-out formats/painters.c,$(LIB_SOURCES))
+LIB_LIBS += -ldl
+
+DRAW_SOURCES := $(filter-out lib/render/codecs/%,$(wildcard lib/render/*/*.c formats/*/draw/*.c)) formats/painters.c
+DRAW_OBJECTS := $(DRAW_SOURCES:%.c=$(BUILD)/obj/%.o)
+
+has_header = $(shell $(CC) $(CPPFLAGS) -M -x c -include $1 /dev/null >/dev/null 2>&1 && echo yes)
+HAS_DRAW = $(and $(call has_header,GL/glcorearb.h),$(call has_header,stb/stb_image.h))
+CODECS = $(if $(call has_header,assimp/cfileio.h),model) $(if $(call has_header,webp/decode.h),webp) \
+	$(shell pkg-config --atleast-version=2.52 librsvg-2.0 2>/dev/null && echo svg)
+SVG_FLAGS = $(patsubst -I%,-isystem%,$(shell pkg-config --cflags librsvg-2.0))
+
+# A second make, so that it looks for the packages after `setup` has installed them.
+.PHONY: modules
+all: modules
+modules: $(BUILD)/libscenetool.a
+	@$(if $(HAS_DRAW),$(MAKE) -s --no-print-directory $(patsubst %,$(BUILD)/scenetool-%.so,draw $(CODECS)), \
+		echo "Built without render and pick, which need the headers of OpenGL and stb: see \`make setup\`.")
+
+$(BUILD)/scenetool-draw.so: $(DRAW_OBJECTS)
+$(BUILD)/scenetool-draw.so: MODULE_LIBS = $(if $(call has_header,libdeflate.h),-ldeflate)
+$(BUILD)/obj/lib/render/assets/stb.o: PRIVATE_FLAGS += $(if $(call has_header,libdeflate.h),-DSCT_WITH_LIBDEFLATE)
+$(BUILD)/obj/lib/render/assets/stb.o: WARNINGS := -w
+
+$(BUILD)/scenetool-model.so: $(BUILD)/obj/lib/render/codecs/model.o
+$(BUILD)/scenetool-model.so: MODULE_LIBS = -lassimp
+
+$(BUILD)/scenetool-webp.so: $(BUILD)/obj/lib/render/codecs/webp.o
+$(BUILD)/scenetool-webp.so: MODULE_LIBS = -lwebp
+
+$(BUILD)/scenetool-svg.so: $(BUILD)/obj/lib/render/codecs/svg.o
+$(BUILD)/scenetool-svg.so: MODULE_LIBS = $(shell pkg-config --libs librsvg-2.0)
+$(BUILD)/obj/lib/render/codecs/svg.o $(BUILD)/tidy/lib/render/codecs/svg.ok: PRIVATE_FLAGS += $(SVG_FLAGS)
+
+$(BUILD)/scenetool-%.so: $(BUILD)/libscenetool.a
+	$(CC) -shared -Wl,--exclude-libs,ALL -Wl,--as-needed $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) \
+		$(BUILD)/libscenetool.a $(MODULE_LIBS) $(LIB_LIBS) -lm
+
+test: $(BUILD)/tests/tools/pixel
+$(BUILD)/tests/tools/pixel: TEST_LIBS = -lstb

@@ -1,0 +1,76 @@
+#include "drawing.h"
+
+#include "output.h"
+
+#include <stdlib.h>
+
+bool read_numbers(uint32_t *out, size_t count, const char *text, char separator) {
+    for (size_t i = 0; i < count; i++) {
+        char *end;
+        unsigned long long number = strtoull(text, &end, 10);
+        if (*text < '0' || *text > '9' || number > UINT32_MAX || *end != (i + 1 < count ? separator : '\0'))
+            return false;
+        out[i] = (uint32_t)number;
+        text = end + 1;
+    }
+    return true;
+}
+
+bool read_view_options(sct_render_opts *out, const invocation *call) {
+    const char *size = option_value(call, "size"), *threshold = option_value(call, "alpha-threshold");
+    uint32_t sides[2] = { 0 };
+    if (size && !(read_numbers(sides, 2, size, 'x') && sides[0] && sides[1])) {
+        usage_error(call, "--size takes a width and a height, such as 1920x1080, not %s", size);
+        return false;
+    }
+    char *end = NULL;
+    *out = SCT_RENDER_OPTS(.width = sides[0], .height = sides[1], .camera = option_value(call, "camera"),
+                           .flags = has_option(call, "fit") ? SCT_RENDER_FIT : 0,
+                           .alpha_threshold = threshold ? strtod(threshold, &end) : 0);
+    if (!end || (end != threshold && !*end)) return true;
+    usage_error(call, "--alpha-threshold takes a number such as 0.5, not %s", threshold);
+    return false;
+}
+
+sct_renderer *open_renderer(const invocation *call, const sct_log *log) {
+    sct_renderer *renderer;
+    sct_error err;
+    if (sct_renderer_open(&renderer, &SCT_RENDERER_OPTS(.log = log, .backend = option_value(call, "backend")),
+                          &err) != SCT_OK)
+        print_error(&err);
+    return renderer;
+}
+
+static void print_identity(const sct_drawn *entity) {
+    print_text(stdout, entity->id);
+    putchar('\t');
+    print_text(stdout, entity->name);
+}
+
+void print_hits(const sct_picture *picture) {
+    const sct_hit *hit;
+    for (size_t i = 0; (hit = sct_picture_hit(picture, i)); i++) {
+        const sct_drawn *entity = sct_picture_entity(picture, hit->entity);
+        const sct_drawn *instance = sct_picture_entity(picture, entity->instance);
+        print_identity(entity);
+        if (instance) putchar('\t'), print_identity(instance);
+        putchar('\n');
+    }
+}
+
+void print_hits_as_json(const sct_picture *picture) {
+    size_t count = 0;
+    for (const sct_hit *hit; (hit = sct_picture_hit(picture, count)); count++) {
+        const sct_drawn *entity = sct_picture_entity(picture, hit->entity);
+        const sct_drawn *instance = sct_picture_entity(picture, entity->instance);
+        begin_json_item(stdout, count);
+        print_json_field(stdout, "", "id", entity->id);
+        print_json_field(stdout, ", ", "name", entity->name);
+        printf(", \"pixels\": %u", (unsigned)hit->pixels);
+        if (!instance) continue;
+        print_json_field(stdout, ", \"instance\": {", "id", instance->id);
+        print_json_field(stdout, ", ", "name", instance->name);
+        putchar('}');
+    }
+    end_json_list(stdout, count);
+}

@@ -1,0 +1,59 @@
+#include "drawing.h"
+#include "output.h"
+
+static bool read_area(sct_area *out, const invocation *call) {
+    const char *rect = option_value(call, "rect");
+    uint32_t n[4] = { 0, 0, 1, 1 };
+    bool fine = rect ? call->operand_count == 1 && read_numbers(n, 4, rect, ',') && n[2] && n[3]
+                     : call->operand_count == 3 && read_numbers(n, 1, call->operands[1], 0) &&
+                           read_numbers(n + 1, 1, call->operands[2], 0);
+    *out = (sct_area){ n[0], n[1], n[2], n[3] };
+    if (!fine) usage_error(call, "give either X and Y or --rect X,Y,W,H, in whole pixels from the top left");
+    return fine;
+}
+
+static int report(const invocation *call, const sct_picture *picture) {
+    if (option_is(call, "format", "json")) {
+        fputs("{\"hits\": ", stdout);
+        print_hits_as_json(picture);
+        puts("}");
+    } else {
+        print_hits(picture);
+    }
+    return sct_picture_hit(picture, 0) ? EXIT_FINE : EXIT_FOUND;
+}
+
+static int run(const invocation *call) {
+    sct_render_opts opts;
+    sct_area area;
+    if (!read_area(&area, call) || !read_view_options(&opts, call)) return EXIT_FAILED;
+    if (has_option(call, "all")) opts.flags |= SCT_RENDER_ALL_HITS;
+    sct_renderer *renderer = open_renderer(call, &call->log);
+    if (!renderer) return EXIT_FAILED;
+    sct_picture *picture;
+    sct_error err;
+    int status = sct_pick(&picture, renderer, call->operands[0], area, &opts, &err) == SCT_OK
+                     ? report(call, picture)
+                     : print_error(&err);
+    sct_picture_free(picture);
+    sct_renderer_free(renderer);
+    return status;
+}
+
+const command pick_command = {
+    .name = "pick",
+    .operands = "SCENE X Y\nSCENE --rect X,Y,W,H",
+    .summary = "say which entity a pixel of the screenshot belongs to",
+    .details =
+        "Prints `ID<tab>name` for each hit, and the same again for the instance that it is a part of. The\n"
+        "origin is the top left. Exits 1 if nothing is there.\n",
+    .example = "scenetool pick Level.hazel 640 360 --all",
+    .options = (const option[]){ { "rect", "X,Y,W,H", "list all that shows in a rectangle", 0 },
+                                 { "all", NULL, "list what is covered too, from front to back", 0 },
+                                 VIEW_OPTIONS,
+                                 FORMAT_OPTION,
+                                 { 0 } },
+    .fewest_operands = 1,
+    .most_operands = 3,
+    .run = run,
+};

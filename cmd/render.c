@@ -1,0 +1,183 @@
+#include "drawing.h"
+#include "output.h"
+#include "terminal.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The options that only make sense for one scene. */
+static const char *const scene_options[] = { "pick-map", "legend", "compare" };
+
+static bool is_word(const char *text, size_t length, const char *word) {
+    return length == strlen(word) && strncmp(text, word, length) == 0;
+}
+
+static bool read_overlays(sct_render_opts *opts, const invocation *call) {
+    for (const char *word = option_value(call, "overlay"); word;
+         word = strchr(word, ',') ? strchr(word, ',') + 1 : NULL) {
+        size_t length = strcspn(word, ",");
+        unsigned flag = is_word(word, length, "colliders") ? SCT_RENDER_COLLIDERS
+                        : is_word(word, length, "names")   ? SCT_RENDER_NAMES
+                                                           : 0;
+        if (!flag)
+            return !usage_error(call, "--overlay takes colliders, names or both, not %.*s", (int)length,
+                                word);
+        opts->flags |= flag;
+    }
+    return true;
+}
+
+static void print_fields_as_json(const char *file, const char *screenshot, const sct_picture *picture) {
+    print_json_field(stdout, "", "file", file);
+    print_json_field(stdout, ", ", "screenshot", screenshot ? screenshot : "");
+    if (!picture) return;
+    printf(", \"width\": %u, \"height\": %u", (unsigned)picture->width, (unsigned)picture->height);
+    print_json_field(stdout, ", ", "camera", picture->camera);
+    print_json_field(stdout, ", ", "backend", picture->backend);
+    fputs(", \"not_drawn\": ", stdout);
+    size_t count = 0;
+    for (const sct_omission *omission; (omission = sct_picture_omission(picture, count)); count++) {
+        begin_json_item(stdout, count);
+        print_json_field(stdout, "", "what", omission->what);
+        printf(", \"count\": %zu", omission->count);
+    }
+    end_json_list(stdout, count);
+}
+
+static void print_summary(const char *screenshot, const sct_picture *picture) {
+    size_t shown = 0;
+    const sct_drawn *entity;
+    for (size_t i = 0; (entity = sct_picture_entity(picture, i)); i++) shown += entity->pixels > 0;
+    print_text(stdout, screenshot);
+    printf(": %ux%u, %zu entit%s%s", (unsigned)picture->width, (unsigned)picture->height, shown,
+           shown == 1 ? "y" : "ies", *picture->camera ? ", through " : "");
+    print_text(stdout, picture->camera);
+    putchar('\n');
+}
+
+typedef struct progress {
+    const invocation *call;
+    size_t done, failed;
+} progress;
+
+static void show_progress(void *user, const sct_gallery_entry *entry) {
+    progress *p = user;
+    p->failed += !entry->picture;
+    if (option_is(p->call, "format", "json")) {
+        if (p->done == 0) fputs("{\"pictures\": ", stdout);
+        begin_json_item(stdout, p->done);
+        print_fields_as_json(entry->file, entry->screenshot, entry->picture);
+    } else if (entry->picture && p->call->log.min_severity < SCT_ERROR) {
+        printf("[%zu/%zu] ", entry->index + 1, entry->count);
+        print_summary(entry->screenshot, entry->picture);
+    }
+    p->done++;
+    fflush(stdout);
+}
+
+static int render_folder(const invocation *call, sct_renderer *renderer, const sct_render_opts *opts) {
+    for (size_t i = 0; i < COUNT(scene_options); i++)
+        if (has_option(call, scene_options[i]))
+            return usage_error(call, "--%s is for one scene, not a folder", scene_options[i]);
+    const char *into = option_value(call, "output");
+    progress p = { .call = call };
+    sct_error err;
+    sct_status status = sct_render_folder(renderer, call->operands[0], into, opts, show_progress, &p, &err);
+    if (option_is(call, "format", "json") && p.done) {
+        end_json_list(stdout, p.done);
+        puts("}");
+    } else if (status == SCT_OK && call->log.min_severity < SCT_ERROR) {
+        printf("%zu of %zu drawn; see ", p.done - p.failed, p.done);
+        print_text(stdout, into);
+        puts("/" SCT_CONTACT_SHEET);
+    }
+    return status != SCT_OK ? print_error(&err) : p.failed ? EXIT_FOUND : EXIT_FINE;
+}
+
+static void report(const invocation *call, const sct_picture *picture, size_t changed, bool differs) {
+    const char *screenshot = option_value(call, "output");
+    if (option_is(call, "format", "json")) {
+        putchar('{');
+        print_fields_as_json(call->operands[0], screenshot, picture);
+        if (has_option(call, "compare"))
+            printf(", \"changed_pixels\": %zu, \"changed\": ", changed), print_hits_as_json(picture);
+        puts("}");
+    } else if (differs) {
+        printf("%zu pixel%s changed%s\n", changed, plural(changed),
+               sct_picture_hit(picture, 0) ? ", in:" : ", where nothing is now");
+        print_hits(picture);
+    } else if (screenshot && call->log.min_severity < SCT_ERROR && strcmp(screenshot, "/dev/stdout") != 0) {
+        print_summary(screenshot, picture);
+    }
+}
+
+/* The comparison comes first, since the old picture may be the one that is replaced. */
+static int deliver(const invocation *call, sct_picture *picture) {
+    uint64_t tolerance = 2, allowed = 0;
+    if (!option_number(&tolerance, call, "tolerance", 0, 255) ||
+        !option_number(&allowed, call, "max-pixels", 0, UINT32_MAX))
+        return EXIT_FAILED;
+    const char *old = option_value(call, "compare");
+    size_t changed = 0;
+    sct_error err;
+    if ((old && sct_picture_compare(&changed, picture, old, (unsigned)tolerance, &err) != SCT_OK) ||
+        sct_picture_save(picture, option_value(call, "output"), option_value(call, "pick-map"),
+                         option_value(call, "legend"), &err) != SCT_OK)
+        return print_error(&err);
+    report(call, picture, changed, changed > allowed);
+    return changed > allowed ? EXIT_FOUND : EXIT_FINE;
+}
+
+static int render_scene(const invocation *call, sct_renderer *renderer, const sct_render_opts *opts) {
+    sct_picture *picture;
+    sct_error err;
+    if (sct_render(&picture, renderer, call->operands[0], opts, &err) != SCT_OK) return print_error(&err);
+    int status = deliver(call, picture);
+    sct_picture_free(picture);
+    return status;
+}
+
+static int run(const invocation *call) {
+    sct_render_opts opts;
+    if (!read_view_options(&opts, call) || !read_overlays(&opts, call)) return EXIT_FAILED;
+    bool has_work = has_option(call, "output");
+    for (size_t i = 0; i < COUNT(scene_options); i++) has_work |= has_option(call, scene_options[i]);
+    if (!has_work) return usage_error(call, "say where the picture goes, with -o");
+    if (has_option(call, "smooth")) opts.flags |= SCT_RENDER_SMOOTH;
+    sct_renderer *renderer = open_renderer(call, &call->log);
+    if (!renderer) return EXIT_FAILED;
+    const char **highlight = option_values(call, "highlight");
+    opts.highlight = highlight;
+    int status = (is_folder(call->operands[0]) ? render_folder : render_scene)(call, renderer, &opts);
+    free((void *)highlight);
+    sct_renderer_free(renderer);
+    return status;
+}
+
+const command render_command = {
+    .name = "render",
+    .operands = "SCENE -o PNG\nFOLDER -o FOLDER",
+    .summary = "draw a scene, with no engine, display or GPU",
+    .details =
+        "Writes a screenshot, and a pick map in which each entity has a colour of its own. What cannot be\n"
+        "drawn is listed. For a folder it draws every scene and prefab, and a contact sheet.\n",
+    .example = "scenetool render Level.hazel -o level.png --pick-map ids.png --legend ids.json\n"
+               "scenetool render Assets/Scenes -o shots --fit",
+    .options =
+        (const option[]){
+            { "output", "PATH", "the screenshot, or the folder for them", 'o' },
+            { "pick-map", "PNG", "write the pick map too", 0 },
+            { "legend", "JSON", "write which colour of the pick map is which entity", 0 },
+            VIEW_OPTIONS,
+            { "smooth", NULL, "smooth the edges in the screenshot", 0 },
+            { "highlight", "ENTITY", "outline an entity, by ID or by a pattern for its name", 0 },
+            { "overlay", "LIST", "show colliders, names, or colliders,names", 0 },
+            { "compare", "PNG", "exit 1 if the picture differs from this, and say where", 0 },
+            { "tolerance", "N", "how far a channel may differ, of 255; 2 by default", 0 },
+            { "max-pixels", "N", "how many pixels may differ by more; 0 by default", 0 },
+            FORMAT_OPTION,
+            { 0 } },
+    .fewest_operands = 1,
+    .most_operands = 1,
+    .run = run,
+};

@@ -1,0 +1,84 @@
+/* The textures, fonts and models of one workspace. Each is read once, however many pictures use it. */
+#ifndef SCT_RENDER_ASSETS_H
+#define SCT_RENDER_ASSETS_H
+
+#include "render/assets/codec.h"
+#include "render/list/flat.h"
+
+struct sct_assets {
+    sct_arena *arena;
+    sct_workspace *workspace;
+    sct_map slot_by_key;
+    SCT_VEC(void **) slots;
+    size_t bytes; /* roughly, of all that is held */
+};
+
+/* assets.c */
+
+/* They are freed with `arena`. */
+sct_status sct_assets_open(sct_assets **out, sct_arena *arena, const sct_store *store, const sct_log *log,
+                           sct_error *err);
+
+/* A place, at first NULL, for something made in the assets' arena. */
+void **sct_assets_slot(sct_assets *assets, const char *kind, sct_str key);
+
+/* Makes something of a file's bytes, which last only as long as the call. */
+typedef sct_status sct_asset_loader(void **out, sct_assets *assets, sct_file *file, sct_str bytes,
+                                    const void *how, sct_error *err);
+
+/* What `load` made of a file the first time it was asked for as this `kind`. If that failed, it records an
+ * omission for the entity and gives NULL. */
+void *sct_asset_get(sct_list *list, uint32_t entity, sct_file *file, const char *kind, sct_asset_loader *load,
+                    const void *how);
+
+/* A surveyed document, or NULL and an omission. */
+sct_doc *sct_list_doc(sct_list *list, uint32_t entity, sct_file *file);
+
+/* texture.c */
+
+typedef struct sct_texture_import {
+    float scale; /* of a vector image; 0 for 1 */
+    bool bleed;  /* gives clear pixels the colour of their neighbours, so that filtering leaves no dark rim */
+} sct_texture_import;
+
+sct_status sct_texture_decode(sct_texture *out, sct_arena *arena, sct_str bytes, float scale, sct_error *err);
+
+/* NULL and an omission if it cannot be read. */
+sct_texture *sct_list_texture(sct_list *list, uint32_t entity, sct_file *file, sct_texture_import import);
+
+/* A white disc, or a square with round corners, for the sprites that engines have built in. */
+sct_texture *sct_rounded_texture(sct_assets *assets, uint32_t side, float radius);
+
+/* font.c. Sizes are in ems. */
+
+typedef struct sct_glyph {
+    sct_texture *texture; /* NULL for a blank */
+    sct_rect box;         /* from the pen on the baseline */
+    float advance;
+    bool is_missing; /* it is the question mark, for want of the character */
+} sct_glyph;
+
+typedef struct sct_line_metrics {
+    float ascent, height;
+} sct_line_metrics;
+
+/* NULL, the second with an omission, if it cannot be read. */
+sct_font *sct_default_font(sct_assets *assets);
+sct_font *sct_list_font(sct_list *list, uint32_t entity, sct_file *file);
+
+sct_line_metrics sct_font_metrics(const sct_font *font);
+const sct_glyph *sct_font_glyph(sct_font *font, uint32_t character);
+
+/* model.c */
+
+/* NULL and an omission if it cannot be read. */
+const sct_model *sct_list_model(sct_list *list, uint32_t entity, sct_file *file);
+
+/* An item for a part, with the look that the model gives it. */
+sct_item sct_model_item(sct_list *list, uint32_t entity, sct_affine transform, const sct_model *model,
+                        const sct_model_part *part);
+
+/* For each node, from its own space to the model's. */
+const sct_affine *sct_model_poses(sct_arena *arena, const sct_model *model);
+
+#endif

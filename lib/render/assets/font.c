@@ -1,0 +1,113 @@
+/* Fonts, whose glyphs are made into distance fields when they are first used. */
+#include "render/assets/assets.h"
+
+#include "base/file.h"
+
+#include <stb/stb_truetype.h>
+
+/* The field is 0.5 on the outline, and runs from 0 to 1 over twice the padding. shaders.c relies on this. */
+enum { PIXELS_PER_EM = 48, PADDING = 4 };
+
+struct sct_font {
+    sct_assets *assets;
+    stbtt_fontinfo info;
+    sct_line_metrics metrics;
+    float em; /* in the font's own units */
+};
+
+static size_t big_endian(sct_str bytes, size_t offset, size_t size) {
+    size_t value = 0;
+    for (size_t i = offset; i < offset + size && i < bytes.len; i++)
+        value = value << 8 | (uint8_t)bytes.ptr[i];
+    return value;
+}
+
+/* stb_truetype trusts its input, so a file that was cut short must not reach it. */
+static bool has_all_tables(sct_str bytes) {
+    size_t end = 12 + 16 * big_endian(bytes, 4, 2);
+    for (size_t entry = 12; entry < end; entry += 16)
+        if (big_endian(bytes, entry + 8, 4) + big_endian(bytes, entry + 12, 4) > bytes.len) return false;
+    return end <= bytes.len;
+}
+
+static sct_status load_font(void **out, sct_assets *assets, sct_file *file, sct_str bytes, const void *how,
+                            sct_error *err) {
+    (void)file, (void)how;
+    sct_font *font = SCT_NEW(assets->arena, sct_font);
+    const unsigned char *data = (const unsigned char *)sct_str_copy(assets->arena, bytes).ptr;
+    int ascent = 0, descent = 0, gap = 0;
+    if (has_all_tables(bytes) && stbtt_GetFontOffsetForIndex(data, 0) == 0 &&
+        stbtt_InitFont(&font->info, data, 0))
+        stbtt_GetFontVMetrics(&font->info, &ascent, &descent, &gap);
+    if (ascent <= descent)
+        return sct_fail(err, SCT_ERR_FORMAT, NULL, "not a whole TrueType or OpenType font");
+    font->assets = assets;
+    font->em = fmaxf(16, roundf(1 / stbtt_ScaleForMappingEmToPixels(&font->info, 1)));
+    font->metrics = (sct_line_metrics){ (float)ascent / font->em, (float)(ascent - descent) / font->em };
+    *out = font;
+    return SCT_OK;
+}
+
+sct_font *sct_default_font(sct_assets *assets) {
+    static const char *const places[] = {
+        "/usr/share/fonts/truetype/open-sans/OpenSans-Regular.ttf",
+        "/usr/share/fonts/open-sans/OpenSans-Regular.ttf",
+        "/usr/share/fonts/TTF/OpenSans-Regular.ttf",
+        "/usr/share/fonts/truetype/OpenSans-Regular.ttf",
+        "/usr/local/share/fonts/open-sans/OpenSans-Regular.ttf",
+    };
+    void **slot = sct_assets_slot(assets, "default font", SCT_STR(""));
+    sct_str bytes;
+    for (size_t i = 0; !*slot && i < SCT_COUNT(places); i++)
+        if (sct_file_read(&bytes, assets->arena, places[i], NULL) == SCT_OK)
+            (void)load_font(slot, assets, NULL, bytes, NULL, NULL);
+    return *slot;
+}
+
+sct_font *sct_list_font(sct_list *list, uint32_t entity, sct_file *file) {
+    return file ? sct_asset_get(list, entity, file, "font", load_font, NULL) : NULL;
+}
+
+sct_line_metrics sct_font_metrics(const sct_font *font) {
+    return font->metrics;
+}
+
+static void free_field(void *field) {
+    stbtt_FreeSDF(field, NULL);
+}
+
+/* stb_truetype makes no field of cubic outlines, and a plain bitmap is a field of one pixel's reach. */
+static void draw_glyph(sct_glyph *glyph, sct_font *font, int index) {
+    sct_arena *arena = font->assets->arena;
+    int width = 0, height = 0, x, y;
+    float scale = PIXELS_PER_EM / font->em;
+    unsigned char *field =
+        font->info.glyf ? stbtt_GetGlyphSDF(&font->info, scale, index, PADDING, 128, 128.0f / PADDING, &width,
+                                            &height, &x, &y)
+                        : stbtt_GetGlyphBitmap(&font->info, scale, scale, index, &width, &height, &x, &y);
+    if (!field) return;
+    sct_arena_defer(arena, free_field, field);
+    sct_texture *texture = SCT_NEW(arena, sct_texture);
+    if (sct_texture_allocate(texture, arena, width, height, NULL) != SCT_OK) return;
+    for (int i = 0; i < width * height; i++) texture->pixels[4 * i + 3] = field[i];
+    glyph->texture = texture;
+    glyph->box = (sct_rect){ (float)x / PIXELS_PER_EM, (float)y / PIXELS_PER_EM, (float)width / PIXELS_PER_EM,
+                             (float)height / PIXELS_PER_EM };
+}
+
+const sct_glyph *sct_font_glyph(sct_font *font, uint32_t character) {
+    const uintptr_t key[] = { (uintptr_t)font, character };
+    void **slot = sct_assets_slot(font->assets, "glyph", (sct_str){ (const char *)key, sizeof key });
+    if (*slot) return *slot;
+    sct_glyph *glyph = SCT_NEW(font->assets->arena, sct_glyph);
+    int index = stbtt_FindGlyphIndex(&font->info, (int)character), advance;
+    if (index == 0 && character != '?') {
+        *glyph = *sct_font_glyph(font, '?');
+        glyph->is_missing = true;
+    } else {
+        stbtt_GetGlyphHMetrics(&font->info, index, &advance, NULL);
+        glyph->advance = (float)advance / font->em;
+        draw_glyph(glyph, font, index);
+    }
+    return *slot = glyph;
+}

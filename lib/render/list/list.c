@@ -1,0 +1,127 @@
+#include "render/list/list.h"
+
+sct_list sct_list_start(sct_arena *arena, sct_assets *assets, const sct_render_opts *opts) {
+    return (sct_list){
+        .arena = arena,
+        .assets = assets,
+        .opts = opts,
+        .width = opts->width ? opts->width : 1280,
+        .height = opts->height ? opts->height : 720,
+        .camera = SCT_NONE,
+        .view.pose = SCT_IDENTITY,
+        .omission_by_text.arena = arena,
+    };
+}
+
+uint32_t sct_list_add_entity(sct_list *list, sct_str id, sct_str name, uint32_t parent, uint32_t instance) {
+    SCT_PUSH(list->arena, list->entities,
+             (sct_list_entity){ .id = id, .name = name, .parent = parent, .instance = instance });
+    return (uint32_t)list->entities.count - 1;
+}
+
+void sct_list_place(sct_list *list, uint32_t entity, sct_vec3 position) {
+    list->entities.items[entity].position = position;
+    list->entities.items[entity].is_placed = true;
+}
+
+sct_str sct_list_path(sct_arena *arena, const sct_list *list, uint32_t entity) {
+    const sct_list_entity *chain[32];
+    size_t count = 0;
+    for (; entity != SCT_NONE && count < SCT_COUNT(chain); entity = chain[count++]->parent)
+        chain[count] = &list->entities.items[entity];
+    if (count == 1) return sct_str_copy(arena, chain[0]->name);
+    sct_buf path = { .arena = arena };
+    if (entity != SCT_NONE) sct_buf_add(&path, SCT_STR("…/"));
+    while (count-- > 0) {
+        sct_buf_add(&path, chain[count]->name);
+        if (count) sct_buf_add_char(&path, '/');
+    }
+    return sct_buf_str(&path);
+}
+
+bool sct_list_matches(const sct_list *list, uint32_t entity, const char *pattern) {
+    const sct_list_entity *e = &list->entities.items[entity];
+    sct_str wanted = sct_str_of(pattern);
+    return sct_str_eq(e->id, wanted) || sct_str_matches(e->name, wanted) ||
+           (strchr(pattern, '/') && sct_str_matches(sct_list_path(list->arena, list, entity), wanted));
+}
+
+bool sct_list_wants_camera(const sct_list *list, uint32_t entity, bool is_main) {
+    if (list->camera != SCT_NONE || list->opts->flags & SCT_RENDER_FIT) return false;
+    return list->opts->camera ? sct_list_matches(list, entity, list->opts->camera) : is_main;
+}
+
+void sct_list_use_camera(sct_list *list, uint32_t entity, sct_view view) {
+    list->camera = entity;
+    bool has_extent = view.fov ? view.near > 0 && fabsf(tanf(view.fov / 2)) > 1e-6f : view.height != 0;
+    list->has_view = has_extent && view.near != view.far && isnormal(sct_determinant(&view.pose));
+    if (list->has_view)
+        list->view = view;
+    else
+        sct_list_omit(list, entity, "a camera that can see nothing, so the view is fitted");
+}
+
+sct_item sct_item_of(uint32_t entity, sct_affine transform, unsigned flags) {
+    return (sct_item){ .transform = transform,
+                       .uv = { 0, 0, 1, 1 },
+                       .color = SCT_WHITE,
+                       .entity = entity,
+                       .flags = (uint16_t)flags };
+}
+
+void sct_list_add(sct_list *list, const sct_item *item) {
+    const sct_affine *m = &item->transform;
+    if (!isfinite(sct_dot(sct_add(sct_add(m->x, m->y), sct_add(m->z, m->origin)), SCT_ONE) +
+                  item->distance)) {
+        sct_list_omit(list, item->entity, "a position or size that is not a number");
+    } else if (list->items.count < SCT_MOST_ITEMS) {
+        SCT_PUSH(list->arena, list->items, *item);
+    } else if (!list->is_full) {
+        list->is_full = true;
+        sct_list_omit(list, item->entity, "all that follows the first %d shapes", SCT_MOST_ITEMS);
+    }
+}
+
+typedef struct rank {
+    int64_t order;
+    float distance;
+    uint32_t index;
+} rank;
+
+static int compare_ranks(const void *left, const void *right) {
+    const rank *a = left, *b = right;
+    if (a->order != b->order) return SCT_ORDER(a->order, b->order);
+    return a->distance != b->distance ? SCT_ORDER(b->distance, a->distance) : SCT_ORDER(a->index, b->index);
+}
+
+void sct_list_sort(sct_list *list, size_t first) {
+    size_t count = list->items.count - first;
+    if (count < 2) return;
+    sct_arena *scratch = sct_arena_child(list->arena);
+    sct_item *items = list->items.items + first;
+    rank *ranks = sct_alloc(scratch, count * sizeof *ranks);
+    bool sorted = true;
+    for (uint32_t i = 0; i < count; i++) {
+        ranks[i] = (rank){ items[i].order, items[i].distance, i };
+        sorted = sorted && (i == 0 || compare_ranks(&ranks[i - 1], &ranks[i]) < 0);
+    }
+    if (!sorted) {
+        sct_sort(ranks, count, sizeof *ranks, compare_ranks);
+        const sct_item *copy =
+            memcpy(sct_alloc(scratch, count * sizeof *items), items, count * sizeof *items);
+        for (size_t i = 0; i < count; i++) items[i] = copy[ranks[i].index];
+    }
+    sct_arena_free(scratch);
+}
+
+void sct_list_omit(sct_list *list, uint32_t entity, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    sct_str what = sct_str_vformat(list->arena, format, args);
+    va_end(args);
+    if (sct_map_add(&list->omission_by_text, what, list->omissions.count))
+        SCT_PUSH(list->arena, list->omissions, (sct_list_omission){ what, 1, entity, entity });
+    sct_list_omission *omission = &list->omissions.items[sct_map_get(&list->omission_by_text, what)];
+    omission->count += omission->last != entity;
+    omission->last = entity;
+}

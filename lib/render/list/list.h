@@ -1,0 +1,181 @@
+/* The draw list: what a format makes of a scene, and all that the renderer knows of it. */
+#ifndef SCT_RENDER_LIST_H
+#define SCT_RENDER_LIST_H
+
+#include "project/project.h"
+#include "render/list/geometry.h"
+
+#include <scenetool/render.h>
+
+typedef struct sct_assets sct_assets;
+
+/* RGBA, not premultiplied, in rows from the top. */
+typedef struct sct_texture {
+    uint32_t width, height;
+    uint8_t *pixels;
+    sct_arena *arena; /* frees the renderer's copy too */
+    unsigned handle;  /* of that copy, or 0 */
+    bool has_mipmaps;
+} sct_texture;
+
+typedef struct sct_vertex {
+    sct_vec3 position, normal;
+    sct_vec2 uv; /* from the texture's top left */
+    sct_color color;
+} sct_vertex;
+
+/* The front of a triangle ABC is where AB x AC points. */
+typedef struct sct_mesh {
+    SCT_VEC(sct_vertex) vertices;
+    SCT_VEC(uint32_t) indexes;
+    bool is_lines;
+} sct_mesh;
+
+typedef enum sct_shading {
+    SCT_PLAIN,   /* the colour times the texture */
+    SCT_CIRCLE,  /* the disc or ring that fills the quad */
+    SCT_GLYPH,   /* the texture's alpha is a distance field */
+    SCT_STAND_IN /* hatched */
+} sct_shading;
+
+enum {
+    SCT_ON_SCREEN = 1 << 0, /* placed in pixels from the top left, whatever the view */
+    SCT_TEST_DEPTH = 1 << 1,
+    SCT_WRITE_DEPTH = 1 << 2,
+    SCT_ONE_SIDED = 1 << 3,
+    SCT_LIT = 1 << 4,
+    SCT_OPAQUE = 1 << 5, /* alpha counts only against the cutoff */
+    SCT_ADDITIVE = 1 << 6,
+    SCT_NEAREST = 1 << 7,
+    SCT_REPEAT = 1 << 8, /* else nothing outside the item's part of the texture is read */
+    SCT_MIPMAPS = 1 << 9,
+    SCT_OVERLAY = 1 << 10,  /* drawn last, and with no ID */
+    SCT_BACKDROP = 1 << 11, /* has no say in what a fitted view shows */
+    SCT_DEPTH = SCT_TEST_DEPTH | SCT_WRITE_DEPTH,
+    SCT_SOLID = SCT_DEPTH | SCT_ONE_SIDED | SCT_LIT | SCT_OPAQUE | SCT_REPEAT | SCT_MIPMAPS
+};
+
+typedef struct sct_item {
+    sct_affine transform;
+    const sct_mesh *mesh; /* NULL for the square from (0, 0) to (1, 1), whose UVs are its corners */
+    sct_texture *texture; /* NULL for white */
+    sct_rect uv;          /* what the UVs from 0 to 1 are mapped to */
+    sct_color color;
+    int64_t order;         /* lower is drawn first, */
+    float distance;        /* then greater, and then what was added first */
+    float cutoff;          /* no pixel whose alpha is not above this is drawn */
+    float thickness, fade; /* of a circle, as parts of its radius */
+    uint32_t entity;
+    uint16_t flags;
+    uint8_t shading;
+} sct_item;
+
+typedef struct sct_list_entity {
+    sct_str id, name;
+    uint32_t parent;   /* an earlier entity, or SCT_NONE */
+    uint32_t instance; /* the entity of the scene's own file that it is a part of, or SCT_NONE */
+    sct_vec3 position; /* where its name goes in the overlay */
+    bool is_placed, on_screen;
+} sct_list_entity;
+
+/* A camera looks along its pose's -z, with y up: a mirrored pose gives another handedness. */
+typedef struct sct_view {
+    sct_affine pose;
+    float fov;    /* vertical, in radians; 0 for an orthographic view, */
+    float height; /* which spans this much */
+    float near, far;
+} sct_view;
+
+typedef struct sct_list_omission {
+    sct_str what;
+    size_t count;
+    uint32_t first, last; /* entities */
+} sct_list_omission;
+
+typedef struct sct_list {
+    /* Given to the format: */
+    sct_arena *arena;
+    sct_assets *assets;
+    sct_project *project;
+    sct_file *file;
+    sct_doc *doc; /* surveyed */
+    const sct_render_opts *opts;
+    uint32_t width, height; /* the format may change them unless `opts` has them */
+
+    /* Made by it: */
+    SCT_VEC(sct_list_entity) entities;
+    SCT_VEC(sct_item) items;
+    sct_color background;
+    sct_color sky;   /* unless its alpha is 0, the background fades to it towards the top */
+    uint32_t camera; /* an entity, or SCT_NONE */
+    bool has_view;   /* else the view is fitted, from the direction of its pose */
+    sct_view view;
+    sct_vec3 light;  /* towards it; zero for one over the viewer's shoulder */
+    bool first_wins; /* at equal depth */
+
+    SCT_VEC(sct_list_omission) omissions;
+    sct_map omission_by_text;
+    bool is_full;
+} sct_list;
+
+/* What each format's draw/ folder gives. */
+typedef struct sct_painter {
+    const sct_format *format;
+    void (*paint)(sct_list *list);
+} sct_painter;
+
+/* formats/painters.c; it ends with a NULL format. */
+extern const sct_painter sct_painters[];
+
+/* list.c */
+
+enum { SCT_MOST_ITEMS = 4 << 20 };
+
+sct_list sct_list_start(sct_arena *arena, sct_assets *assets, const sct_render_opts *opts);
+uint32_t sct_list_add_entity(sct_list *list, sct_str id, sct_str name, uint32_t parent, uint32_t instance);
+void sct_list_place(sct_list *list, uint32_t entity, sct_vec3 position);
+
+/* `Level/Door`, with a terminator. */
+sct_str sct_list_path(sct_arena *arena, const sct_list *list, uint32_t entity);
+
+/* Whether `pattern` is the entity's ID, or fits its name or its path. */
+bool sct_list_matches(const sct_list *list, uint32_t entity, const char *pattern);
+
+/* Whether the picture is to be taken through this camera. `is_main` says that the engine would use it. */
+bool sct_list_wants_camera(const sct_list *list, uint32_t entity, bool is_main);
+void sct_list_use_camera(sct_list *list, uint32_t entity, sct_view view);
+
+/* A white square. */
+sct_item sct_item_of(uint32_t entity, sct_affine transform, unsigned flags);
+
+void sct_list_add(sct_list *list, const sct_item *item);
+
+/* Puts the items from `first` on in the order of drawing. */
+void sct_list_sort(sct_list *list, size_t first);
+
+/* Records that something of an entity, or of none, is not drawn as the engine would draw it. */
+void sct_list_omit(sct_list *list, uint32_t entity, const char *format, ...) SCT_PRINTF(3, 4);
+
+/* view.c */
+
+/* A pose that looks down on a scene from the front right. */
+sct_affine sct_three_quarter_pose(void);
+
+/* Gives lists of one size the one orthographic view that shows all that they hold. */
+void sct_fit_views(sct_list *lists, size_t count);
+
+/* Takes a point to clip space: x, y and z by `to_clip`, and w by the other two. */
+typedef struct sct_projection {
+    sct_affine to_clip;
+    sct_vec3 w_axis;
+    float w_origin;
+    bool mirrors;
+} sct_projection;
+
+/* The top of the picture is at y = -1, so that rows are read back from the top. */
+sct_projection sct_list_projection(const sct_list *list, bool on_screen);
+
+/* labels.c: adds the overlay of names, once the view is settled. */
+void sct_list_add_names(sct_list *list);
+
+#endif

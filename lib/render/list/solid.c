@@ -1,0 +1,112 @@
+#include "render/list/solid.h"
+
+#include "render/assets/assets.h"
+
+enum { ROUND_SIDES = 32, MOST_SIDES = 256, QUARTER_STEPS = 8 };
+
+typedef struct builder {
+    sct_arena *arena;
+    sct_mesh *mesh;
+    uint32_t sides;
+} builder;
+
+/* Top left, top right, bottom left and bottom right, as seen from the front. */
+static void join(builder *b, uint32_t top_left, uint32_t top_right, uint32_t bottom_left,
+                 uint32_t bottom_right) {
+    const uint32_t corners[] = { top_left, bottom_left, bottom_right, bottom_right, top_right, top_left };
+    for (size_t i = 0; i < SCT_COUNT(corners); i++) SCT_PUSH(b->arena, b->mesh->indexes, corners[i]);
+}
+
+static void add_face(builder *b, sct_vec3 right, sct_vec3 up, float distance) {
+    uint32_t first = (uint32_t)b->mesh->vertices.count;
+    sct_vec3 normal = sct_cross(right, up);
+    sct_affine face = { right, up, normal, sct_times(normal, distance) };
+    for (int corner = 0; corner < 4; corner++) {
+        sct_vec2 uv = { (float)(corner & 1), (float)(corner >> 1) };
+        SCT_PUSH(b->arena, b->mesh->vertices,
+                 (sct_vertex){ sct_map_point(&face, SCT_VEC3(uv.x - 0.5f, 0.5f - uv.y, 0)), normal, uv,
+                               SCT_WHITE });
+    }
+    join(b, first, first + 1, first + 2, first + 3);
+}
+
+static void add_box(builder *b, bool is_prism) {
+    static const sct_vec3 faces[][2] = {
+        { { 1, 0, 0 }, { 0, 1, 0 } }, { { -1, 0, 0 }, { 0, 1, 0 } }, { { 0, 0, -1 }, { 0, 1, 0 } },
+        { { 0, 0, 1 }, { 0, 1, 0 } }, { { 1, 0, 0 }, { 0, 0, -1 } }, { { 1, 0, 0 }, { 0, 0, 1 } },
+    };
+    for (size_t i = 0; i < SCT_COUNT(faces); i++) add_face(b, faces[i][0], faces[i][1], 0.5f);
+    if (!is_prism) return;
+    SCT_EACH (sct_vertex, vertex, b->mesh->vertices) {
+        if (vertex->position.y > 0) vertex->position.x = 0;
+        if (vertex->normal.x != 0) vertex->normal = sct_unit(SCT_VEC3(vertex->normal.x, 0.5f, 0));
+    }
+}
+
+/* Turns a point of a profile about y, and joins the ring to the one before. Profiles run from the top down.
+ */
+static void add_ring(builder *b, sct_vec2 point, sct_vec2 normal, float v, bool joined) {
+    uint32_t first = (uint32_t)b->mesh->vertices.count, above = first - (b->sides + 1);
+    for (uint32_t i = 0; i <= b->sides; i++) {
+        float u = (float)i / (float)b->sides, x = sinf(2 * SCT_PI * u), z = cosf(2 * SCT_PI * u);
+        SCT_PUSH(b->arena, b->mesh->vertices,
+                 (sct_vertex){ { point.x * x, point.y, point.x * z },
+                               { normal.x * x, normal.y, normal.x * z },
+                               { u, v },
+                               SCT_WHITE });
+        if (joined && i) join(b, above + i - 1, above + i, first + i - 1, first + i);
+    }
+}
+
+static void add_cylinder(builder *b, sct_solid s) {
+    float half = s.height / 2;
+    const sct_vec2 profile[] = { { 0, half }, { s.other_radius, half }, { s.radius, -half }, { 0, -half } };
+    const sct_vec2 normals[] = { { 0, 1 }, { s.height, s.radius - s.other_radius }, { 0, -1 } };
+    for (size_t i = 0; i < SCT_COUNT(normals); i++) {
+        add_ring(b, profile[i], normals[i], 0, false);
+        add_ring(b, profile[i + 1], normals[i], 1, true);
+    }
+}
+
+/* Part of a circle of the profile, clockwise from the top, in quarters. */
+static void add_arc(builder *b, sct_vec2 centre, float radius, int from, int to, int quarters) {
+    for (int step = from * QUARTER_STEPS; step <= to * QUARTER_STEPS; step++) {
+        float angle = (float)step / QUARTER_STEPS * SCT_PI / 2;
+        sct_vec2 normal = { sinf(angle), cosf(angle) };
+        add_ring(b, SCT_VEC2(centre.x + radius * normal.x, centre.y + radius * normal.y), normal,
+                 (float)step / (float)(quarters * QUARTER_STEPS), step > 0);
+    }
+}
+
+static void build(builder *b, sct_solid s) {
+    float stem = fmaxf(0, s.height / 2 - s.radius);
+    switch (s.kind) {
+    case SCT_BOX:
+    case SCT_PRISM: add_box(b, s.kind == SCT_PRISM); break;
+    case SCT_QUAD: add_face(b, SCT_VEC3(1, 0, 0), SCT_VEC3(0, 1, 0), 0); break;
+    case SCT_PLANE: add_face(b, SCT_VEC3(1, 0, 0), SCT_VEC3(0, 0, -1), 0); break;
+    case SCT_CYLINDER: add_cylinder(b, s); break;
+    case SCT_TORUS: add_arc(b, SCT_VEC2(s.radius, 0), s.other_radius, 0, 4, 4); break;
+    case SCT_CAPSULE:
+        add_arc(b, SCT_VEC2(0, stem), s.radius, 0, 1, 2);
+        add_arc(b, SCT_VEC2(0, -stem), s.radius, 1, 2, 2);
+        break;
+    }
+}
+
+const sct_mesh *sct_solid_mesh(sct_list *list, sct_solid solid) {
+    void **kept = sct_assets_slot(list->assets, "solid", (sct_str){ (const char *)&solid, sizeof solid });
+    if (*kept) return *kept;
+    sct_arena *arena = list->assets->arena;
+    builder b = { arena, SCT_NEW(arena, sct_mesh),
+                  solid.sides >= 3 && solid.sides <= MOST_SIDES ? (uint32_t)solid.sides : ROUND_SIDES };
+    build(&b, solid);
+    return *kept = b.mesh;
+}
+
+void sct_add_solid_stand_in(sct_list *list, uint32_t entity, sct_affine transform) {
+    sct_item item = sct_item_of(entity, transform, SCT_SOLID);
+    item.mesh = sct_solid_mesh(list, SCT_SOLID_OF(SCT_BOX));
+    item.shading = SCT_STAND_IN;
+    sct_list_add(list, &item);
+}

@@ -1,0 +1,86 @@
+/* Fitting a view to a scene, and the projection that a view gives. */
+#include "render/list/list.h"
+
+#include <float.h>
+
+sct_affine sct_three_quarter_pose(void) {
+    return sct_placement(SCT_ZERO, sct_euler(SCT_VEC3(-30 * SCT_DEGREE, 30 * SCT_DEGREE, 0), "xyz"), SCT_ONE);
+}
+
+typedef struct box {
+    sct_vec3 least, most;
+} box;
+
+static void enclose(box *b, sct_vec3 p) {
+    b->least = SCT_VEC3(fminf(b->least.x, p.x), fminf(b->least.y, p.y), fminf(b->least.z, p.z));
+    b->most = SCT_VEC3(fmaxf(b->most.x, p.x), fmaxf(b->most.y, p.y), fmaxf(b->most.z, p.z));
+}
+
+static void enclose_item(box *b, const sct_item *item, sct_affine to_view) {
+    sct_affine m = sct_compose(to_view, item->transform);
+    if (item->mesh) {
+        SCT_EACH (const sct_vertex, vertex, item->mesh->vertices)
+            enclose(b, sct_map_point(&m, vertex->position));
+        return;
+    }
+    for (int corner = 0; corner < 4; corner++)
+        enclose(b, sct_map_point(&m, SCT_VEC3((float)(corner & 1), (float)(corner >> 1), 0)));
+}
+
+/* Overlays and backdrops count only where there is nothing else, so that an overlay does not move the view.
+ */
+static box measure(const sct_list *lists, size_t count, sct_affine to_view) {
+    box shown = { { FLT_MAX, FLT_MAX, FLT_MAX }, { -FLT_MAX, -FLT_MAX, -FLT_MAX } }, rest = shown;
+    for (size_t i = 0; i < count; i++)
+        SCT_EACH (const sct_item, item, lists[i].items)
+            if (!(item->flags & SCT_ON_SCREEN))
+                enclose_item(item->flags & (SCT_OVERLAY | SCT_BACKDROP) || item->color.a <= 0 ? &rest
+                                                                                              : &shown,
+                             item, to_view);
+    bool has_shown = shown.least.x <= shown.most.x, has_rest = rest.least.x <= rest.most.x;
+    if (!has_shown) return has_rest ? rest : (box){ { -5, -5, -1 }, { 5, 5, 1 } };
+    shown.least.z = fminf(shown.least.z, rest.least.z);
+    shown.most.z = fmaxf(shown.most.z, rest.most.z);
+    return shown;
+}
+
+void sct_fit_views(sct_list *lists, size_t count) {
+    const float margin = 1.1f;
+    sct_affine pose = lists[count - 1].view.pose;
+    box b = measure(lists, count, sct_inverse(pose));
+    sct_vec3 size = sct_add(b.most, sct_times(b.least, -1));
+    float height = margin * fmaxf(size.y, size.x * (float)lists->height / (float)lists->width);
+    float reach = size.z + 1;
+    sct_view view = { .pose = sct_moved(pose, sct_times(sct_add(b.least, b.most), 0.5f)),
+                      .height = height > 0 ? height : 1,
+                      .near = -reach,
+                      .far = reach };
+    for (size_t i = 0; i < count; i++) {
+        lists[i].view = view;
+        lists[i].camera = SCT_NONE;
+    }
+}
+
+sct_projection sct_list_projection(const sct_list *list, bool on_screen) {
+    float width = (float)list->width, height = (float)list->height;
+    sct_projection p = { .w_origin = 1 };
+    if (on_screen) {
+        p.to_clip =
+            sct_scaled(sct_moved(SCT_IDENTITY, SCT_VEC3(-1, -1, 0)), SCT_VEC3(2 / width, 2 / height, 0));
+        return p;
+    }
+    const sct_view *view = &list->view;
+    sct_affine to_view = sct_inverse(view->pose), lens = SCT_IDENTITY;
+    float depth = view->far - view->near, zoom = view->fov ? 1 / tanf(view->fov / 2) : 2 / view->height;
+    lens.x.x = zoom * height / width;
+    lens.y.y = -zoom;
+    lens.z.z = view->fov ? -(view->far + view->near) / depth : -2 / depth;
+    lens.origin.z = view->fov ? -2 * view->far * view->near / depth : -(view->far + view->near) / depth;
+    p.to_clip = sct_compose(lens, to_view);
+    p.mirrors = sct_determinant(&view->pose) < 0;
+    if (view->fov) {
+        p.w_axis = SCT_VEC3(-to_view.x.z, -to_view.y.z, -to_view.z.z);
+        p.w_origin = -to_view.origin.z;
+    }
+    return p;
+}

@@ -1,0 +1,64 @@
+/* Where the library meets its drawing module.
+ *
+ * Only this folder's own files are in the library. Its subfolders, with each format's draw/ folder, make
+ * scenetool-draw.so, which carries a private copy of the rest; each of codecs/ is a module of its own again,
+ * so a picture pays only for the kinds of asset that it has. Paths and plain data cross between them. */
+#ifndef SCT_RENDER_MODULE_H
+#define SCT_RENDER_MODULE_H
+
+#include "base/str.h"
+
+#include <scenetool/render.h>
+
+/* Every module exports this. It gives its table, or NULL to a library of another version. */
+typedef const void *sct_module_entry(const char *version);
+
+#define SCT_MODULE(table)                                                                                    \
+    SCT_API const void *sct_module(const char *version) {                                                    \
+        return strcmp(version, SCT_VERSION) == 0 ? &(table) : NULL;                                          \
+    }
+
+/* The table of scenetool-NAME.so. With `folder` NULL it is looked for beside this code, then where `make
+ * install` would put it from there, and then wherever the system looks. */
+sct_status sct_module_load(const void **table, sct_arena *arena, const char *folder, const char *name,
+                           sct_error *err);
+
+typedef struct sct_draw_module sct_draw_module;
+
+struct sct_renderer {
+    sct_arena *arena;
+    const sct_draw_module *module;
+    const sct_log *log;
+    struct sct_gl *gl;
+    struct sct_assets *assets; /* of the disk; NULL until they are needed */
+};
+
+typedef struct sct_full_picture {
+    sct_picture shown; /* first, so that a pointer to it is one to the whole */
+    sct_arena *arena;
+    const sct_draw_module *module;
+    SCT_VEC(sct_drawn) entities;
+    SCT_VEC(sct_omission) omissions;
+    SCT_VEC(sct_hit) hits;
+} sct_full_picture;
+
+/* A public call's arguments and results. Each job uses those that its call has. */
+typedef struct sct_draw_call {
+    sct_renderer *renderer;
+    sct_full_picture *picture;
+    sct_render_opts opts;
+    const char *path, *backend;
+    const sct_area *area;
+    const char *output, *pick_map, *legend;
+    unsigned tolerance;
+    size_t changed;
+    sct_gallery_progress *progress;
+    void *user;
+} sct_draw_call;
+
+/* The context of each is an sct_draw_call. */
+struct sct_draw_module {
+    sct_job *open, *render, *save, *compare, *render_folder;
+};
+
+#endif

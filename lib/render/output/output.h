@@ -1,0 +1,62 @@
+/* From a scene's file to pictures, and what is made of those. */
+#ifndef SCT_RENDER_OUTPUT_H
+#define SCT_RENDER_OUTPUT_H
+
+#include "render/assets/assets.h"
+#include "render/gl/gl.h"
+
+/* scene.c */
+
+/* Runs `job` with the renderer's assets open, so that running out of memory in them unwinds to here. */
+sct_status sct_with_assets(sct_arena *arena, sct_job *job, sct_draw_call *call, sct_error *err);
+void sct_drop_assets(void *renderer);
+
+/* Has the file's format make a draw list, whose view may still need fitting. */
+sct_status sct_list_scene(sct_list *out, sct_arena *arena, sct_assets *assets, sct_file *file,
+                          const sct_render_opts *opts, sct_error *err);
+
+/* Lists a file, fits the view if need be, draws it, and tells the log what was left out. With `strict`, a
+ * camera or highlight that the file lacks is a failure. */
+sct_status sct_draw_file(sct_full_picture **out, sct_arena *arena, const sct_draw_call *call, sct_file *file,
+                         bool strict, sct_error *err);
+
+/* picture.c */
+
+/* Draws a list whose view is settled. The picture is in `arena`, and does not need the list afterwards. */
+sct_status sct_picture_draw(sct_full_picture **out, sct_arena *arena, sct_renderer *renderer, sct_list *list,
+                            sct_error *err);
+
+/* The average of each block of `factor` by `factor` pixels. */
+sct_texture sct_shrink(sct_arena *arena, const uint8_t *rgba, uint32_t width, uint32_t height,
+                       uint32_t factor);
+
+/* legend.c */
+
+/* Sets each entity's pixels, bounds and colour. */
+void sct_picture_survey(sct_full_picture *picture, sct_arena *scratch);
+
+/* Appends a JSON string, which is also safe inside an HTML script element. */
+void sct_buf_add_json(sct_buf *out, sct_str text);
+sct_str sct_legend_json(sct_arena *arena, const sct_full_picture *picture);
+
+/* hits.c */
+sct_status sct_picture_pick(sct_full_picture *picture, sct_gl *gl, const sct_list *list, sct_area area,
+                            sct_error *err);
+
+/* Outlines the entities that the list's options name, and their descendants. It returns the first pattern
+ * that names none, or NULL. */
+const char *sct_picture_highlight(sct_full_picture *picture, const sct_list *list);
+
+sct_job sct_compare_job;
+
+/* png.c */
+
+/* `rgb` has three bytes a pixel. */
+sct_str sct_png_encode(sct_arena *arena, const uint8_t *rgb, uint32_t width, uint32_t height);
+sct_str sct_png_screenshot(sct_arena *arena, const sct_full_picture *picture);
+sct_job sct_save_job;
+
+/* gallery.c */
+sct_job sct_gallery_job;
+
+#endif

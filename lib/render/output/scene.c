@@ -1,0 +1,98 @@
+#include "render/output/output.h"
+
+#include "scene/format.h"
+
+/* Past this, what has been read is dropped before the next picture. */
+#define MOST_KEPT_BYTES ((size_t)1 << 30)
+
+void sct_drop_assets(void *renderer) {
+    sct_renderer *r = renderer;
+    if (r->assets) sct_arena_free(r->assets->arena);
+    r->assets = NULL;
+}
+
+typedef struct errand {
+    sct_arena *arena;
+    sct_job *job;
+    sct_draw_call *call;
+} errand;
+
+static sct_status run_errand(sct_arena *renderer_arena, void *context, sct_error *err) {
+    const errand *e = context;
+    sct_renderer *renderer = e->call->renderer;
+    if (!renderer->assets)
+        SCT_TRY(sct_assets_open(&renderer->assets, sct_arena_child(renderer_arena), &sct_disk, renderer->log,
+                                err));
+    return sct_arena_run(e->arena, e->job, e->call, err);
+}
+
+sct_status sct_with_assets(sct_arena *arena, sct_job *job, sct_draw_call *call, sct_error *err) {
+    sct_renderer *renderer = call->renderer;
+    sct_status status = sct_arena_run(renderer->arena, run_errand, &(errand){ arena, job, call }, err);
+    if (renderer->assets && (status == SCT_ERR_MEMORY || renderer->assets->bytes > MOST_KEPT_BYTES))
+        sct_drop_assets(renderer);
+    return status;
+}
+
+sct_status sct_list_scene(sct_list *out, sct_arena *arena, sct_assets *assets, sct_file *file,
+                          const sct_render_opts *opts, sct_error *err) {
+    sct_doc *doc = sct_workspace_doc(assets->workspace, file, NULL);
+    if (!sct_doc_survey(doc)) return sct_doc_fail(doc, err);
+    const sct_painter *painter = sct_painters;
+    while (painter->format && painter->format != doc->format) painter++;
+    if (!painter->format || (doc->kind != SCT_DOC_SCENE && doc->kind != SCT_DOC_PREFAB))
+        return sct_fail(err, SCT_ERR_FORMAT, doc->path, "only a scene or a prefab can be drawn");
+    assets->bytes += doc->text.len;
+    *out = sct_list_start(arena, assets, opts);
+    out->file = file;
+    out->doc = doc;
+    out->project = sct_project_of(assets->workspace, file, doc->format);
+    painter->paint(out);
+    sct_list_sort(out, 0);
+    return SCT_OK;
+}
+
+static void log_omissions(const sct_log *log, const sct_full_picture *picture, const sct_list *list) {
+    SCT_EACH (const sct_omission, omission, picture->omissions) {
+        sct_buf text = { .arena = list->arena };
+        sct_buf_format(&text, "not drawn: %s", omission->what);
+        if (omission->entity != SCT_NO_INDEX) {
+            sct_buf_format(&text, " (%s", picture->entities.items[omission->entity].name);
+            if (omission->count > 1) sct_buf_format(&text, " and %zu more", omission->count - 1);
+            sct_buf_add_char(&text, ')');
+        }
+        sct_log_finding(log, &(sct_finding){ .severity = SCT_WARNING,
+                                             .rule = "not-drawn",
+                                             .file = list->doc->path,
+                                             .message = sct_buf_str(&text).ptr });
+    }
+}
+
+/* Scripts often move a camera, so as it was saved it may look at nothing. */
+static void log_empty_view(const sct_log *log, const sct_full_picture *picture, const sct_list *list) {
+    SCT_EACH (const sct_drawn, entity, picture->entities)
+        if (entity->pixels) return;
+    if (list->has_view && list->items.count)
+        sct_log_note(log, SCT_WARNING, list->doc->path, "nothing is in view; --fit shows the whole scene");
+}
+
+sct_status sct_draw_file(sct_full_picture **out, sct_arena *arena, const sct_draw_call *call, sct_file *file,
+                         bool strict, sct_error *err) {
+    sct_renderer *renderer = call->renderer;
+    sct_list list;
+    SCT_TRY(sct_list_scene(&list, sct_arena_child(arena), renderer->assets, file, &call->opts, err));
+    if (strict && call->opts.camera && list.camera == SCT_NONE)
+        return sct_fail(err, SCT_ERR_NOT_FOUND, list.doc->path, "there is no camera named %s",
+                        call->opts.camera);
+    if (!list.has_view) sct_fit_views(&list, 1);
+    SCT_TRY(sct_picture_draw(out, arena, renderer, &list, err));
+    const char *unknown = sct_picture_highlight(*out, &list);
+    if (strict && unknown)
+        return sct_fail(err, SCT_ERR_NOT_FOUND, list.doc->path, "there is no entity %s to highlight",
+                        unknown);
+    if (call->area) SCT_TRY(sct_picture_pick(*out, renderer->gl, &list, *call->area, err));
+    log_omissions(renderer->log, *out, &list);
+    log_empty_view(renderer->log, *out, &list);
+    sct_arena_free(list.arena);
+    return SCT_OK;
+}

@@ -1,0 +1,111 @@
+/* The public calls, which check their arguments and hand over to the drawing module. */
+#include "render/module.h"
+
+typedef struct opening {
+    sct_renderer_opts opts;
+    sct_renderer *renderer;
+} opening;
+
+static sct_status open_renderer(sct_arena *arena, void *context, sct_error *err) {
+    opening *o = context;
+    const void *module;
+    SCT_TRY(sct_module_load(&module, arena, o->opts.module_folder, "draw", err));
+    o->renderer = SCT_NEW(arena, sct_renderer);
+    *o->renderer = (sct_renderer){ .arena = arena, .module = module, .log = o->opts.log };
+    sct_draw_call call = { .renderer = o->renderer, .backend = o->opts.backend };
+    return o->renderer->module->open(arena, &call, err);
+}
+
+sct_status sct_renderer_open(sct_renderer **out, const sct_renderer_opts *opts, sct_error *err) {
+    *out = NULL;
+    opening o = { 0 };
+    sct_arena *kept;
+    SCT_TRY(sct_opts_read(&o.opts, sizeof o.opts, opts, err));
+    SCT_TRY(sct_call(&kept, open_renderer, &o, err));
+    *out = o.renderer;
+    return SCT_OK;
+}
+
+void sct_renderer_free(sct_renderer *renderer) {
+    if (renderer) sct_arena_free(renderer->arena);
+}
+
+static sct_status read_opts(sct_render_opts *out, const sct_render_opts *opts, sct_error *err) {
+    SCT_TRY(sct_opts_read(out, sizeof *out, opts, err));
+    if (out->width > SCT_RENDER_MOST_PIXELS || out->height > SCT_RENDER_MOST_PIXELS)
+        return sct_fail(err, SCT_ERR_LIMIT, NULL, "a picture has at most %d pixels along each side",
+                        SCT_RENDER_MOST_PIXELS);
+    if (!out->width != !out->height)
+        return sct_fail(err, SCT_ERR_ARGUMENT, NULL, "give both a width and a height, or neither");
+    if (!(out->alpha_threshold >= 0 && out->alpha_threshold < 1))
+        return sct_fail(err, SCT_ERR_ARGUMENT, NULL,
+                        "the alpha threshold must be at least 0 and less than 1");
+    if (out->camera && out->flags & SCT_RENDER_FIT)
+        return sct_fail(err, SCT_ERR_ARGUMENT, NULL, "a picture is either fitted or taken through a camera");
+    return SCT_OK;
+}
+
+static sct_status draw(sct_picture **out, sct_draw_call call, const sct_render_opts *opts, sct_error *err) {
+    *out = NULL;
+    sct_arena *kept;
+    SCT_TRY(read_opts(&call.opts, opts, err));
+    SCT_TRY(sct_call(&kept, call.renderer->module->render, &call, err));
+    *out = &call.picture->shown;
+    return SCT_OK;
+}
+
+sct_status sct_render(sct_picture **out, sct_renderer *renderer, const char *path,
+                      const sct_render_opts *opts, sct_error *err) {
+    return draw(out, (sct_draw_call){ .renderer = renderer, .path = path }, opts, err);
+}
+
+sct_status sct_pick(sct_picture **out, sct_renderer *renderer, const char *path, sct_area area,
+                    const sct_render_opts *opts, sct_error *err) {
+    return draw(out, (sct_draw_call){ .renderer = renderer, .path = path, .area = &area }, opts, err);
+}
+
+sct_status sct_render_folder(sct_renderer *renderer, const char *folder, const char *into,
+                             const sct_render_opts *opts, sct_gallery_progress *progress, void *user,
+                             sct_error *err) {
+    sct_draw_call call = {
+        .renderer = renderer, .path = folder, .output = into, .progress = progress, .user = user
+    };
+    SCT_TRY(read_opts(&call.opts, opts, err));
+    return sct_call(NULL, renderer->module->render_folder, &call, err);
+}
+
+static sct_full_picture *whole(const sct_picture *picture) {
+    return (sct_full_picture *)picture;
+}
+
+void sct_picture_free(sct_picture *picture) {
+    if (picture) sct_arena_free(whole(picture)->arena);
+}
+
+const sct_drawn *sct_picture_entity(const sct_picture *picture, size_t index) {
+    return index < whole(picture)->entities.count ? &whole(picture)->entities.items[index] : NULL;
+}
+
+const sct_omission *sct_picture_omission(const sct_picture *picture, size_t index) {
+    return index < whole(picture)->omissions.count ? &whole(picture)->omissions.items[index] : NULL;
+}
+
+const sct_hit *sct_picture_hit(const sct_picture *picture, size_t index) {
+    return index < whole(picture)->hits.count ? &whole(picture)->hits.items[index] : NULL;
+}
+
+sct_status sct_picture_save(const sct_picture *picture, const char *screenshot, const char *pick_map,
+                            const char *legend, sct_error *err) {
+    sct_draw_call call = {
+        .picture = whole(picture), .output = screenshot, .pick_map = pick_map, .legend = legend
+    };
+    return sct_call(NULL, call.picture->module->save, &call, err);
+}
+
+sct_status sct_picture_compare(size_t *changed, sct_picture *picture, const char *path, unsigned tolerance,
+                               sct_error *err) {
+    sct_draw_call call = { .picture = whole(picture), .path = path, .tolerance = tolerance };
+    sct_status status = sct_arena_run(call.picture->arena, call.picture->module->compare, &call, err);
+    *changed = call.changed;
+    return status;
+}
