@@ -86,9 +86,10 @@ typedef struct mention {
     const sct_node *attribute;
     sct_str path;
     const sct_node *ids; /* may be NULL */
+    sct_stray_kind kind;
 } mention;
 
-/* The node that a section names. One that is nowhere is a stray, unless the survey has told of it. */
+/* The node that a section names. One that is nowhere is a stray. */
 static sct_piece *find_mentioned(sct_expansion *x, sct_instance *instance, mention m) {
     sct_str rest, path = full_path(x, instance, m.path);
     sct_piece *above = nearest(&rest, x, path);
@@ -97,8 +98,9 @@ static sct_piece *find_mentioned(sct_expansion *x, sct_instance *instance, menti
     if (renamed) sct_expansion_name(x, path, renamed);
     if (renamed) return renamed;
     if (above->object == SCT_NONE) return assume_nodes(x, above, rest);
-    SCT_PUSH(x->arena, x->strays,
-             (sct_stray){ instance, m.object, m.attribute->span.start, m.attribute->key, m.path, false });
+    SCT_PUSH(
+        x->arena, x->strays,
+        (sct_stray){ instance, m.object, m.attribute->span.start, m.attribute->key, m.path, false, m.kind });
     return NULL;
 }
 
@@ -130,12 +132,12 @@ static void build_node(sct_expansion *x, sct_instance *instance, uint32_t index)
     if (!parent == (instance->root != NULL)) return; /* a second root, or a child before the first */
     sct_piece *above = NULL, *piece;
     if (parent)
-        above = find_mentioned(
-            x, instance,
-            (mention){ index, parent, parent->text, sct_godot_attribute(body, "parent_id_path") });
+        above = find_mentioned(x, instance,
+                               (mention){ index, parent, parent->text,
+                                          sct_godot_attribute(body, "parent_id_path"), SCT_STRAY_PARENT });
     if (parent && !(object->flags & SCT_OBJECT_INSTANCE) && !sct_godot_attribute(body, "type")) {
         mention own = { index, sct_godot_attribute(body, "name"), object->key,
-                        sct_godot_attribute(body, "unique_id") };
+                        sct_godot_attribute(body, "unique_id"), SCT_STRAY_OBJECT };
         if (above && (piece = find_mentioned(x, instance, own))) add_overrides(x, instance, index, piece);
         return;
     }
@@ -153,7 +155,9 @@ static void find_ends(sct_expansion *x, sct_instance *instance, uint32_t index) 
     SCT_EACH_CHILD (end, sct_node_get(body, SCT_GODOT_HEADER)) {
         if (!sct_str_among(end->key, "from to path") || sct_str_starts(end->text, "..")) continue;
         const char *ids = sct_str_is(end->key, "from") ? "from_uid_path" : "to_uid_path";
-        find_mentioned(x, instance, (mention){ index, end, end->text, sct_godot_attribute(body, ids) });
+        find_mentioned(
+            x, instance,
+            (mention){ index, end, end->text, sct_godot_attribute(body, ids), SCT_STRAY_REFERENCE });
     }
 }
 

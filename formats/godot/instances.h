@@ -9,4 +9,17 @@
 
 extern const sct_expansion_rules sct_godot_expansion_rules;
 
+/* project.c: how Godot 4 imports a file of this name unless it is told otherwise; or NULL. */
+typedef struct sct_godot_import {
+    const char *extensions, *importer, *type;
+} sct_godot_import;
+const sct_godot_import *sct_godot_importer(sct_str name);
+
+/* checks.c */
+
+/* The unique_id of a node that this section makes, or NULL. An override has its source's, which may repeat.
+ */
+const sct_node *sct_godot_unique_id(sct_doc *doc, const sct_object *object);
+void sct_godot_check_doc(sct_project *project, sct_file *file, sct_doc *doc);
+
 #endif

@@ -2,6 +2,7 @@
  */
 #include "godot/instances.h"
 
+#include "base/number.h"
 #include "base/path.h"
 #include "project/project.h"
 
@@ -20,13 +21,61 @@ static sct_declared read_own_uid(sct_arena *arena, sct_str head) {
     return (sct_declared){ sct_godot_uid(arena, sct_span_text(head, uid)), uid.start };
 }
 
+/* Bits of a project's `dialect`. */
+enum { HAS_UIDS = 1, HAS_UID_FILES = 2, KEEPS_IMPORT_FILES = 4 };
+
+/* Godot 4 has config_version 5. Scripts have had .uid files since 4.4, which the first feature names. */
+static unsigned read_version(sct_project *project) {
+    if (!project->project_file) return 0;
+    sct_doc *doc = sct_workspace_doc(project->workspace, project->project_file, NULL);
+    const sct_object *top = sct_doc_find(doc, SCT_STR(":")),
+                     *application = sct_doc_find(doc, SCT_STR(":application"));
+    if (!top || sct_node_number(sct_node_get(sct_doc_body(doc, top), "config_version"), 0) < 5) return 0;
+    const sct_node *features =
+        application ? sct_node_get(sct_doc_body(doc, application), "config/features") : NULL;
+    sct_str minor = sct_node_text(sct_node_first(features));
+    uint64_t number;
+    sct_str_cut(&minor, '.');
+    return HAS_UIDS | (sct_parse_digits(&number, minor, 10) && number >= 4 ? HAS_UID_FILES : 0);
+}
+
+/* A reference has a path beside its UID, so a project without these files still loads. */
+static sct_sidecar sidecar(sct_project *project, sct_file *file) {
+    if (file->is_folder || !(project->dialect & HAS_UIDS) || sct_str_starts(file->name, "."))
+        return (sct_sidecar){ 0 };
+    if (sct_path_has_extension(file->name, "tscn tres")) return (sct_sidecar){ "", .optional = true };
+    if (sct_path_has_extension(file->name, "gd cs gdshader gdshaderinc gdextension"))
+        return (sct_sidecar){ ".uid", SCT_WARNING, !(project->dialect & HAS_UID_FILES),
+                              .always_has_id = true };
+    if (!sct_godot_importer(file->name)) return (sct_sidecar){ 0 };
+    return (sct_sidecar){ ".import",
+                          .severity = project->dialect & KEEPS_IMPORT_FILES ? SCT_WARNING : SCT_INFO };
+}
+
+const sct_godot_import *sct_godot_importer(sct_str name) {
+    static const sct_godot_import importers[] = {
+        { "png jpg jpeg webp svg bmp tga exr hdr", "texture", "CompressedTexture2D" },
+        { "wav", "wav", "AudioStreamWAV" },
+        { "ogg", "oggvorbisstr", "AudioStreamOggVorbis" },
+        { "mp3", "mp3", "AudioStreamMP3" },
+        { "ttf otf woff woff2", "font_data_dynamic", "FontFile" },
+        { "glb gltf dae", "scene", "PackedScene" },
+    };
+    for (size_t i = 0; i < SCT_COUNT(importers); i++)
+        if (sct_path_has_extension(name, importers[i].extensions)) return &importers[i];
+    return NULL;
+}
+
 static void index_assets(sct_project *project) {
     if (project->root_kind == SCT_ROOT_LONE) return;
     sct_files files = sct_project_files(project);
     sct_declarers declarers = { 0 };
+    project->dialect = read_version(project);
     SCT_EACH (sct_file *const, entry, files) {
         sct_file *file = *entry;
         bool is_sidecar = sct_path_has_extension(file->name, "import uid");
+        if (sct_str_ends(file->name, ".uid")) project->dialect |= HAS_UIDS | HAS_UID_FILES;
+        if (sct_str_ends(file->name, ".import")) project->dialect |= KEEPS_IMPORT_FILES;
         project->incomplete |=
             sct_path_has_extension(file->name, "scn res mesh material"); /* their UIDs are in binary */
         if (file->is_folder || (!is_sidecar && !sct_path_has_extension(file->name, "tscn tres"))) continue;
@@ -64,6 +113,11 @@ const sct_project_rules sct_godot_project_rules = {
     .ignores = ignores,
     .index = index_assets,
     .resolve = resolve,
+    .check_doc = sct_godot_check_doc,
+    .sidecars = "import uid",
+    .sidecar = sidecar,
     .expansion = &sct_godot_expansion_rules,
+    .placed_kind = SCT_DOC_SCENE,
+    .scripts = "gd cs gdns",
     .wrong_case = SCT_ERROR, /* it opens in the editor on Windows, and not once exported */
 };

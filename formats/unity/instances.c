@@ -15,7 +15,7 @@ uint64_t sct_unity_id_bits(sct_str file_id) {
     return sct_parse_i64(&number, file_id) ? (uint64_t)number : 0;
 }
 
-static const sct_ref *ref_of(const sct_doc *doc, uint32_t holder, sct_ref_kind kind, uint8_t flags) {
+const sct_ref *sct_unity_ref_of(const sct_doc *doc, uint32_t holder, sct_ref_kind kind, uint8_t flags) {
     sct_refs refs = sct_doc_refs_of(doc, holder);
     SCT_EACH (const sct_ref, ref, refs)
         if (ref->kind == kind && (ref->flags & flags) == flags) return ref;
@@ -29,8 +29,8 @@ static sct_placement placement(sct_doc *doc, const sct_object *object) {
         if (ref->object != SCT_NONE && sct_str_is(ref->field, "m_RootGameObject") &&
             doc->objects.items[ref->object].role == SCT_ROLE_ENTITY)
             return (sct_placement){ 0 };
-    return (sct_placement){ true, .source = ref_of(doc, sct_doc_index(doc, object), SCT_REF_ASSET,
-                                                   SCT_REF_SOURCE) };
+    return (sct_placement){ true, .source = sct_unity_ref_of(doc, sct_doc_index(doc, object), SCT_REF_ASSET,
+                                                             SCT_REF_SOURCE) };
 }
 
 typedef struct salted {
@@ -134,9 +134,9 @@ static sct_piece *find_target(sct_expansion *x, sct_instance *instance, uint32_t
     sct_piece *piece = key.len ? sct_expansion_find(x, instance, key) : NULL;
     if (piece || !key.len) return piece;
     if (!instance->doc) return add_opaque(x, instance, key, 0, SCT_STR(""));
-    SCT_PUSH(
-        x->arena, x->strays,
-        (sct_stray){ instance->outer, object, reference->span.start, field, key, instance->holds_opaque });
+    SCT_PUSH(x->arena, x->strays,
+             (sct_stray){ instance->outer, object, reference->span.start, field, key, instance->holds_opaque,
+                          object == instance->object ? SCT_STRAY_FIELD : SCT_STRAY_OBJECT });
     return NULL;
 }
 
@@ -177,7 +177,7 @@ static sct_instance *build_inner(sct_expansion *x, sct_instance *outer, uint32_t
 
 static void bind_stand_in(sct_expansion *x, sct_instance *outer, uint32_t index, sct_instance *const *inner) {
     const sct_object *object = &outer->doc->objects.items[index];
-    const sct_ref *owner = ref_of(outer->doc, index, SCT_REF_OWNER, 0);
+    const sct_ref *owner = sct_unity_ref_of(outer->doc, index, SCT_REF_OWNER, 0);
     if (!owner || owner->object == SCT_NONE || !inner[owner->object]) return;
     const sct_node *source = sct_node_get_any(sct_unity_fields(outer->doc, object),
                                               "m_CorrespondingSourceObject m_PrefabParentObject");

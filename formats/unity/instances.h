@@ -28,6 +28,17 @@ static inline const sct_node *sct_unity_modification(const sct_node *fields, con
     return sct_node_get(sct_node_get(fields, "m_Modification"), list);
 }
 
+/* An object's first reference of this kind that has these flags, or NULL. */
+const sct_ref *sct_unity_ref_of(const sct_doc *doc, uint32_t holder, sct_ref_kind kind, uint8_t flags);
+
+/* checks.c */
+#define SCT_UNITY_SCENE_ROOTS_ID "9223372036854775807"
+typedef SCT_VEC(uint32_t) sct_objects;
+
+/* The transforms and instances with no parent that a scene's SceneRoots leaves out. */
+sct_objects sct_unity_unlisted_roots(sct_arena *arena, sct_doc *doc);
+void sct_unity_check_doc(sct_project *project, sct_file *file, sct_doc *doc);
+
 /* overrides.c */
 void sct_unity_apply_overrides(sct_expansion *x, sct_node *fields, const sct_override *overrides);
 

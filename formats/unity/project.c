@@ -17,16 +17,29 @@ static sct_file *find(sct_workspace *workspace, sct_file *folder, const char *pa
     return sct_workspace_find(workspace, folder, sct_str_of(path), NULL);
 }
 
-static sct_file *find_project_file(sct_workspace *workspace, sct_file *folder) {
+static sct_file *find_settings(sct_workspace *workspace, sct_file *folder) {
     sct_file *settings = find(workspace, folder, "ProjectSettings");
     if (!settings || !settings->is_folder || !find(workspace, folder, "Assets")) return NULL;
     sct_file *version = find(workspace, settings, "ProjectVersion.txt");
     return version ? version : settings;
 }
 
+/* A package that lies in no project is one of its own. */
+static sct_file *find_project_file(sct_workspace *workspace, sct_file *folder) {
+    sct_file *settings = find_settings(workspace, folder);
+    if (settings || !find(workspace, folder, "package.json.meta")) return settings;
+    for (sct_file *above = folder->parent; above; above = above->parent)
+        if (find_settings(workspace, above) || sct_str_is(above->name, "Assets")) return NULL;
+    return find(workspace, folder, "package.json");
+}
+
+static bool is_package(const sct_project *project) {
+    return project->project_file && sct_str_is(project->project_file->name, "package.json");
+}
+
 static bool ignores(sct_workspace *workspace, const sct_project *project, sct_file *file) {
     (void)workspace;
-    if (file->parent == project->root)
+    if (file->parent == project->root && !is_package(project))
         return file->is_folder &&
                sct_str_among(file->name, "Library Temp Logs obj Obj Build Builds UserSettings");
     bool hidden = sct_str_starts(file->name, ".") && !sct_str_has(file->path, "/StreamingAssets/");
@@ -41,8 +54,9 @@ static sct_declared read_meta(sct_arena *arena, sct_str head) {
 
 static bool is_imported(const sct_project *project, const sct_file *file) {
     sct_str path = sct_project_path(project, file);
-    return project->root_kind != SCT_ROOT_PROJECT_FILE || sct_str_starts(path, "Assets/") ||
-           sct_str_starts(path, "Packages/") || sct_str_starts(path, "Library/PackageCache/");
+    return project->root_kind != SCT_ROOT_PROJECT_FILE || is_package(project) ||
+           sct_str_starts(path, "Assets/") || sct_str_starts(path, "Packages/") ||
+           sct_str_starts(path, "Library/PackageCache/");
 }
 
 /* Whether the manifest names a package that is downloaded, as opposed to one built into the editor. */
@@ -56,8 +70,8 @@ static bool downloads_packages(sct_project *project) {
     while (text.len) {
         sct_str_cut(&text, '"');
         sct_str word = sct_str_cut(&text, '"');
-        bool is_package = sct_str_has(word, ".") && sct_str_starts(sct_str_trim(text), ":");
-        if (is_package && !sct_str_starts(word, "com.unity.modules.")) return true;
+        bool is_name = sct_str_has(word, ".") && sct_str_starts(sct_str_trim(text), ":");
+        if (is_name && !sct_str_starts(word, "com.unity.modules.")) return true;
     }
     return false;
 }
@@ -68,8 +82,8 @@ static void index_assets(sct_project *project) {
     sct_file *assets = find(workspace, project->root, "Assets"),
              *cache = find(workspace, project->root, "Library/PackageCache");
     if (assets) project->asset_folder = assets;
-    project->incomplete =
-        project->root_kind != SCT_ROOT_PROJECT_FILE || (!cache && downloads_packages(project));
+    project->incomplete = project->root_kind != SCT_ROOT_PROJECT_FILE || is_package(project) ||
+                          (!cache && downloads_packages(project));
     sct_files files = sct_project_files(project), cached = { 0 };
     if (cache) sct_workspace_walk(&cached, workspace, cache);
     sct_declarers declarers = { 0 };
@@ -79,6 +93,22 @@ static void index_assets(sct_project *project) {
         SCT_PUSH(workspace->arena, declarers, (sct_declarer){ meta, strlen(".meta") });
     }
     sct_project_declare_all(project, declarers, read_meta);
+}
+
+/* Packages/ and each package's own folder have no .meta, and nor has what lies inside a plug-in's folder. */
+static sct_sidecar sidecar(sct_project *project, sct_file *file) {
+    const sct_file *top = file;
+    size_t depth = 1;
+    for (; top->parent && top->parent != project->root; top = top->parent, depth++)
+        if (sct_path_has_extension(top->parent->name,
+                                   "bundle framework xcframework plugin androidlib androidpack app"))
+            return (sct_sidecar){ 0 };
+    bool imported = is_package(project) || (depth > 1 && sct_str_is(top->name, "Assets")) ||
+                    (depth > 2 && sct_str_is(top->name, "Packages"));
+    if (!imported || sct_str_starts(file->name, ".")) return (sct_sidecar){ 0 };
+    return (sct_sidecar){ ".meta", file->is_folder ? SCT_WARNING : SCT_ERROR,
+                          .optional = !project->project_file && project->assets.count == 0,
+                          .always_has_id = true };
 }
 
 static sct_target resolve(sct_project *project, sct_file *holder, const sct_ref *ref) {
@@ -96,6 +126,13 @@ const sct_project_rules sct_unity_project_rules = {
     .ignores = ignores,
     .index = index_assets,
     .resolve = resolve,
+    .check_doc = sct_unity_check_doc,
+    .sidecars = "meta",
+    .sidecar = sidecar,
+    .folder_mark = "folderAsset: yes",
+    .package_cache = "Library/PackageCache",
     .expansion = &sct_unity_expansion_rules,
+    .placed_kind = SCT_DOC_PREFAB,
+    .scripts = "cs js",
     .wrong_case = SCT_ERROR,
 };

@@ -86,3 +86,16 @@ sct_str sct_path_forward(sct_arena *arena, sct_str path) {
     copy[path.len] = '\0';
     return (sct_str){ copy, path.len };
 }
+
+static int plain_rank(sct_str path, size_t at) {
+    return at == path.len        ? -3
+           : path.ptr[at] == '/' ? -2
+           : path.ptr[at] == '.' ? -1
+                                 : (unsigned char)path.ptr[at];
+}
+
+int sct_path_compare_plainly(sct_str a, sct_str b) {
+    size_t at = 0;
+    while (at < a.len && at < b.len && a.ptr[at] == b.ptr[at]) at++;
+    return SCT_ORDER(plain_rank(a, at), plain_rank(b, at));
+}

@@ -6,6 +6,7 @@
 
 typedef struct use {
     sct_project *project;
+    sct_file *holder;
     sct_doc *doc;
     const sct_ref *ref;
     sct_target target;
@@ -72,6 +73,37 @@ static bool is_lfs_pointer(const use *u) {
     return pointer;
 }
 
+/* The engine goes by the ID if it knows it, and else by the path. An asset with no ID is its sidecar's fault.
+ */
+static void check_agreement(const use *u) {
+    sct_doc *doc = u->doc;
+    if (!u->ref->asset.len || !u->ref->path.len || u->project->root_kind != SCT_ROOT_PROJECT_FILE) return;
+    sct_target by_path = sct_project_resolve_path(u->project, u->holder, u->ref);
+    const sct_asset *own = sct_project_asset_of(u->project, u->target.file);
+    sct_str actual = sct_project_path(u->project, u->target.file);
+    sct_flaw flaw = flaw_at(u, SCT_RULE_ID_MISMATCH, SCT_WARNING, "run `scenetool fix`");
+    if (by_path.file && by_path.file != u->target.file) {
+        flaw.hint = "correct whichever is not meant";
+        sct_flaws_add(&doc->flaws, doc->arena, flaw,
+                      "its path names %.*s, but its ID is that of %.*s, which is what loads",
+                      SCT_FMT(u->wanted), SCT_FMT(actual));
+    } else if (!by_path.file) {
+        sct_flaws_add(&doc->flaws, doc->arena, flaw, "%.*s is not there; by its ID, it has moved to %.*s",
+                      SCT_FMT(u->wanted), SCT_FMT(actual));
+    } else if (own && !sct_str_eq(own->id, u->ref->asset)) {
+        flaw.offset = u->ref->asset_span.start;
+        sct_flaws_add(&doc->flaws, doc->arena, flaw, "no asset has the ID %.*s; that of %.*s is %.*s",
+                      SCT_FMT(u->ref->asset), SCT_FMT(actual), SCT_FMT(own->id));
+    } else if (!own && sct_project_sidecar(u->project, u->target.file).optional) {
+        sct_flaws_add(&doc->flaws, doc->arena, flaw, "it knows %.*s by the ID %.*s, which that file has lost",
+                      SCT_FMT(actual), SCT_FMT(u->ref->asset));
+    } else if (by_path.wrong_case && !u->target.wrong_case) {
+        flaw.rule = SCT_RULE_PATH_CASE;
+        sct_flaws_add(&doc->flaws, doc->arena, flaw, "%.*s is found only by its ID: the file is %.*s",
+                      SCT_FMT(u->wanted), SCT_FMT(actual));
+    }
+}
+
 static void check_found(sct_asset_checker *checker, const use *u) {
     sct_doc *doc = u->doc;
     sct_str field = u->ref->field, actual = sct_project_path(u->project, u->target.file);
@@ -86,7 +118,9 @@ static void check_found(sct_asset_checker *checker, const use *u) {
                       flaw_at(u, SCT_RULE_ABSOLUTE_PATH, SCT_WARNING, "make the path relative"),
                       "%.*s is an absolute path, which opens on one machine only; here it is %.*s",
                       SCT_FMT(field), SCT_FMT(actual));
-    if (sct_map_add(&checker->told, u->target.file->path, 0) && !u->target.file->doc && is_lfs_pointer(u))
+    check_agreement(u);
+    if (!checker->staged && sct_map_add(&checker->told, u->target.file->path, 0) && !u->target.file->doc &&
+        is_lfs_pointer(u))
         sct_flaws_add(&doc->flaws, doc->arena,
                       flaw_at(u, SCT_RULE_LFS_POINTER, SCT_ERROR, "run `git lfs pull`"),
                       "LFS content not fetched: %.*s is only its pointer", SCT_FMT(actual));
@@ -97,7 +131,7 @@ void sct_check_asset_refs(sct_asset_checker *checker, sct_file *file, sct_doc *d
     SCT_EACH (const sct_ref, ref, doc->refs) {
         if (ref->flags & SCT_REF_ECHO || (ref->kind != SCT_REF_ASSET && ref->kind != SCT_REF_NUMBER))
             continue;
-        use u = { checker->project, doc, ref,
+        use u = { checker->project, file, doc, ref,
                   .wanted = ref->path.len    ? ref->path
                             : ref->asset.len ? ref->asset
                                              : ref->target };

@@ -8,6 +8,7 @@
 typedef struct sct_asset_checker {
     sct_project *project;
     sct_map told;
+    bool staged; /* then a pointer is what an asset in LFS should be */
 } sct_asset_checker;
 
 void sct_check_asset_refs(sct_asset_checker *checker, sct_file *file, sct_doc *doc);

@@ -1,15 +1,15 @@
-/* The `check` job: selects the files, runs each kind of check, and turns their flaws into a report. */
-#include <scenetool/check.h>
-
-#include "check/assets.h"
+/* The `check` job: selects the files, checks them, and reports the flaws that are neither switched off nor
+ * known from a baseline or from a parent of the commit. */
+#include "base/path.h"
+#include "check/checker.h"
 #include "check/finding.h"
-#include "check/structure.h"
-#include "scene/format.h"
+#include "project/cache.h"
+#include "vcs/base.h"
 
 struct sct_report {
     sct_arena *arena;
     SCT_VEC(sct_finding) findings;
-    size_t counts[SCT_ERROR + 1], file_count;
+    size_t counts[SCT_ERROR + 1], file_count, known_count;
 };
 
 typedef struct checking {
@@ -17,48 +17,133 @@ typedef struct checking {
     const char *const *paths;
     size_t count;
     sct_check_opts opts;
+    sct_staged *staged;   /* or NULL */
+    sct_files files;      /* that the commit affects */
+    sct_checker *parents; /* each is run when a flaw first needs it */
+    sct_map *inherited;   /* for each parent, how many of each flaw it has left to excuse */
+    sct_map baseline;
 } checking;
 
-static void add_finding(sct_report *report, sct_finding finding) {
-    SCT_PUSH(report->arena, report->findings, finding);
-    report->counts[finding.severity]++;
-}
-
-static void report_doc(sct_report *report, sct_doc *doc) {
-    sct_locator locator = { .text = doc->text };
-    report->file_count++;
-    if (doc->fault.text) add_finding(report, sct_finding_make(report->arena, doc, &doc->fault, &locator));
-    sct_flaws_sort(&doc->flaws);
-    SCT_EACH (const sct_flaw, flaw, doc->flaws)
-        add_finding(report, sct_finding_make(report->arena, doc, flaw, &locator));
-}
-
-static void check_project(sct_project *project, const sct_selection *selection) {
-    const sct_project_rules *rules = project->format->project;
-    sct_asset_checker assets = { project, { .arena = project->workspace->arena } };
-    SCT_EACH (const sct_selected, item, selection->items) {
-        if (item->project != project || !item->doc->surveyed) continue;
-        sct_check_structure(item->doc);
-        sct_check_asset_refs(&assets, item->file, item->doc);
-        if (rules->check_doc) rules->check_doc(project, item->file, item->doc);
+static bool is_excluded(const sct_selected *item) {
+    if (!item->project) return false;
+    SCT_EACH (const sct_str, pattern, item->project->settings->check_exclude) {
+        sct_str trimmed = sct_str_head(*pattern, pattern->len - sct_str_ends(*pattern, "/"));
+        for (const sct_file *at = item->file; at && at != item->project->root; at = at->parent)
+            if (sct_str_matches(sct_project_path(item->project, at), trimmed)) return true;
     }
+    return false;
+}
+
+static sct_flaws all_flaws(sct_doc *doc) {
+    if (doc->fault.text) SCT_PUSH(doc->arena, doc->flaws, doc->fault);
+    sct_flaws_sort(&doc->flaws);
+    return doc->flaws;
+}
+
+static bool take_one(sct_map *tally, sct_str key) {
+    if (sct_map_tallied(tally, key) == 0) return false;
+    --*sct_map_at(tally, key);
+    return true;
+}
+
+static sct_str inheritance_key(sct_arena *arena, const sct_file *file, uint64_t signature) {
+    return sct_fingerprint_key(arena, sct_hash(file->path, signature));
+}
+
+static sct_status check_parent(checking *call, size_t index, sct_error *err) {
+    const sct_parent *parent = &call->staged->parents.items[index];
+    sct_checker *checker = &call->parents[index];
+    sct_arena *arena = parent->workspace->arena;
+    sct_files files = { 0 };
+    SCT_EACH (sct_file *const, file, call->files) {
+        sct_file *old = sct_parent_file(call->staged, parent, (*file)->path);
+        if (old) SCT_PUSH(arena, files, old);
+    }
+    sct_files_sort(&files);
+    *checker = (sct_checker){ arena, parent->workspace, .opts = &call->opts };
+    SCT_TRY(sct_select_files(&checker->selection, parent->workspace, files, err));
+    SCT_TRY(sct_checker_run(checker, err));
+    call->inherited[index].arena = arena;
+    SCT_EACH (const sct_selected, item, checker->judged) {
+        sct_flaws flaws = all_flaws(item->doc);
+        SCT_EACH (const sct_flaw, flaw, flaws)
+            sct_map_tally(&call->inherited[index],
+                          inheritance_key(arena, item->file, sct_flaw_signature(item->doc, flaw)));
+    }
+    return SCT_OK;
+}
+
+static sct_status find_inherited(bool *out, checking *call, const sct_file *file, uint64_t signature,
+                                 sct_error *err) {
+    for (size_t i = 0; call->staged && i < call->staged->parents.count; i++) {
+        const sct_file *old = sct_parent_file(call->staged, &call->staged->parents.items[i], file->path);
+        if (old && !call->parents[i].workspace) SCT_TRY(check_parent(call, i, err));
+        if (old) *out |= take_one(&call->inherited[i], inheritance_key(call->baseline.arena, old, signature));
+    }
+    return SCT_OK;
+}
+
+static sct_status report_doc(sct_report *report, checking *call, const sct_selected *item, sct_error *err) {
+    sct_locator locator = { .text = item->doc->text };
+    sct_str path = item->project ? sct_project_path(item->project, item->file) : item->file->name;
+    sct_flaws flaws = all_flaws(item->doc);
+    SCT_EACH (const sct_flaw, flaw, flaws) {
+        sct_rule_setting setting =
+            item->project ? item->project->settings->rules[flaw->rule] : (sct_rule_setting){ 0 };
+        if (setting.off) continue;
+        sct_finding finding = sct_finding_make(report->arena, item->doc, flaw, &locator);
+        if (setting.given) finding.severity = setting.severity;
+        bool known = false;
+        SCT_TRY(find_inherited(&known, call, item->file, finding.fingerprint, err));
+        finding.fingerprint = sct_hash(path, finding.fingerprint);
+        known |= take_one(&call->baseline, sct_fingerprint_key(report->arena, finding.fingerprint));
+        report->known_count += known;
+        report->counts[finding.severity] += !known;
+        if (!known) SCT_PUSH(report->arena, report->findings, finding);
+    }
+    return SCT_OK;
+}
+
+static sct_status select_staged(sct_checker *checker, checking *call, sct_error *err) {
+    SCT_TRY(sct_staged_open(&call->staged, checker->arena, call->paths, call->count, call->opts.log, err));
+    checker->workspace = call->staged->workspace;
+    call->parents = SCT_NEW_ARRAY(checker->arena, sct_checker, call->staged->parents.count);
+    call->inherited = SCT_NEW_ARRAY(checker->arena, sct_map, call->staged->parents.count);
+    SCT_TRY(sct_affected_files(&call->files, call->staged, call->opts.id_fields, err));
+    return sct_select_files(&checker->selection, checker->workspace, call->files, err);
+}
+
+static sct_status select_files(sct_checker *checker, checking *call, sct_error *err) {
+    if (sct_checker_is_staged(checker)) {
+        SCT_TRY(select_staged(checker, call, err));
+    } else {
+        SCT_TRY(sct_workspace_open(&checker->workspace, checker->arena, &sct_disk, call->opts.log, err));
+        SCT_TRY(sct_select(&checker->selection, checker->workspace, call->paths, call->count, err));
+    }
+    if (!call->opts.base) return SCT_OK;
+    const sct_file *scope = call->staged ? sct_workspace_at(checker->workspace, call->staged->git->top)
+                                         : checker->selection.scopes.items[0];
+    return sct_base_open(&checker->base, checker->workspace, scope, call->opts.base, err);
+}
+
+static int compare_files(const void *a, const void *b) {
+    return sct_str_compare(((const sct_selected *)a)->file->path, ((const sct_selected *)b)->file->path);
 }
 
 static sct_status check(sct_arena *arena, void *context, sct_error *err) {
-    const checking *call = context;
-    sct_workspace *workspace;
-    sct_selection selection;
-    SCT_TRY(sct_workspace_open(&workspace, arena, &sct_disk, call->opts.log, err));
-    SCT_TRY(sct_select(&selection, workspace, call->paths, call->count, err));
-    SCT_EACH (sct_project *const, project, selection.projects) check_project(*project, &selection);
+    checking *call = context;
+    sct_checker checker = { arena, .opts = &call->opts };
+    call->baseline.arena = arena;
+    if (call->opts.baseline) SCT_TRY(sct_baseline_read(&call->baseline, call->opts.baseline, err));
+    SCT_TRY(select_files(&checker, call, err));
+    SCT_TRY(sct_checker_run(&checker, err));
 
     sct_report *report = SCT_NEW(arena, sct_report);
-    report->arena = arena;
-    SCT_EACH (sct_file *const, folder, selection.unlisted)
-        add_finding(report, (sct_finding){ SCT_ERROR, 0, 0, sct_rule_id(SCT_RULE_UNREADABLE),
-                                           sct_workspace_show(arena, workspace, *folder), (*folder)->failure,
-                                           "", "", 0, 0 });
-    SCT_EACH (const sct_selected, item, selection.items) report_doc(report, item->doc);
+    *report = (sct_report){ arena, .file_count = checker.selection.items.count };
+    SCT_SORT(checker.judged, compare_files);
+    SCT_EACH (const sct_selected, item, checker.judged)
+        if (!is_excluded(item)) SCT_TRY(report_doc(report, call, item, err));
+    if (call->staged) sct_caches_save(checker.workspace);
     *call->out = report;
     return SCT_OK;
 }
@@ -86,4 +171,8 @@ size_t sct_report_count(const sct_report *report, sct_severity severity) {
 
 size_t sct_report_file_count(const sct_report *report) {
     return report->file_count;
+}
+
+size_t sct_report_known_count(const sct_report *report) {
+    return report->known_count;
 }

@@ -14,7 +14,11 @@ static void add_excerpt(sct_finding *finding, sct_arena *arena, sct_str text, ui
 }
 
 uint64_t sct_flaw_signature(const sct_doc *doc, const sct_flaw *flaw) {
-    sct_str holder = flaw->object == SCT_NONE ? SCT_STR("") : doc->objects.items[flaw->object].key;
+    /* These are told once a file, at whichever object comes first. */
+    bool of_asset = flaw->rule == SCT_RULE_MISSING_ASSET || flaw->rule == SCT_RULE_PATH_CASE ||
+                    flaw->rule == SCT_RULE_ID_MISMATCH;
+    sct_str holder =
+        flaw->object == SCT_NONE || of_asset ? SCT_STR("") : doc->objects.items[flaw->object].key;
     return sct_hash(flaw->subject, sct_hash(holder, sct_hash(sct_str_of(sct_rule_id(flaw->rule)), 0)));
 }
 

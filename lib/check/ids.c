@@ -1,8 +1,10 @@
 /* The `ids` job. */
 #include <scenetool/check.h>
 
+#include "check/checker.h"
 #include "check/finding.h"
 #include "project/selection.h"
+#include "scene/format.h"
 #include "scene/hierarchy.h"
 
 struct sct_ids {
@@ -18,7 +20,13 @@ typedef struct listing {
     sct_ids_opts opts;
 } listing;
 
-static void list_entities(sct_ids *ids, sct_doc *doc) {
+static void list_entities(sct_ids *ids, const sct_selected *item) {
+    sct_doc *doc = item->doc;
+    sct_arena *scratch = sct_arena_child(ids->arena);
+    sct_expansion *x;
+    if (doc->format->project->expansion && sct_expand(&x, scratch, item->project, item->file, NULL) == SCT_OK)
+        sct_name_instances(x);
+    sct_arena_free(scratch);
     const sct_hierarchy *hierarchy = sct_doc_hierarchy(doc);
     sct_locator locator = { .text = doc->text };
     for (uint32_t i = 0; i < hierarchy->entities.count; i++) {
@@ -56,6 +64,19 @@ static void list_assets(sct_ids *ids, sct_project *project, const sct_selection 
     }
 }
 
+static void list_assets_without_id(sct_ids *ids, sct_project *project, const sct_selection *selection) {
+    sct_files files = project->format->project->sidecars ? sct_project_files(project) : (sct_files){ 0 };
+    SCT_EACH (sct_file *const, file, files) {
+        if (!sct_selection_covers(selection, *file) || sct_project_asset_of(project, *file)) continue;
+        sct_sidecar sidecar = sct_project_sidecar(project, *file);
+        if (!sidecar.suffix || sidecar.optional || (sidecar.file && !sidecar.always_has_id)) continue;
+        SCT_PUSH(ids->arena, ids->rows,
+                 (sct_id_row){ "", sct_project_path(project, *file).ptr,
+                               sct_workspace_show(ids->arena, project->workspace, *file), 1,
+                               SCT_ID_MISSING });
+    }
+}
+
 static sct_status list(sct_arena *arena, void *context, sct_error *err) {
     const listing *call = context;
     sct_workspace *workspace;
@@ -66,13 +87,15 @@ static sct_status list(sct_arena *arena, void *context, sct_error *err) {
     ids->arena = arena;
     bool assets = call->opts.flags & SCT_IDS_ASSETS;
     SCT_EACH (const sct_selected, item, selection.items) {
-        if (item->doc->surveyed && !assets) list_entities(ids, item->doc);
+        if (item->doc->surveyed && !assets) list_entities(ids, item);
         if (item->doc->surveyed) continue;
         sct_log_flaw(call->opts.log, item->doc, &item->doc->fault);
         ids->unread += item->doc->fault.severity == SCT_ERROR;
     }
-    for (size_t i = 0; assets && i < selection.projects.count; i++)
+    for (size_t i = 0; assets && i < selection.projects.count; i++) {
         list_assets(ids, selection.projects.items[i], &selection);
+        list_assets_without_id(ids, selection.projects.items[i], &selection);
+    }
     *call->out = ids;
     return SCT_OK;
 }

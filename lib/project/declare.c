@@ -1,37 +1,65 @@
 /* Reading asset IDs from the many small files that hold one each. */
 #include "base/parallel.h"
-#include "project/project.h"
+#include "project/cache.h"
+#include "text/lines.h"
 
 /* An ID is always among a file's first lines. */
-enum { HEAD_BYTES = 2048 };
+enum { HEAD_BYTES = 2048, OFFSET_BYTES = 4 };
+
+typedef struct unread {
+    size_t index;
+    bool lasting; /* the same version will always read the same */
+} unread;
 
 typedef struct reading {
     const sct_workspace *workspace;
     sct_declarers declarers;
     sct_declared (*read)(sct_arena *arena, sct_str head);
     sct_declared *found;
+    SCT_VEC(unread) unread;
 } reading;
 
-static sct_status read_task(sct_arena *arena, void *context, size_t index, sct_error *err) {
+static sct_status read_task(sct_arena *arena, void *context, size_t task, sct_error *err) {
     (void)err;
     const reading *r = context;
+    size_t index = r->unread.items[task].index;
     const sct_file *file = r->declarers.items[index].file;
     sct_arena *scratch = sct_arena_child(arena);
-    sct_str head = file->doc ? sct_str_head(file->doc->text, HEAD_BYTES) : SCT_STR("");
-    if (file->doc || sct_workspace_read(&head, scratch, r->workspace, file, HEAD_BYTES, NULL) == SCT_OK) {
-        r->found[index] = r->read(scratch, head);
+    sct_str head = file->doc ? file->doc->text : SCT_STR("");
+    if (head.len || sct_workspace_read(&head, scratch, r->workspace, file, HEAD_BYTES, NULL) == SCT_OK) {
+        r->found[index] = r->read(scratch, sct_str_head(head, HEAD_BYTES));
         r->found[index].id = sct_str_copy(arena, r->found[index].id);
+        r->unread.items[task].lasting = !sct_is_lfs_pointer(head);
     }
     sct_arena_free(scratch);
     return SCT_OK;
+}
+
+static void read_all(reading *r, sct_project *project) {
+    sct_arena *arena = project->workspace->arena;
+    for (size_t i = 0; i < r->declarers.count; i++) {
+        sct_str cached = sct_cache_get(project, r->declarers.items[i].file, SCT_CACHED_ID);
+        if (!cached.ptr) SCT_PUSH(arena, r->unread, (unread){ .index = i });
+        r->found[i].offset = (uint32_t)sct_cache_take_number(&cached, OFFSET_BYTES);
+        r->found[i].id = cached;
+    }
+    (void)sct_parallel_for(arena, r->unread.count, r->workspace->store->threads, read_task, r, NULL);
+    sct_buf value = { .arena = arena };
+    SCT_EACH (const unread, u, r->unread) {
+        value.len = 0;
+        sct_cache_add_number(&value, r->found[u->index].offset, OFFSET_BYTES);
+        sct_buf_add(&value, r->found[u->index].id);
+        if (u->lasting)
+            sct_cache_put(project, r->declarers.items[u->index].file, SCT_CACHED_ID, sct_buf_str(&value));
+    }
 }
 
 void sct_project_declare_all(sct_project *project, sct_declarers declarers,
                              sct_declared (*read)(sct_arena *arena, sct_str head)) {
     sct_workspace *workspace = project->workspace;
     reading r = { workspace, declarers, read,
-                  SCT_NEW_ARRAY(workspace->arena, sct_declared, declarers.count) };
-    (void)sct_parallel_for(workspace->arena, declarers.count, workspace->store->threads, read_task, &r, NULL);
+                  .found = SCT_NEW_ARRAY(workspace->arena, sct_declared, declarers.count) };
+    read_all(&r, project);
     SCT_RESERVE(workspace->arena, project->assets, project->assets.count + declarers.count);
     for (size_t i = 0; i < declarers.count; i++) {
         sct_file *declarer = declarers.items[i].file;

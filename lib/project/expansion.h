@@ -86,12 +86,20 @@ struct sct_actor {
     sct_piece *last_component;
 };
 
+typedef enum sct_stray_kind {
+    SCT_STRAY_FIELD,  /* the target of one override */
+    SCT_STRAY_OBJECT, /* what a whole object of the file stands for */
+    SCT_STRAY_PARENT,
+    SCT_STRAY_REFERENCE
+} sct_stray_kind;
+
 /* A place where a file names something in an instance that is not there. */
 typedef struct sct_stray {
     sct_instance *author;
     uint32_t object, offset;
     sct_str field, target;
     bool doubtful; /* it may lie in an opaque source */
+    sct_stray_kind kind;
 } sct_stray;
 
 typedef struct sct_expansion {

@@ -62,6 +62,15 @@ sct_project *sct_project_of(sct_workspace *workspace, sct_file *file, const sct_
     return add_project(workspace, root, format, kind);
 }
 
+sct_project *sct_project_version(const sct_project *project, sct_workspace *other) {
+    sct_file *root = sct_workspace_at(other, project->root->path);
+    if (!root || !root->is_folder) return NULL;
+    SCT_EACH (sct_project *const, known, other->projects)
+        if ((*known)->root == root && (*known)->format == project->format) return *known;
+    sct_project *around = sct_project_around(other, root, project->format);
+    return around ? around : add_project(other, root, project->format, project->root_kind);
+}
+
 bool sct_project_ignores(sct_workspace *workspace, const sct_project *project, sct_file *file) {
     const sct_project_rules *rules = project->format->project;
     return rules->ignores && rules->ignores(workspace, project, file);
@@ -142,4 +151,11 @@ sct_target sct_project_resolve(sct_project *project, sct_file *holder, const sct
     if (ref->kind != SCT_REF_ASSET) return (sct_target){ .outcome = SCT_NO_TARGET };
     sct_project_index(project);
     return project->format->project->resolve(project, holder, ref);
+}
+
+sct_target sct_project_resolve_path(sct_project *project, sct_file *holder, const sct_ref *ref) {
+    sct_ref by_path = *ref;
+    by_path.asset = SCT_STR("");
+    return ref->path.len ? sct_project_resolve(project, holder, &by_path)
+                         : (sct_target){ .outcome = SCT_NO_TARGET };
 }

@@ -42,7 +42,11 @@ struct sct_project {
     bool walked;
     sct_files files; /* see sct_project_files */
 
+    unsigned dialect; /* the format's own, from sct_project_index */
+
     const struct sct_settings *settings; /* see settings.h */
+    struct sct_cache *cache;             /* see cache.h */
+    struct sct_holders *holders;         /* see holders.h */
 };
 
 typedef enum sct_outcome {
@@ -60,6 +64,15 @@ typedef struct sct_target {
     bool absolute;          /* the path was found only by dropping the folders of another machine */
     bool doubtful;          /* taken to be elsewhere only because the project is incomplete */
 } sct_target;
+
+/* Where the engine keeps the ID of a file. */
+typedef struct sct_sidecar {
+    const char *suffix;    /* empty if it is in the file itself; NULL if the file has no ID */
+    sct_severity severity; /* of its absence */
+    bool optional;         /* this version of the engine does without */
+    bool always_has_id;
+    sct_file *file; /* NULL if it is not there; set by sct_project_sidecar */
+} sct_sidecar;
 
 typedef struct sct_project_rules {
     /* The project file of a project whose root is `folder`, or NULL. */
@@ -80,8 +93,20 @@ typedef struct sct_project_rules {
     /* Optional: the engine's own checks of a surveyed document against its project; they add to its flaws. */
     void (*check_doc)(sct_project *project, sct_file *file, sct_doc *doc);
 
-    /* NULL for an engine whose files hold all that they show. */
+    /* For an engine with sidecars: their extensions, which one a file needs, and what only a folder's holds.
+     */
+    const char *sidecars;
+    sct_sidecar (*sidecar)(sct_project *project, sct_file *file);
+    const char *folder_mark;
+
+    /* Optional: the folder of downloaded packages, which is never written. */
+    const char *package_cache;
+
+    /* For an engine with instances: how they expand, which files can be placed, and the extensions of
+     * scripts. */
     const struct sct_expansion_rules *expansion;
+    sct_doc_kind placed_kind;
+    const char *scripts;
 } sct_project_rules;
 
 /* The project whose project file is nearest above `file`, or NULL. `format` NULL takes any engine's. */
@@ -128,9 +153,24 @@ const sct_asset *sct_project_asset_of(sct_project *project, const sct_file *file
 /* What any reference in `holder` leads to among the assets. */
 sct_target sct_project_resolve(sct_project *project, sct_file *holder, const sct_ref *ref);
 
+/* The same, by its path alone. */
+sct_target sct_project_resolve_path(sct_project *project, sct_file *holder, const sct_ref *ref);
+
 /* For a format's `resolve`: the target with this ID, or at this path. */
 sct_target sct_project_target_by_id(sct_project *project, sct_str id);
 sct_target sct_project_target_by_path(sct_project *project, sct_file *folder, sct_str path);
+
+/* The same project in a workspace of another version, or NULL. */
+sct_project *sct_project_version(const sct_project *project, sct_workspace *other);
+
+/* sidecar.c */
+bool sct_project_is_sidecar(const sct_project *project, const sct_file *file);
+sct_sidecar sct_project_sidecar(sct_project *project, sct_file *file);
+bool sct_project_is_read_only(const sct_project *project, const sct_file *file);
+
+/* Appends the sidecars of the asset with this name in `folder`, or the asset of such a sidecar, by any
+ * engine's rules. `folder` may be NULL. */
+void sct_add_companions(sct_files *out, sct_workspace *workspace, sct_file *folder, sct_str name);
 
 /* A file's path from the root. It starts with `..` for one outside. */
 sct_str sct_project_path(const sct_project *project, const sct_file *file);

@@ -26,8 +26,9 @@ bool sct_is_plainly_no_document(sct_str name) {
               "c h cpp hpp cs gd py js lua glsl hlsl shader json xml orig bak rej");
 }
 
-static bool is_worth_reading(sct_arena *arena, const sct_workspace *workspace, const sct_file *file) {
+bool sct_is_worth_reading(sct_arena *arena, const sct_workspace *workspace, const sct_file *file) {
     if (sct_format_expected(file->name)) return true;
+    if (sct_is_plainly_no_document(file->name)) return false;
     sct_arena *scratch = sct_arena_child(arena);
     sct_str head;
     bool worth = sct_workspace_read(&head, scratch, workspace, file, SNIFF_BYTES, NULL) == SCT_OK &&
@@ -41,7 +42,7 @@ static sct_status read_task(sct_arena *arena, void *context, size_t index, sct_e
     const reading *r = context;
     candidate *c = &r->candidates.items[index];
     if (c->file->doc) return SCT_OK;
-    if (!c->named && !is_worth_reading(arena, r->workspace, c->file)) return SCT_OK;
+    if (!c->named && !sct_is_worth_reading(arena, r->workspace, c->file)) return SCT_OK;
     c->file->doc = sct_workspace_open_doc(arena, r->workspace, c->file, NULL);
     (void)sct_doc_survey(c->file->doc);
     return SCT_OK;
@@ -55,6 +56,18 @@ static sct_status recover(sct_workspace *workspace, sct_file *folder, sct_error 
     return sct_transaction_recover(workspace->arena, folder->path, workspace->log, err);
 }
 
+/* A picture or a script is no document, but whoever names it is asking about its ID. */
+static bool is_other_asset(sct_workspace *workspace, sct_file *file) {
+    sct_project *project = sct_project_around(workspace, file, NULL);
+    return project && sct_is_plainly_no_document(file->name) && sct_project_sidecar(project, file).suffix;
+}
+
+static void add_project(sct_selection *selection, sct_project *project) {
+    for (size_t i = selection->projects.count; project && i-- > 0;)
+        if (selection->projects.items[i] == project) return;
+    if (project) SCT_PUSH(project->workspace->arena, selection->projects, project);
+}
+
 static sct_status add_scope(sct_selection *selection, reading *r, sct_workspace *workspace, sct_file *scope,
                             sct_error *err) {
     sct_files found = { 0 };
@@ -66,11 +79,14 @@ static sct_status add_scope(sct_selection *selection, reading *r, sct_workspace 
         sct_file *file = *entry;
         if (sct_selection_covers(selection, file)) continue;
         if (file->is_folder && !file->is_link) SCT_TRY(recover(workspace, file, err));
+        if (file->project || file == scope) add_project(selection, sct_project_around(workspace, file, NULL));
         if (file->failure) SCT_PUSH(workspace->arena, selection->unlisted, file);
         if (!file->is_folder && (file == scope || !sct_is_plainly_no_document(file->name)))
-            SCT_PUSH(workspace->arena, r->candidates, (candidate){ file, file == scope });
+            SCT_PUSH(workspace->arena, r->candidates,
+                     (candidate){ file, file == scope && !is_other_asset(workspace, file) });
     }
     SCT_PUSH(workspace->arena, selection->scopes, scope);
+    *sct_map_at(&selection->covered, scope->path) = true;
     return SCT_OK;
 }
 
@@ -82,24 +98,46 @@ static void add_item(sct_selection *selection, sct_workspace *workspace, const c
     if (!format && !c->named) return;
     sct_project *project = format ? sct_project_of(workspace, c->file, format) : NULL;
     SCT_PUSH(workspace->arena, selection->items, (sct_selected){ c->file, project, doc });
-    for (size_t i = selection->projects.count; project && i-- > 0;)
-        if (selection->projects.items[i] == project) return;
-    if (project) SCT_PUSH(workspace->arena, selection->projects, project);
+    add_project(selection, project);
+}
+
+static sct_status read_candidates(sct_selection *selection, reading *r, sct_workspace *workspace,
+                                  sct_error *err) {
+    SCT_TRY(sct_parallel_for(workspace->arena, r->candidates.count, workspace->store->threads, read_task, r,
+                             err));
+    SCT_EACH (const candidate, c, r->candidates) add_item(selection, workspace, c);
+    return SCT_OK;
+}
+
+static bool is_passed_over(sct_workspace *workspace, const sct_project *project, sct_file *file) {
+    for (; project && file != project->root; file = file->parent)
+        if (sct_project_ignores(workspace, project, file)) return true;
+    return false;
+}
+
+sct_status sct_select_files(sct_selection *out, sct_workspace *workspace, sct_files files, sct_error *err) {
+    *out = (sct_selection){ .covered.arena = workspace->arena };
+    reading r = { .workspace = workspace };
+    SCT_EACH (sct_file *const, file, files) {
+        sct_project *project = sct_project_around(workspace, *file, NULL);
+        if (is_passed_over(workspace, project, *file)) continue;
+        add_project(out, project);
+        sct_map_add(&out->covered, (*file)->path, false);
+        if (!(*file)->is_folder) SCT_PUSH(workspace->arena, r.candidates, (candidate){ *file, false });
+    }
+    return read_candidates(out, &r, workspace, err);
 }
 
 sct_status sct_select(sct_selection *out, sct_workspace *workspace, const char *const *paths, size_t count,
                       sct_error *err) {
-    *out = (sct_selection){ 0 };
+    *out = (sct_selection){ .covered.arena = workspace->arena };
     reading r = { .workspace = workspace };
     for (size_t i = 0; i < (count ? count : 1); i++) {
         sct_file *scope;
         SCT_TRY(sct_workspace_locate(&scope, workspace, count ? paths[i] : ".", err));
         SCT_TRY(add_scope(out, &r, workspace, scope, err));
     }
-    SCT_TRY(sct_parallel_for(workspace->arena, r.candidates.count, workspace->store->threads, read_task, &r,
-                             err));
-    SCT_EACH (const candidate, c, r.candidates) add_item(out, workspace, c);
-    return SCT_OK;
+    return read_candidates(out, &r, workspace, err);
 }
 
 sct_status sct_select_whole_project(sct_selection *out, sct_project *project, sct_error *err) {
@@ -108,8 +146,9 @@ sct_status sct_select_whole_project(sct_selection *out, sct_project *project, sc
 }
 
 bool sct_selection_covers(const sct_selection *selection, const sct_file *file) {
-    SCT_EACH (sct_file *const, scope, selection->scopes)
-        if (sct_file_within(file, *scope)) return true;
+    if (file && sct_map_has(&selection->covered, file->path)) return true;
+    for (; file && selection->scopes.count; file = file->parent)
+        if (sct_map_get(&selection->covered, file->path) == true) return true;
     return false;
 }
 

@@ -14,13 +14,17 @@ typedef struct sct_selection {
     sct_files scopes;                /* what the paths name */
     SCT_VEC(sct_selected) items;     /* in the order of the paths, and in byte order under each */
     sct_files unlisted;              /* folders that could not be listed */
-    SCT_VEC(sct_project *) projects; /* those of the items, each once */
+    SCT_VEC(sct_project *) projects; /* those of the items and the paths, each once */
+    sct_map covered;                 /* by path: whether all under it is too */
 } sct_selection;
 
 /* No paths means the working directory. A file that is named is always selected; under a folder, only files
  * that are an engine's or ought to be. A change to several files that was cut short is finished first. */
 sct_status sct_select(sct_selection *out, sct_workspace *workspace, const char *const *paths, size_t count,
                       sct_error *err);
+
+/* These files alone, and of a folder among them nothing that it holds. What a project ignores is left out. */
+sct_status sct_select_files(sct_selection *out, sct_workspace *workspace, sct_files files, sct_error *err);
 
 /* Every document under a project's root. */
 sct_status sct_select_whole_project(sct_selection *out, sct_project *project, sct_error *err);
@@ -30,6 +34,9 @@ bool sct_selection_covers(const sct_selection *selection, const sct_file *file);
 
 /* The one project that `path` lies in or, failing that, holds. It fails if there is none, or are several. */
 sct_status sct_select_project(sct_project **out, sct_workspace *workspace, const char *path, sct_error *err);
+
+/* Whether a file is an engine's, or ought to be. Any thread may call it. */
+bool sct_is_worth_reading(sct_arena *arena, const sct_workspace *workspace, const sct_file *file);
 
 /* Whether the name alone shows that a file is no scene or resource: a picture, a sound, source code. */
 bool sct_is_plainly_no_document(sct_str name);

@@ -228,6 +228,10 @@ sct_status sct_settings_near(const sct_settings **out, sct_arena *arena, const c
 sct_status sct_project_settings(const sct_settings **out, sct_project *project, sct_error *err) {
     sct_workspace *workspace = project->workspace;
     sct_arena *arena = workspace->arena;
+    if (!project->settings && workspace->present) {
+        sct_project *present = sct_project_version(project, workspace->present);
+        if (present) SCT_TRY(sct_project_settings(&project->settings, present, err));
+    }
     *out = project->settings;
     for (sct_file *at = project->root; at && !*out; at = at->parent) {
         const sct_file *file = sct_workspace_find(workspace, at, SCT_STR(SCT_SETTINGS_FILE), NULL);
@@ -236,6 +240,9 @@ sct_status sct_project_settings(const sct_settings **out, sct_project *project, 
         SCT_TRY(sct_workspace_read(&text, arena, workspace, file, MOST_BYTES + 1, err));
         SCT_TRY(sct_settings_parse(out, arena, sct_workspace_show(arena, workspace, file), text, err));
     }
+    if (!*out &&
+        workspace->store != &sct_disk) /* a file that is not staged yet is still what its author means */
+        SCT_TRY(sct_settings_near(out, arena, project->root->path.ptr, err));
     project->settings = *out = *out ? *out : SCT_NEW(arena, sct_settings);
     return SCT_OK;
 }

@@ -40,7 +40,8 @@ typedef struct sct_settings {
 
 /* Each of these fails with SCT_ERR_SYNTAX and a place if the file is faulty. */
 
-/* Those of the nearest file at or above the project's root, read once. */
+/* Those of the nearest file at or above the project's root, read once. An earlier version of a project has
+ * the settings of the present one. */
 sct_status sct_project_settings(const sct_settings **out, sct_project *project, sct_error *err);
 
 /* Those of the nearest file on the disk at or above `path`, which need not exist. No folder is listed. */

@@ -17,6 +17,9 @@ struct sct_store {
                        sct_error *err);
 
     unsigned threads; /* how many may call it at once; 0 for any number */
+
+    /* Optional: a name for a file's content, which no other content has; or nothing. */
+    sct_str (*version)(const sct_store *store, sct_str path);
 };
 
 extern const sct_store sct_disk;

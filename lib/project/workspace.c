@@ -13,6 +13,15 @@ sct_status sct_workspace_open(sct_workspace **out, sct_arena *arena, const sct_s
     return sct_os_real_path(&workspace->working_folder, arena, ".", err);
 }
 
+sct_workspace *sct_workspace_version(sct_workspace *present, const sct_store *store) {
+    sct_workspace *workspace = SCT_NEW(present->arena, sct_workspace);
+    *workspace =
+        (sct_workspace){ present->arena,         store,
+                         present->log,           present->working_folder,
+                         present->show_absolute, .present = present->present ? present->present : present };
+    return workspace;
+}
+
 static sct_file *new_file(sct_arena *arena, sct_file *parent, sct_os_entry entry) {
     sct_buf path = { .arena = arena };
     sct_buf_reserve(&path, (parent ? parent->path.len + 1 : 0) + entry.name.len);
@@ -30,6 +39,14 @@ static sct_file *new_file(sct_arena *arena, sct_file *parent, sct_os_entry entry
 
 static int compare_paths(const void *a, const void *b) {
     return sct_str_compare((*(sct_file *const *)a)->path, (*(sct_file *const *)b)->path);
+}
+
+void sct_files_sort(sct_files *files) {
+    size_t kept = 0;
+    SCT_SORT(*files, compare_paths);
+    SCT_EACH (sct_file *const, file, *files)
+        if (kept == 0 || files->items[kept - 1] != *file) files->items[kept++] = *file;
+    files->count = kept;
 }
 
 static void list_folder(sct_arena *arena, const sct_store *store, sct_file *folder) {
@@ -90,6 +107,11 @@ static sct_file *find_top(sct_workspace *workspace, sct_str name) {
     sct_file *top = new_file(workspace->arena, NULL, (sct_os_entry){ .name = name, .kind = SCT_FOLDER });
     SCT_PUSH(workspace->arena, workspace->tops, top);
     return top;
+}
+
+sct_file *sct_workspace_at(sct_workspace *workspace, sct_str path) {
+    sct_str top = sct_str_head(path, sct_str_find(path, SCT_STR("/")) + 1);
+    return sct_workspace_find(workspace, find_top(workspace, top), sct_str_from(path, top.len), NULL);
 }
 
 /* A listing can lack what opens all the same: a pipe, an entry of a folder that may be entered but not read,

@@ -33,6 +33,8 @@ typedef struct sct_workspace {
     bool show_absolute; /* the user spelled paths that way */
     sct_files tops;     /* `/`, or each drive */
     SCT_VEC(sct_project *) projects;
+    struct sct_workspace *present; /* for another version of the files: whose settings and caches it uses */
+    SCT_VEC(struct sct_cache *) caches;
 } sct_workspace;
 
 /* `log` may be NULL. */
@@ -41,6 +43,15 @@ sct_status sct_workspace_open(sct_workspace **out, sct_arena *arena, const sct_s
 
 /* The file or folder at a path that a user gave; SCT_ERR_NOT_FOUND if there is none. */
 sct_status sct_workspace_locate(sct_file **out, sct_workspace *workspace, const char *path, sct_error *err);
+
+/* The file or folder at an absolute path that is worked out, or NULL. */
+sct_file *sct_workspace_at(sct_workspace *workspace, sct_str path);
+
+/* A workspace for another version of the same files. */
+sct_workspace *sct_workspace_version(sct_workspace *present, const sct_store *store);
+
+/* Sorts by path, and keeps each file once. */
+void sct_files_sort(sct_files *files);
 
 /* A folder's entries. One that cannot be listed has none, and a `failure`. */
 sct_files sct_workspace_children(sct_workspace *workspace, sct_file *folder);

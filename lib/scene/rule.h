@@ -21,6 +21,16 @@
     X(PATH_CASE,          "path-case",          "A path differs from the file's in letter case") \
     X(ABSOLUTE_PATH,      "absolute-path",      "A path holds the folders of one person's machine") \
     X(DUPLICATE_ASSET_ID, "duplicate-asset-id", "Two assets have one ID") \
+    X(ID_MISMATCH,        "id-mismatch",        "A reference's ID and path do not name the same asset") \
+    X(INVENTED_ID,        "invented-id",        "An asset's ID has a pattern, so another's may be the same") \
+    X(CHANGED_ID,         "changed-id",         "An ID that others rely on is not what it was in the base") \
+    X(MISSING_SIDECAR,    "missing-sidecar",    "An asset lacks the file beside it that holds its ID") \
+    X(ORPHANED_SIDECAR,   "orphaned-sidecar",   "A file holds the ID of an asset that is not there") \
+    X(INSTANCE_CYCLE,     "instance-cycle",     "A prefab or scene holds an instance of itself") \
+    X(STALE_OVERRIDE,     "stale-override",     "An instance changes something that its source does not have") \
+    X(DUPLICATE_SAVE_ID,  "duplicate-save-id",  "Two objects have one save ID") \
+    X(MISSING_SAVE_ID,    "missing-save-id",    "An object's save ID is not set") \
+    X(LIKELY_SAVE_ID,     "likely-save-id",     "A field looks like a save ID, but is not named as one") \
     X(REGISTRY,           "registry",           "An entry of the asset registry is faulty")
 /* clang-format on */
 

@@ -42,6 +42,19 @@ sct_str sct_git_path(const sct_git *git, sct_str path);
 /* The files of a revision, or with NULL those of the index, as if they lay in the work tree. */
 sct_status sct_git_store(const sct_store **out, sct_git *git, const char *revision, sct_error *err);
 
+/* Paths are git's. The old one is empty for a file that was added, and the new one for one that was deleted.
+ */
+typedef struct sct_git_change {
+    sct_str old_path, old_mode, old_object, path;
+} sct_git_change;
+typedef SCT_VEC(sct_git_change) sct_git_changes;
+
+/* What such a store held before these changes. It costs far less than listing a revision. */
+const sct_store *sct_git_store_before(const sct_store *store, sct_git_changes changes);
+
+/* The mode of a file in such a store, or nothing. */
+sct_str sct_git_store_mode(const sct_store *store, sct_str path);
+
 /* The object ID of a file in such a store, or nothing. */
 sct_str sct_git_store_object(const sct_store *store, sct_str path);
 

@@ -2,16 +2,18 @@
  * entries are one run of that list. */
 #include "vcs/git.h"
 
+#include "base/map.h"
 #include "base/path.h"
 
 typedef struct tracked {
-    sct_str path, object;
+    sct_str path, object, mode;
 } tracked;
 
 typedef struct git_store {
     sct_store store;
     sct_git *git;
     SCT_VEC(tracked) files;
+    bool follows_links;
 } git_store;
 
 /* The first file whose path is not less than `path`. */
@@ -27,9 +29,37 @@ static size_t lower_bound(const git_store *s, sct_str path) {
     return low;
 }
 
+static const tracked *find(const git_store *s, sct_str path) {
+    if (!sct_path_within(path, s->git->top)) return NULL;
+    path = sct_git_path(s->git, path);
+    size_t i = lower_bound(s, path);
+    return i < s->files.count && sct_str_eq(s->files.items[i].path, path) ? &s->files.items[i] : NULL;
+}
+
+static bool is_plain(const tracked *file) {
+    return file && sct_str_starts(file->mode, "100");
+}
+
+/* What lies in a submodule or behind a link is not in the index, but the commit's files do refer to it. */
+static bool is_on_disk_only(const git_store *s, sct_str path) {
+    for (; s->follows_links && path.len > s->git->top.len; path = sct_path_folder(path))
+        if (find(s, path)) return !is_plain(find(s, path));
+    return false;
+}
+
+static void add_listed(sct_os_entries *out, sct_arena *arena, const git_store *s, const tracked *file,
+                       sct_str name, bool is_folder) {
+    sct_os_entry entry = { .name = name, .kind = is_folder ? SCT_FOLDER : SCT_REGULAR };
+    if (!is_folder && !is_plain(file)) {
+        entry.is_link = sct_str_starts(file->mode, "120");
+        entry.kind = s->follows_links ? sct_os_stat(sct_path_join(arena, s->git->top, file->path).ptr).kind
+                                      : SCT_ABSENT;
+    }
+    if (entry.kind != SCT_ABSENT) SCT_PUSH(arena, *out, entry);
+}
+
 static sct_status list(const sct_store *store, sct_os_entries *out, sct_arena *arena, const char *path,
                        sct_error *err) {
-    (void)err;
     const git_store *s = (const git_store *)store;
     sct_str folder = sct_str_of(path);
     if (!sct_path_within(folder, s->git->top)) { /* above the work tree there is only the way down to it */
@@ -39,43 +69,44 @@ static sct_status list(const sct_store *store, sct_os_entries *out, sct_arena *a
             SCT_PUSH(arena, *out, (sct_os_entry){ .name = sct_str_cut(&down, '/'), .kind = SCT_FOLDER });
         return SCT_OK;
     }
+    if (is_on_disk_only(s, folder)) return sct_disk.list(&sct_disk, out, arena, path, err);
     sct_str prefix = sct_git_path(s->git, folder), last = { 0 };
     if (prefix.len) prefix = sct_str_format(arena, "%.*s/", SCT_FMT(prefix));
     for (size_t i = lower_bound(s, prefix); i < s->files.count; i++) {
         if (!sct_str_eq(sct_str_head(s->files.items[i].path, prefix.len), prefix)) break;
         sct_str rest = sct_str_from(s->files.items[i].path, prefix.len), name = sct_str_cut(&rest, '/');
-        if (!sct_str_eq(name, last))
-            SCT_PUSH(arena, *out,
-                     (sct_os_entry){ .name = name, .kind = rest.len ? SCT_FOLDER : SCT_REGULAR });
+        if (!sct_str_eq(name, last)) add_listed(out, arena, s, &s->files.items[i], name, rest.len > 0);
         last = name;
     }
     return SCT_OK;
 }
 
 sct_str sct_git_store_object(const sct_store *store, sct_str path) {
-    const git_store *s = (const git_store *)store;
-    if (!sct_path_within(path, s->git->top)) return SCT_STR("");
-    path = sct_git_path(s->git, path);
-    size_t i = lower_bound(s, path);
-    return i < s->files.count && sct_str_eq(s->files.items[i].path, path) ? s->files.items[i].object
-                                                                          : SCT_STR("");
+    const tracked *file = find((const git_store *)store, path);
+    return is_plain(file) ? file->object : SCT_STR("");
+}
+
+sct_str sct_git_store_mode(const sct_store *store, sct_str path) {
+    const tracked *file = find((const git_store *)store, path);
+    return is_plain(file) ? file->mode : SCT_STR("");
 }
 
 static sct_status read_blob(const sct_store *store, sct_str *out, sct_arena *arena, const char *path,
                             size_t most, sct_error *err) {
-    (void)most;
+    const git_store *s = (const git_store *)store;
     sct_str object = sct_git_store_object(store, sct_str_of(path));
-    if (object.len == 0) return sct_fail(err, SCT_ERR_NOT_FOUND, path, "git does not have this file");
-    return sct_git_read(out, arena, ((const git_store *)store)->git, object, err);
+    if (object.len) return sct_git_read(out, arena, s->git, object, err);
+    if (is_on_disk_only(s, sct_str_of(path))) return sct_disk.read(&sct_disk, out, arena, path, most, err);
+    return sct_fail(err, SCT_ERR_NOT_FOUND, path, "git does not have this file");
 }
 
 /* ls-tree:  mode ' ' type ' ' ID '\t' path.   ls-files:  mode ' ' ID ' ' stage '\t' path.
- * Links and submodules are left out. Of an unmerged file, our side stands for it. */
+ * Of an unmerged file, our side stands for it. */
 static void add_entry(git_store *s, sct_str entry, bool from_index) {
     sct_str facts = sct_str_cut(&entry, '\t'), mode = sct_str_cut(&facts, ' '),
             second = sct_str_cut(&facts, ' ');
-    if (!sct_str_starts(mode, "100") || (from_index && !sct_str_among(facts, "0 2"))) return;
-    SCT_PUSH(s->git->arena, s->files, (tracked){ entry, from_index ? second : facts });
+    if (from_index && !sct_str_is(facts, "0") && !sct_str_is(facts, "2")) return;
+    SCT_PUSH(s->git->arena, s->files, (tracked){ entry, from_index ? second : facts, mode });
 }
 
 sct_status sct_git_store(const sct_store **out, sct_git *git, const char *revision, sct_error *err) {
@@ -85,8 +116,39 @@ sct_status sct_git_store(const sct_store **out, sct_git *git, const char *revisi
         revision ? SCT_GIT_ARGS("ls-tree", "-r", "-z", tree.ptr) : SCT_GIT_ARGS("ls-files", "--stage", "-z");
     SCT_TRY(sct_git_run(&listing, git, args, SCT_STR(""), err));
     git_store *s = SCT_NEW(git->arena, git_store);
-    *s = (git_store){ .store = { .list = list, .read = read_blob, .threads = 1 }, .git = git };
+    *s = (git_store){
+        .store = { .list = list, .read = read_blob, .threads = 1, .version = sct_git_store_object },
+        .git = git,
+        .follows_links = !revision
+    };
     while (listing.len) add_entry(s, sct_str_cut(&listing, '\0'), !revision);
     *out = &s->store;
     return SCT_OK;
+}
+
+static int compare_paths(const void *a, const void *b) {
+    return sct_str_compare(((const tracked *)a)->path, ((const tracked *)b)->path);
+}
+
+const sct_store *sct_git_store_before(const sct_store *store, sct_git_changes changes) {
+    const git_store *now = (const git_store *)store;
+    sct_arena *arena = now->git->arena;
+    SCT_VEC(tracked) old = { 0 };
+    sct_map changed = { .arena = arena };
+    SCT_EACH (const sct_git_change, change, changes) {
+        sct_map_add(&changed, change->path, 0);
+        if (change->old_path.len)
+            SCT_PUSH(arena, old, (tracked){ change->old_path, change->old_object, change->old_mode });
+    }
+    SCT_SORT(old, compare_paths);
+    git_store *s = SCT_NEW(arena, git_store);
+    *s = (git_store){ now->store, now->git, .follows_links = now->follows_links };
+    SCT_RESERVE(arena, s->files, now->files.count + old.count);
+    for (size_t i = 0, j = 0; i < now->files.count || j < old.count;) {
+        bool takes_old = i == now->files.count ||
+                         (j < old.count && compare_paths(&old.items[j], &now->files.items[i]) < 0);
+        const tracked *file = takes_old ? &old.items[j++] : &now->files.items[i++];
+        if (takes_old || !sct_map_has(&changed, file->path)) s->files.items[s->files.count++] = *file;
+    }
+    return &s->store;
 }

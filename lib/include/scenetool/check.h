@@ -13,9 +13,18 @@ typedef struct sct_rule_info {
 /* The rules, from 0; NULL past the end. */
 SCT_API const sct_rule_info *sct_rule_at(size_t index);
 
+enum {
+    /* Judge git's index, not the disk, and report only what no parent of the commit has. */
+    SCT_CHECK_STAGED = 1
+};
+
 typedef struct sct_check_opts {
     size_t size;
     const sct_log *log; /* for what is not a finding */
+    uint64_t flags;
+    const char *base;     /* a revision, or an earlier version of the one file: report IDs that changed */
+    const char *baseline; /* an earlier report in JSON, whose findings are left out */
+    const char *const *id_fields; /* more fields with save IDs, each SCRIPT:FIELD; ends with NULL */
 } sct_check_opts;
 #define SCT_CHECK_OPTS(...) ((sct_check_opts){ .size = sizeof(sct_check_opts), __VA_ARGS__ })
 
@@ -30,6 +39,9 @@ SCT_API void sct_report_free(sct_report *report);
 /* The findings, in the order of their files and lines; NULL past the end. They live as long as the report. */
 SCT_API const sct_finding *sct_report_finding(const sct_report *report, size_t index);
 SCT_API size_t sct_report_count(const sct_report *report, sct_severity severity);
+
+/* How many findings were left out because the baseline or a parent has them. */
+SCT_API size_t sct_report_known_count(const sct_report *report);
 
 /* How many files were read. */
 SCT_API size_t sct_report_file_count(const sct_report *report);

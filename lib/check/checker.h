@@ -1,0 +1,71 @@
+/* The state of one `check` of one version of the files. Each kind of check adds to the flaws of documents. */
+#ifndef SCT_CHECK_CHECKER_H
+#define SCT_CHECK_CHECKER_H
+
+#include <scenetool/check.h>
+
+#include "project/save_id.h"
+#include "project/selection.h"
+#include "vcs/staged.h"
+
+typedef struct sct_checker {
+    sct_arena *arena;
+    sct_workspace *workspace;
+    const sct_check_opts *opts;
+    sct_selection selection;
+    sct_workspace *base; /* or NULL */
+
+    SCT_VEC(sct_selected) judged; /* every file that may have flaws */
+    sct_map judged_by_path;
+
+} sct_checker;
+
+static inline bool sct_checker_is_staged(const sct_checker *checker) {
+    return checker->opts->flags & SCT_CHECK_STAGED;
+}
+
+/* Fills in `judged`. The fields above it must be set. */
+sct_status sct_checker_run(sct_checker *checker, sct_error *err);
+
+/* Adds a flaw to any file. One that is no document must be given no object and no offset. */
+void sct_checker_flaw(sct_checker *checker, sct_project *project, sct_file *file, sct_flaw flaw,
+                      const char *format, ...) SCT_PRINTF(5, 6);
+
+/* asset_ids.c: duplicated and invented IDs, and sidecars that are missing or left over. */
+void sct_check_asset_ids(sct_checker *checker, sct_project *project);
+
+/* instances.c: cycles, and what a file names in an instance that is not there. */
+void sct_check_instances(sct_expansion *expansion);
+
+/* Gives the instances of the expanded file the names that their roots have. */
+void sct_name_instances(const sct_expansion *expansion);
+
+/* save_ids.c */
+sct_flaw sct_save_id_flaw(sct_arena *arena, const sct_save_id *id, sct_rule rule, sct_severity severity);
+void sct_check_save_ids(sct_checker *checker, sct_project *project, const sct_save_ids *ids);
+
+/* changes.c: IDs that differ from the base's. */
+void sct_check_changed_ids(sct_checker *checker, sct_project *project, const sct_save_ids *ids);
+
+/* likely.c: fields that look like save IDs. Start with { checker, project, configured }, show it each
+ * expansion, and then let it report. */
+typedef struct sct_likely {
+    sct_checker *checker;
+    sct_project *project;
+    sct_id_fields configured;
+    SCT_VEC(struct sct_likely_field *) fields;
+    sct_map by_name;
+} sct_likely;
+
+void sct_likely_gather(sct_likely *likely, sct_expansion *expansion);
+void sct_likely_report(const sct_likely *likely);
+
+/* affected.c: the files of a commit, and those that it may have broken without changing them. */
+sct_status sct_affected_files(sct_files *out, const sct_staged *staged, const char *const *id_fields,
+                              sct_error *err);
+
+/* baseline.c: tallies the fingerprints of an earlier report, under keys that sct_fingerprint_key makes. */
+sct_status sct_baseline_read(sct_map *out, const char *path, sct_error *err);
+sct_str sct_fingerprint_key(sct_arena *arena, uint64_t fingerprint);
+
+#endif

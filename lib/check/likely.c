@@ -1,0 +1,125 @@
+/* Fields that look like save IDs but that nobody has named as such. Each is told once. A shared value may be
+ * meant, as with the ID of a kind of item, so this is never an error. */
+#include "base/path.h"
+#include "check/checker.h"
+#include "scene/format.h"
+
+typedef struct place {
+    sct_file *file;
+    uint32_t offset;
+} place;
+
+typedef struct sct_likely_field {
+    sct_str script, field;
+    place first, repeated;
+    sct_map values;
+    sct_str commonest;
+    size_t most;
+} likely_field;
+
+static bool has_word(sct_str name, const char *words, bool at_end) {
+    for (sct_str rest = sct_str_of(words); rest.len;) {
+        sct_str word = sct_str_cut(&rest, ' ');
+        for (size_t at = at_end ? name.len - word.len : 0; word.len <= name.len && at + word.len <= name.len;
+             at++)
+            if (sct_str_eq_nocase((sct_str){ name.ptr + at, word.len }, word)) return true;
+    }
+    return false;
+}
+
+static bool is_likely(sct_str name, sct_str value) {
+    if (!has_word(name, "id key identifier identification", true)) return false;
+    if (sct_str_starts(name, "m_") && !has_word(name, "save persist unique", false)) return false;
+    return has_word(name, "save persist unique data", false) ||
+           (sct_is_uuid(value) && !has_word(name, "asset scene prefab sprite", false));
+}
+
+static void count_value(sct_likely *likely, sct_str script, sct_str field, sct_str value, place at) {
+    sct_arena *arena = likely->checker->arena;
+    sct_str name = sct_str_format(arena, "%.*s:%.*s", SCT_FMT(script), SCT_FMT(field));
+    likely->by_name.arena = arena;
+    if (sct_map_add(&likely->by_name, name, likely->fields.count)) {
+        SCT_PUSH(arena, likely->fields, SCT_NEW(arena, likely_field));
+        *likely->fields.items[likely->fields.count - 1] =
+            (likely_field){ script, sct_str_copy(arena, field), at, .values.arena = arena };
+    }
+    likely_field *f = likely->fields.items[sct_map_get(&likely->by_name, name)];
+    value = sct_str_copy(arena, value);
+    size_t count = sct_map_tally(&f->values, value) + 1;
+    if (count <= f->most) return;
+    if (!sct_str_eq(f->commonest, value) || count == 2) f->repeated = at;
+    f->most = count;
+    f->commonest = value;
+}
+
+static bool is_configured(const sct_likely *likely, sct_link script) {
+    SCT_EACH (const sct_id_field, field, likely->configured)
+        if (sct_script_is(likely->project, script, field->script)) return true;
+    return false;
+}
+
+static void gather_piece(sct_likely *likely, sct_expansion *x, sct_piece *piece) {
+    SCT_EACH_CHILD (entry, sct_piece_fields(x, piece)) {
+        bool wraps_one = entry->kind == SCT_MAP && entry->first && !entry->first->next;
+        const sct_node *node = wraps_one ? entry->first : entry;
+        sct_str name = sct_str_is(node->key, "value") ? entry->key : node->key;
+        if (sct_str_starts(name, "<")) name = sct_str_cut(&name, '>');
+        if (!has_word(name, "d y r n", true) || sct_str_is(name, "fileID")) continue;
+        sct_save_form form;
+        sct_str value = sct_save_id_value(&form, x->arena, node);
+        if (!value.len || form == SCT_SAVE_OTHER || !is_likely(name, value)) continue;
+        sct_link script = sct_piece_script(x, piece);
+        if (!script.file || is_configured(likely, script)) return;
+        uint32_t object;
+        count_value(likely,
+                    sct_str_head(script.file->name,
+                                 script.file->name.len - sct_path_extension(script.file->name).len),
+                    wraps_one ? sct_str_format(x->arena, "%.*s.%.*s", SCT_FMT(entry->key), SCT_FMT(node->key))
+                              : entry->key,
+                    value, (place){ x->scene->file, sct_save_id_place(&object, piece, node, x->scene) });
+    }
+}
+
+/* Reading a piece's fields is what costs, so only those that can have a script are read. */
+static bool may_have_script(const sct_piece *piece) {
+    sct_refs refs =
+        piece->object == SCT_NONE ? (sct_refs){ 0 } : sct_doc_refs_of(piece->instance->doc, piece->object);
+    SCT_EACH (const sct_ref, ref, refs)
+        if (ref->flags & SCT_REF_SCRIPT) return true;
+    return false;
+}
+
+void sct_likely_gather(sct_likely *likely, sct_expansion *expansion) {
+    if (expansion->scene->doc->kind != SCT_DOC_SCENE) return;
+    SCT_EACH (sct_actor *const, actor, expansion->actors) {
+        /* A scene that is placed here is looked at by itself too, so only what this one adds counts. */
+        const sct_instance *outermost = sct_instance_outermost((*actor)->instance);
+        bool counts = outermost && outermost->doc && outermost->doc->kind == SCT_DOC_SCENE
+                          ? outermost->root == *actor
+                          : *actor != expansion->scene->root ||
+                                likely->project->format->project->placed_kind != SCT_DOC_SCENE;
+        for (sct_piece *piece = (*actor)->components; piece && counts; piece = piece->next)
+            if (may_have_script(piece)) gather_piece(likely, expansion, piece);
+    }
+}
+
+void sct_likely_report(const sct_likely *likely) {
+    sct_checker *checker = likely->checker;
+    SCT_EACH (likely_field *const, entry, likely->fields) {
+        const likely_field *f = *entry;
+        place at = f->most > 1 ? f->repeated : f->first;
+        sct_str option = sct_str_format(checker->arena, "%.*s:%s", SCT_FMT(f->script), f->field.ptr);
+        sct_flaw flaw = { SCT_RULE_LIKELY_SAVE_ID, f->most > 1 ? SCT_WARNING : SCT_INFO, SCT_NONE, at.offset,
+                          .subject = option };
+        flaw.hint =
+            sct_str_format(checker->arena,
+                           "if it must be unique, give `--id-field %s`, or list it in " SCT_SETTINGS_FILE,
+                           option.ptr)
+                .ptr;
+        sct_str repeats =
+            sct_str_format(checker->arena, ", and %s stands %zu times", f->commonest.ptr, f->most);
+        sct_checker_flaw(checker, likely->project, at.file, flaw,
+                         "the field %s of %.*s looks like a save ID%s", f->field.ptr, SCT_FMT(f->script),
+                         f->most > 1 ? repeats.ptr : "");
+    }
+}

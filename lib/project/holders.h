@@ -1,0 +1,17 @@
+/* From an asset to the documents that refer to it. The answer may hold a document too many, never one too
+ * few, so read each before relying on it. Sidecars are left out. Results are in byte order. */
+#ifndef SCT_PROJECT_HOLDERS_H
+#define SCT_PROJECT_HOLDERS_H
+
+#include "project/project.h"
+
+/* The documents that mention any of these asset IDs, or a path that ends in any of these names. */
+sct_files sct_project_holders(sct_project *project, sct_strs names);
+
+/* Appends what a file can be mentioned by. */
+void sct_project_add_names(sct_strs *names, sct_project *project, const sct_file *file);
+
+/* The same as sct_project_holders, with those that refer to them in turn, and so on. */
+sct_files sct_project_all_holders(sct_project *project, sct_strs names);
+
+#endif

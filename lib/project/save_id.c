@@ -1,0 +1,275 @@
+#include "project/save_id.h"
+
+#include "base/path.h"
+#include "project/holders.h"
+#include "scene/format.h"
+#include "text/lines.h"
+
+sct_status sct_id_fields_gather(sct_id_fields *out, sct_project *project, const char *const *more,
+                                sct_error *err) {
+    sct_arena *arena = project->workspace->arena;
+    const sct_settings *settings;
+    SCT_TRY(sct_project_settings(&settings, project, err));
+    *out = (sct_id_fields){ 0 };
+    for (; more && *more; more++) {
+        sct_str text = sct_str_of(*more);
+        sct_id_field field = { 0 };
+        size_t colon = sct_str_find_last(text, ':');
+        if (colon != SCT_NO_INDEX && sct_str_among(sct_str_from(text, colon + 1), "scene project") &&
+            sct_str_has(sct_str_head(text, colon), ":")) {
+            field.within_scene = sct_str_ends(text, ":scene");
+            text.len = colon;
+            colon = sct_str_find_last(text, ':');
+        }
+        if (colon == SCT_NO_INDEX || colon == 0 || colon + 1 == text.len)
+            return sct_fail(err, SCT_ERR_ARGUMENT, NULL,
+                            "an ID field is SCRIPT:FIELD, such as Coin:id, not %s", *more);
+        field.script = sct_str_copy(arena, sct_str_head(text, colon));
+        field.field = sct_str_copy(arena, sct_str_from(text, colon + 1));
+        SCT_PUSH(arena, *out, field);
+    }
+    SCT_EACH (const sct_id_field, field, settings->id_fields) SCT_PUSH(arena, *out, *field);
+    return SCT_OK;
+}
+
+void sct_slips_note(sct_slips *slips, sct_project *project, const sct_save_ids *ids) {
+    for (size_t i = 0; i < ids->fields.count && project->format->project->scripts; i++) {
+        sct_slip slip = { ids->fields.items[i], project->settings, ids->slips[i] }, *known = NULL;
+        SCT_EACH (sct_slip, other, *slips)
+            if (sct_str_eq(other->field.script, slip.field.script) &&
+                sct_str_eq(other->field.field, slip.field.field))
+                known = other;
+        if (!known) SCT_PUSH(project->workspace->arena, *slips, slip);
+        if (known && !slip.text) known->text = NULL;
+    }
+}
+
+sct_status sct_slips_tell(const sct_slips *slips, const sct_log *log, sct_error *err) {
+    SCT_EACH (const sct_slip, slip, *slips) {
+        if (!slip->text) continue;
+        if (!slip->field.offset) return sct_fail(err, SCT_ERR_ARGUMENT, NULL, "%s", slip->text);
+        sct_finding finding = { SCT_WARNING, .file = slip->settings->path, .message = slip->text,
+                                .hint = "no save IDs of this field were checked" };
+        sct_locate(&finding.line, &finding.column, &(sct_locator){ .text = slip->settings->text },
+                   slip->field.offset);
+        sct_log_finding(log, &finding);
+    }
+    return SCT_OK;
+}
+
+bool sct_is_uuid(sct_str text) {
+    bool dashed = text.len == 36;
+    for (size_t i = 0; i < text.len; i++)
+        if (dashed && (i == 8 || i == 13 || i == 18 || i == 23) ? text.ptr[i] != '-'
+                                                                : sct_hex_value(text.ptr[i]) < 0)
+            return false;
+    return dashed || text.len == 32;
+}
+
+/* A class `SavePoint` is in SavePoint.cs or in save_point.gd. */
+static bool is_same_name(sct_str a, sct_str b) {
+    for (;; a = sct_str_from(a, 1), b = sct_str_from(b, 1)) {
+        while (sct_str_starts(a, "_")) a = sct_str_from(a, 1);
+        while (sct_str_starts(b, "_")) b = sct_str_from(b, 1);
+        if (!a.len || !b.len || sct_to_lower(*a.ptr) != sct_to_lower(*b.ptr)) return !a.len && !b.len;
+    }
+}
+
+bool sct_script_is(sct_project *project, sct_link script, sct_str name) {
+    if (script.asset.len && sct_str_eq_nocase(script.asset, name)) return true;
+    if (!script.file) return false;
+    sct_str own = script.file->name;
+    size_t scheme = sct_str_find(name, SCT_STR("://"));
+    if (scheme != SCT_NO_INDEX) name = sct_str_from(name, scheme + strlen("://"));
+    if (sct_str_has(name, "\\")) name = sct_path_forward(project->workspace->arena, name);
+    return sct_str_eq(name, sct_project_path(project, script.file)) || sct_str_eq(name, own) ||
+           is_same_name(name, sct_str_head(own, own.len - sct_path_extension(own).len));
+}
+
+/* An item that no override has set is still that of the packed text. */
+static bool read_bytes(sct_buf *hex, const sct_node *list) {
+    double numbers[SCT_SAVE_ID_BYTES + 1];
+    size_t count = sct_node_numbers(numbers, SCT_COUNT(numbers), list);
+    bool overridden = list->kind == SCT_LIST && list->flags & SCT_NODE_OVERLAID;
+    if (overridden ? sct_node_count(list) > SCT_SAVE_ID_BYTES || !list->first : count != SCT_SAVE_ID_BYTES)
+        return false;
+    for (size_t i = 0; i < SCT_SAVE_ID_BYTES; i++) {
+        double byte = overridden ? sct_node_number(sct_node_at(list, i), -1) : numbers[i];
+        if (byte > UINT8_MAX || (byte < 0 && (!overridden || sct_node_text(sct_node_at(list, i)).len)))
+            return false;
+        if (byte < 0 && list->text.len >= 2 * i + 2)
+            sct_buf_add(hex, (sct_str){ list->text.ptr + 2 * i, 2 });
+        else
+            sct_buf_format(hex, "%02x", byte < 0 ? 0U : (unsigned)byte);
+    }
+    return true;
+}
+
+static bool is_nothing(sct_str text) {
+    for (size_t i = 0; i < text.len; i++)
+        if (text.ptr[i] != '0' && text.ptr[i] != '-') return false;
+    return true;
+}
+
+sct_str sct_save_id_value(sct_save_form *form, sct_arena *arena, const sct_node *node) {
+    sct_buf text = { .arena = arena };
+    *form = !node || node->kind == SCT_SCALAR         ? SCT_SAVE_TEXT
+            : !node->first || read_bytes(&text, node) ? SCT_SAVE_BYTES
+                                                      : SCT_SAVE_OTHER;
+    if (*form == SCT_SAVE_OTHER) {
+        text.len = 0;
+        sct_node_describe(&text, node);
+    }
+    sct_str value = *form == SCT_SAVE_TEXT ? sct_node_text(node) : sct_buf_str(&text);
+    return is_nothing(value) ? SCT_STR("") : value;
+}
+
+uint32_t sct_save_id_place(uint32_t *object, const sct_piece *piece, const sct_node *node,
+                           sct_instance *author) {
+    const sct_node *leaf = sct_node_first(node) ? node->first : node;
+    *object = piece->object;
+    for (const sct_instance *at = piece->instance; at != author; at = at->outer) *object = at->object;
+    bool written_here = leaf && leaf->span.end && sct_piece_origin(piece, leaf) == author;
+    return written_here ? leaf->span.start : author->doc->objects.items[*object].id_span.start;
+}
+
+typedef struct reading {
+    sct_project *project;
+    sct_arena *arena;
+    sct_save_ids ids;
+    sct_map placed; /* the scenes that another places */
+} reading;
+
+static void read_piece(reading *r, sct_expansion *x, sct_piece *piece) {
+    sct_link script = sct_piece_script(x, piece);
+    size_t first = r->ids.all.count;
+    SCT_EACH (const sct_id_field, field, r->ids.fields) {
+        bool wanted = sct_script_is(r->project, script, field->script);
+        for (size_t i = first; i < r->ids.all.count; i++)
+            wanted &= !sct_str_eq(r->ids.all.items[i].field->field, field->field);
+        if (!wanted) continue;
+        sct_save_id id = { field, x, piece, .node = sct_node_find(sct_piece_fields(x, piece), field->field) };
+        id.value = sct_save_id_value(&id.form, r->arena, id.node);
+        id.identity = sct_str_format(r->arena, "%s\n%.*s\n%.*s\n%s", x->scene->file->path.ptr,
+                                     SCT_FMT(piece->actor->id), SCT_FMT(piece->key), field->field.ptr);
+        SCT_PUSH(r->arena, r->ids.all, id);
+    }
+}
+
+static void read_scene(reading *r, sct_file *file) {
+    if (sct_workspace_doc(r->project->workspace, file, NULL)->kind != SCT_DOC_SCENE) return;
+    sct_arena *arena = sct_arena_child(r->arena);
+    sct_expansion *x;
+    size_t before = r->ids.all.count;
+    if (sct_expand(&x, arena, r->project, file, NULL) == SCT_OK) {
+        SCT_EACH (sct_instance *const, instance, x->instances)
+            if ((*instance)->outer && (*instance)->doc) sct_map_add(&r->placed, (*instance)->file->path, 0);
+        SCT_EACH (sct_actor *const, actor, x->actors)
+            for (sct_piece *piece = (*actor)->components; piece; piece = piece->next) read_piece(r, x, piece);
+    }
+    if (r->ids.all.count == before) sct_arena_free(arena);
+}
+
+static bool source_has(const reading *r, const sct_file *script, sct_str field) {
+    sct_str source, key = sct_str_cut(&field, '.');
+    if (sct_str_starts(key, "<")) key = sct_str_from(sct_str_cut(&key, '>'), 1);
+    return sct_workspace_read(&source, r->arena, r->project->workspace, script, SIZE_MAX, NULL) == SCT_OK &&
+           sct_str_find(source, key) != SCT_NO_INDEX;
+}
+
+/* A field that nothing has may be a slip, and `fix` must not write a slip into every scene. */
+static const char *find_slip(const reading *r, const sct_id_field *field, const sct_file *script) {
+    const sct_save_id *holder = NULL;
+    SCT_EACH (const sct_save_id, id, r->ids.all) {
+        if (id->field == field && id->node) return NULL;
+        if (id->field == field) holder = id;
+    }
+    if (!holder && !script)
+        return sct_str_format(r->arena, "the project has no script %s", field->script.ptr).ptr;
+    if (!holder || (script && source_has(r, script, field->field))) return NULL;
+    SCT_VEC(const char *) keys = { 0 };
+    SCT_EACH_CHILD (entry, sct_piece_fields(holder->expansion, holder->piece))
+        SCT_PUSH(r->arena, keys, sct_str_copy(r->arena, entry->key).ptr);
+    size_t meant = sct_suggest(field->field.ptr, keys.items, keys.count);
+    return sct_str_format(r->arena, "%s has no field %s%s%s%s", field->script.ptr, field->field.ptr,
+                          meant < keys.count ? "; did you mean " : "",
+                          meant < keys.count ? keys.items[meant] : "", meant < keys.count ? "?" : "")
+        .ptr;
+}
+
+static sct_str site_of(const reading *r, const sct_save_id *id) {
+    return sct_str_format(r->arena, "%s %u", sct_piece_origin(id->piece, id->node)->file->path.ptr,
+                          (unsigned)id->node->span.start);
+}
+
+static void place_all(reading *r) {
+    sct_map uses = { .arena = r->arena };
+    SCT_EACH (const sct_save_id, id, r->ids.all)
+        if (id->node) sct_map_tally(&uses, site_of(r, id));
+    SCT_EACH (sct_save_id, id, r->ids.all) {
+        sct_instance *origin = sct_piece_origin(id->piece, id->node);
+        bool alone = id->node && origin->doc && origin->doc->kind == SCT_DOC_SCENE && id->value.len &&
+                     sct_map_tallied(&uses, site_of(r, id)) == 1;
+        /* A value in the root of a scene is what that scene's instances start with. */
+        id->author = alone && origin->root != id->piece->actor ? origin : id->expansion->scene;
+        id->offset = sct_save_id_place(&id->object, id->piece, id->node, id->author);
+    }
+}
+
+static void link_twins(reading *r) {
+    sct_map last = { .arena = r->arena };
+    for (uint32_t i = 0; i < r->ids.all.count; i++) {
+        sct_save_id *id = &r->ids.all.items[i];
+        id->first = i;
+        id->twin = SCT_NONE;
+        if (id->value.len == 0) continue;
+        size_t *earlier = sct_map_at(
+            &last, sct_str_format(r->arena, "%td %s\n%.*s", id->field - r->ids.fields.items,
+                                  id->field->within_scene ? id->expansion->scene->file->path.ptr : "",
+                                  SCT_FMT(id->value)));
+        if (*earlier != SCT_NO_INDEX) {
+            r->ids.all.items[*earlier].twin = i;
+            id->first = r->ids.all.items[*earlier].first;
+        }
+        *earlier = i;
+    }
+}
+
+static const sct_file *find_scripts(sct_strs *names, sct_project *project, const sct_id_field *field) {
+    const sct_asset *by_id = sct_project_asset(project, field->script);
+    const sct_file *found = by_id ? by_id->file : NULL;
+    sct_files files = sct_project_files(project);
+    SCT_PUSH(project->workspace->arena, *names, field->script);
+    if (found) sct_project_add_names(names, project, found);
+    SCT_EACH (sct_file *const, file, files) {
+        if ((*file)->is_folder || !sct_script_is(project, (sct_link){ .file = *file }, field->script) ||
+            !sct_path_has_extension((*file)->name, project->format->project->scripts))
+            continue;
+        sct_project_add_names(names, project, found = *file);
+    }
+    return found;
+}
+
+sct_save_ids sct_save_ids_read(sct_project *project, sct_id_fields fields) {
+    sct_arena *arena = project->workspace->arena;
+    reading r = { project,
+                  arena,
+                  { fields, .slips = SCT_NEW_ARRAY(arena, const char *, fields.count) },
+                  { .arena = arena } };
+    if (!project->format->project->scripts || fields.count == 0) return r.ids;
+    const sct_file **scripts = SCT_NEW_ARRAY(arena, const sct_file *, fields.count);
+    sct_strs names = { 0 };
+    for (size_t i = 0; i < fields.count; i++) scripts[i] = find_scripts(&names, project, &fields.items[i]);
+    sct_files scenes = sct_project_all_holders(project, names);
+    SCT_EACH (sct_file *const, scene, scenes) read_scene(&r, *scene);
+    for (size_t i = 0; i < fields.count; i++) r.ids.slips[i] = find_slip(&r, &fields.items[i], scripts[i]);
+    size_t kept = 0;
+    SCT_EACH (const sct_save_id, id, r.ids.all)
+        if (!sct_map_has(&r.placed, id->expansion->scene->file->path) &&
+            !r.ids.slips[id->field - fields.items])
+            r.ids.all.items[kept++] = *id;
+    r.ids.all.count = kept;
+    place_all(&r);
+    link_twins(&r);
+    return r.ids;
+}

@@ -1,0 +1,82 @@
+/* Save IDs: the field in which a game's script keeps what its object is remembered by. They are read from
+ * expanded scenes, so an instance that sets none has that of its source. A scene that another places counts
+ * only as a part of that one. */
+#ifndef SCT_PROJECT_SAVE_ID_H
+#define SCT_PROJECT_SAVE_ID_H
+
+#include "project/expansion.h"
+#include "project/settings.h"
+
+enum { SCT_SAVE_ID_BYTES = 16 };
+
+typedef enum sct_save_form {
+    SCT_SAVE_TEXT,  /* a string or a number */
+    SCT_SAVE_BYTES, /* an array, whose value here is in hexadecimal */
+    SCT_SAVE_OTHER  /* it can be compared, but not written */
+} sct_save_form;
+
+typedef struct sct_save_id {
+    const sct_id_field *field;
+    sct_expansion *expansion;
+    sct_piece *piece;
+    const sct_node *node; /* NULL if the field is absent */
+    sct_str value;        /* empty for none */
+    sct_save_form form;
+    sct_str identity; /* the same in every revision that keeps the object */
+
+    /* Where it is told of and changed: its scene, or a scene that is placed there and has the value alone. */
+    sct_instance *author;
+    uint32_t object, offset;
+
+    uint32_t first, twin; /* of the holders of its value: the first, and the next or SCT_NONE */
+} sct_save_id;
+
+typedef struct sct_save_ids {
+    sct_id_fields fields;
+    SCT_VEC(sct_save_id) all; /* by scene, and then as an editor lists them */
+    const char **slips;       /* for each field, why it finds nothing; or NULL */
+} sct_save_ids;
+
+/* The project's ID fields, and those of `more`: each `SCRIPT:FIELD` or `SCRIPT:FIELD:scene`, ending with
+ * NULL. */
+sct_status sct_id_fields_gather(sct_id_fields *out, sct_project *project, const char *const *more,
+                                sct_error *err);
+
+/* Reads them in every scene of the project that can be expanded. */
+sct_save_ids sct_save_ids_read(sct_project *project, sct_id_fields fields);
+
+/* A field that finds nothing in any project that it applies to. Start with zeroes, note each project, and
+ * tell. */
+typedef struct sct_slip {
+    sct_id_field field;
+    const sct_settings *settings;
+    const char *text; /* NULL once some project has the field */
+} sct_slip;
+typedef SCT_VEC(sct_slip) sct_slips;
+
+void sct_slips_note(sct_slips *slips, sct_project *project, const sct_save_ids *ids);
+
+/* One of the settings file is a warning, since it may be for another branch; one that the caller gave fails.
+ */
+sct_status sct_slips_tell(const sct_slips *slips, const sct_log *log, sct_error *err);
+
+/* For each of `now`, the value that it had before if nothing has that value any more; else nothing. */
+const sct_str *sct_save_ids_lost(sct_arena *arena, const sct_save_ids *now, const sct_save_ids *before);
+
+/* The documents in which some other field has this value. */
+sct_files sct_save_id_referrers(sct_project *project, const sct_id_field *field, sct_str value);
+
+/* A field's value as a save ID. */
+sct_str sct_save_id_value(sct_save_form *form, sct_arena *arena, const sct_node *node);
+
+/* Whether `name`, as an ID field gives it, means this script. */
+bool sct_script_is(sct_project *project, sct_link script, sct_str name);
+
+/* Where in the scene's own file to point a person for a field of a piece; `node` may be NULL. */
+uint32_t sct_save_id_place(uint32_t *object, const sct_piece *piece, const sct_node *node,
+                           sct_instance *author);
+
+/* Whether text has the form 8-4-4-4-12 in hexadecimal, or is 32 such digits. */
+bool sct_is_uuid(sct_str text);
+
+#endif
