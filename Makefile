@@ -19,7 +19,7 @@ SONAME := libscenetool.so.0
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wvla -Wformat=2 -Wno-format-truncation
 PUBLIC_FLAGS := -std=c11 -D_DEFAULT_SOURCE -D_FILE_OFFSET_BITS=64 -Ilib/include
 PRIVATE_FLAGS := $(PUBLIC_FLAGS) -Ilib -Iformats
-LIB_LIBS := -lyaml -pthread
+LIB_LIBS = -lyaml -pthread
 
 LIB_SOURCES := $(sort $(wildcard lib/*/*.c formats/*.c formats/*/*.c))
 CMD_SOURCES := $(sort $(wildcard cmd/*.c))

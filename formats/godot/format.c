@@ -10,5 +10,6 @@ const sct_format sct_format_godot = {
     .survey = sct_godot_survey,
     .conclude = sct_godot_conclude,
     .parts = sct_godot_parts,
+    .assets = &sct_godot_asset_rules,
     .project = &sct_godot_project_rules,
 };

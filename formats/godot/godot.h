@@ -73,6 +73,9 @@ void sct_godot_parts(sct_parts *out, sct_arena *arena, sct_doc *doc, uint32_t ob
 /* The asset reference of the ext_resource that `value` names, or NULL. The document must be surveyed. */
 const sct_ref *sct_godot_external_ref(sct_doc *doc, const sct_node *value);
 
+/* assets.c */
+extern const struct sct_asset_rules sct_godot_asset_rules;
+
 /* project.c */
 extern const struct sct_project_rules sct_godot_project_rules;
 

@@ -11,6 +11,7 @@ const sct_format sct_format_hazel = {
     .survey = sct_hazel_survey,
     .conclude = sct_hazel_conclude,
     .parts = sct_hazel_parts,
+    .assets = &sct_hazel_asset_rules,
     .project = &sct_hazel_project_rules,
     .ids = &sct_hazel_id_rules,
 };

@@ -53,6 +53,9 @@ void sct_hazel_check_entity(sct_survey *survey, const sct_node *entity);
 /* new_id.c */
 extern const struct sct_id_rules sct_hazel_id_rules;
 
+/* assets.c */
+extern const struct sct_asset_rules sct_hazel_asset_rules;
+
 /* project.c */
 extern const struct sct_project_rules sct_hazel_project_rules;
 

@@ -10,5 +10,6 @@ const sct_format sct_format_unity = {
     .survey = sct_unity_survey,
     .conclude = sct_unity_conclude,
     .parts = sct_unity_parts,
+    .assets = &sct_unity_asset_rules,
     .project = &sct_unity_project_rules,
 };

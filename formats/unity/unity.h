@@ -49,6 +49,9 @@ void sct_unity_survey(sct_survey *survey, const sct_node *body);
 void sct_unity_conclude(sct_doc *doc);
 void sct_unity_parts(sct_parts *out, sct_arena *arena, sct_doc *doc, uint32_t object);
 
+/* assets.c */
+extern const struct sct_asset_rules sct_unity_asset_rules;
+
 /* project.c */
 extern const struct sct_project_rules sct_unity_project_rules;
 

@@ -58,6 +58,7 @@ uint64_t sct_os_size(const sct_os_file *file);
 
 /* Reads on. `*got` is less than `size` only at the end of the file. */
 sct_status sct_os_read(size_t *got, sct_os_file *file, void *into, size_t size, sct_error *err);
+sct_status sct_os_seek(sct_os_file *file, uint64_t offset, sct_error *err);
 sct_status sct_os_write(sct_os_file *file, sct_str bytes, sct_error *err);
 
 /* Waits until what was written is on the disk. */

@@ -163,6 +163,10 @@ sct_status sct_os_read(size_t *got, sct_os_file *file, void *into, size_t size, 
     return SCT_OK;
 }
 
+sct_status sct_os_seek(sct_os_file *file, uint64_t offset, sct_error *err) {
+    return lseek(file->fd, (off_t)offset, SEEK_SET) >= 0 ? SCT_OK : fail_errno(err, file->path, "read it");
+}
+
 sct_status sct_os_write(sct_os_file *file, sct_str bytes, sct_error *err) {
     while (bytes.len) {
         ssize_t count = write(file->fd, bytes.ptr, bytes.len);

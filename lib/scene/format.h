@@ -50,6 +50,7 @@ struct sct_format {
     /* Appends an entity's components, in the order that its editor shows. */
     void (*parts)(sct_parts *out, sct_arena *arena, sct_doc *doc, uint32_t object);
 
+    const struct sct_asset_rules *assets;    /* asset/rules.h */
     const struct sct_project_rules *project; /* project/project.h */
     const struct sct_id_rules *ids;          /* edit/id_rules.h */
     const struct sct_merge_rules *merge;     /* merge/rules.h */

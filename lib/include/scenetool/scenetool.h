@@ -5,6 +5,7 @@
 #include <scenetool/base.h>
 #include <scenetool/check.h>
 #include <scenetool/fix.h>
+#include <scenetool/pack.h>
 #include <scenetool/render.h>
 #include <scenetool/scene.h>
 

@@ -1,0 +1,20 @@
+# Packs: their libraries, and libscenetool-pack, the reader alone.
+PACKAGES += zlib1g-dev libmd-dev
+CI_PACKAGES += squashfs-tools ninja-build
+
+PACK_LIBS := zstd z md
+PACK_LINK = $(PACK_LIBS:%=-l%)
+LIB_LIBS += $(PACK_LINK)
+
+# The command takes them as archives where the system has those: each shared object slows every start.
+archive_or_flag = $(or $(filter /%,$(shell $(CC) -print-file-name=lib$1.a)),-l$1)
+$(BUILD)/scenetool: PACK_LINK = $(foreach name,$(PACK_LIBS),$(call archive_or_flag,$(name)))
+
+READER_SOURCES := $(sort $(wildcard lib/reader/*.c lib/base/os_*_map.c)) lib/base/error.c
+READER_OBJECTS := $(READER_SOURCES:%.c=$(BUILD)/obj/%.o)
+
+all: $(BUILD)/libscenetool-pack.a
+
+$(BUILD)/libscenetool-pack.a: $(READER_OBJECTS)
+	@rm -f $@
+	@echo $(AR) qcs $@ ...; $(AR) qcs $@ $^

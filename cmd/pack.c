@@ -1,0 +1,166 @@
+#include "output.h"
+#include "packs.h"
+#include "terminal.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+static void show_progress(void *user, uint64_t done, uint64_t total) {
+    enum { WIDTH = 30 };
+    (void)user;
+    if (done < total) {
+        int filled = (int)((double)done / (double)total * WIDTH);
+        fprintf(stderr, "\r\033[K[%-*.*s] %s of %s\r", WIDTH, filled, "##############################",
+                spell_size(done).text, spell_size(total).text);
+    } else {
+        fputs("\r\033[K", stderr);
+    }
+    fflush(stderr);
+}
+
+static void print_as_json(const sct_built *built) {
+    const sct_built_totals *totals = sct_built_totals_of(built);
+    const sct_built_file *file;
+    const sct_built_type *type;
+    size_t i;
+    fputs("{\"packs\": ", stdout);
+    for (i = 0; (file = sct_built_file_at(built, i)); i++) {
+        begin_json_item(stdout, i);
+        print_json_field(stdout, "", "file", file->path);
+        printf(", \"size\": %" PRIu64 ", \"assets\": %zu, \"removals\": %zu", file->size, file->assets,
+               file->removals);
+    }
+    end_json_list(stdout, i);
+    fputs(", \"types\": ", stdout);
+    for (i = 0; (type = sct_built_type_at(built, i)); i++) {
+        begin_json_item(stdout, i);
+        print_json_field(stdout, "", "type", sct_asset_type_name(type->type));
+        printf(", \"assets\": %zu, \"size\": %" PRIu64 ", \"stored\": %" PRIu64, type->assets, type->size,
+               type->stored);
+    }
+    end_json_list(stdout, i);
+    printf(", \"unreached\": %zu, \"elsewhere\": %zu, \"blocks\": %zu, \"cached_blocks\": %zu}\n",
+           totals->unreached, totals->elsewhere, totals->blocks, totals->cached_blocks);
+}
+
+static void print_as_text(const sct_built *built, sct_severity least) {
+    const sct_built_totals *totals = sct_built_totals_of(built);
+    const sct_built_file *file;
+    const sct_built_type *type;
+    for (size_t i = 0; (type = sct_built_type_at(built, i)); i++) {
+        if (i == 0)
+            printf("%-9s %7s %11s%s\n", "type", "assets", "size", totals->blocks ? "      stored" : "");
+        printf("%-9s %7zu %11s", sct_asset_type_name(type->type), type->assets, spell_size(type->size).text);
+        if (totals->blocks) printf(" %11s", spell_size(type->stored).text);
+        putchar('\n');
+    }
+    for (size_t i = 0; (file = sct_built_file_at(built, i)); i++) {
+        print_text(stdout, file->path);
+        printf(": %zu asset%s", file->assets, plural(file->assets));
+        if (file->removals) printf(", %zu removal%s", file->removals, plural(file->removals));
+        printf(", %s\n", spell_size(file->size).text);
+    }
+    if (totals->cached_blocks)
+        printf("%zu of %zu block%s came from the cache\n", totals->cached_blocks, totals->blocks,
+               plural(totals->blocks));
+    if (totals->unreached)
+        printf("left out: %zu asset%s that no root reaches (see `scenetool refs --unused`, or add --all)\n",
+               totals->unreached, plural(totals->unreached));
+    if (totals->elsewhere)
+        printf("not packed: %zu asset%s of the engine, or of packages that are not on this disk%s\n",
+               totals->elsewhere, plural(totals->elsewhere), least > SCT_INFO ? " (see --verbose)" : "");
+}
+
+/* The user's own, so that a build writes nothing into the project. */
+static const char *default_cache(char *buffer, size_t size) {
+    const char *cache = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
+    bool named = cache && *cache == '/';
+    if (!named && !(home && *home)) return NULL;
+    int length = snprintf(buffer, size, "%s%s/scenetool", named ? cache : home, named ? "" : "/.cache");
+    return (size_t)length < size ? buffer : NULL;
+}
+
+static uint64_t read_flags(const invocation *call) {
+    return (has_option(call, "all") ? SCT_PACK_ALL : 0U) |
+           (has_option(call, "strip-paths") ? SCT_PACK_STRIP_PATHS : 0U) |
+           (has_option(call, "split") ? SCT_PACK_SPLIT : 0U) |
+           (has_option(call, "allow-missing") ? SCT_PACK_ALLOW_MISSING : 0U);
+}
+
+static int build(const invocation *call, const sct_pack_opts *opts) {
+    sct_built *built;
+    sct_error err;
+    if (!opts->roots || !opts->include || !opts->exclude || !opts->against)
+        return print_error(&(sct_error){ .text = "out of memory" });
+    if (sct_pack_build(&built, call->operand_count ? call->operands[0] : ".", option_value(call, "output"),
+                       opts, &err) != SCT_OK) {
+        bool found_faults = *err.rule && !*err.file;
+        if (found_faults) *err.rule = '\0';
+        if (opts->progress) opts->progress(NULL, 0, 0);
+        print_error(&err);
+        return found_faults ? EXIT_FOUND : EXIT_FAILED;
+    }
+    fflush(stderr);
+    if (option_is(call, "format", "json"))
+        print_as_json(built);
+    else if (call->log.min_severity < SCT_ERROR)
+        print_as_text(built, call->log.min_severity);
+    sct_built_free(built);
+    return EXIT_FINE;
+}
+
+static int run(const invocation *call) {
+    uint64_t level = SCT_PACK_DEFAULT_LEVEL, threads = 0;
+    if (!has_option(call, "output")) return usage_error(call, "name the file to write with -o");
+    if (!option_number(&level, call, "level", 0, SCT_PACK_MOST_LEVEL) ||
+        !option_number(&threads, call, "threads", 0, 1024))
+        return EXIT_FAILED;
+    char buffer[4096];
+    const char *cache =
+        has_option(call, "cache") ? option_value(call, "cache") : default_cache(buffer, sizeof buffer);
+    const char **lists[] = { option_values(call, "root"), option_values(call, "include"),
+                             option_values(call, "exclude"), option_values(call, "against") };
+    bool wants_progress = is_terminal(stderr) && call->log.min_severity < SCT_ERROR;
+    int status = build(
+        call,
+        &SCT_PACK_OPTS(.log = &call->log, .flags = read_flags(call) | (level ? 0U : SCT_PACK_STORE),
+                       .roots = lists[0], .include = lists[1], .exclude = lists[2], .against = lists[3],
+                       .cache = has_option(call, "no-cache") ? NULL : cache,
+                       .depfile = option_value(call, "depfile"), .level = (uint32_t)level,
+                       .threads = (uint32_t)threads, .progress = wants_progress ? show_progress : NULL));
+    for (size_t i = 0; i < COUNT(lists); i++) free(lists[i]);
+    return status;
+}
+
+static const option options[] = {
+    { "output", "OUT", "the file to write", 'o' },
+    { "all", NULL, "pack every asset, used or not", 0 },
+    { "root", "ASSET", "start from this, not from the project's own roots", 0 },
+    { "include", "PATTERN", "also pack these files, and what they use", 0 },
+    { "exclude", "PATTERN", "leave these files out", 0 },
+    { "allow-missing", NULL, "go on without files that are absent", 0 },
+    { "strip-paths", NULL, "ship IDs only", 0 },
+    { "split", NULL, "write a pack for each level, and what they share to OUT", 0 },
+    { "against", "OLD", "write a patch of what differs from this pack", 0 },
+    { "level", "N", "zstd level, from 1 to 22, or 0 for none (default 9)", 0 },
+    { "threads", "N", "how many to use (default: one a core)", 'j' },
+    { "cache", "DIR", "keep compressed blocks here (default ~/.cache/scenetool)", 0 },
+    { "no-cache", NULL, "read and write no cache", 0 },
+    { "depfile", "FILE", "list the inputs for Make or Ninja", 0 },
+    FORMAT_OPTION,
+    { 0 },
+};
+
+const command pack_command = {
+    .name = "pack",
+    .operands = "[PROJECT] -o OUT",
+    .summary = "build a package of a project's assets, indexed by ID",
+    .details =
+        "Packs what the project's roots reach. The same project always gives the same bytes. An OUT that\n"
+        "ends in .unitypackage or .pck is that engine's own package. Exits 1 if faults of the project\n"
+        "stop the build. --root, --include, --exclude and --against may be repeated.\n",
+    .example = "scenetool pack MyGame -o game.pack\nscenetool pack MyGame -o update.pack --against game.pack",
+    .options = options,
+    .most_operands = 1,
+    .run = run,
+};

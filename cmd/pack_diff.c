@@ -1,0 +1,85 @@
+/* `diff` of two packs: a line for each asset that was added, removed, changed or moved. */
+#include "output.h"
+#include "packs.h"
+
+#include <inttypes.h>
+
+static const char *verb(const sct_pack_change *change) {
+    if (!change->before || !change->after) return change->after ? "added" : "removed";
+    return change->changed & SCT_PACK_CHANGED_PATH && !(change->changed & SCT_PACK_CHANGED_CONTENT)
+               ? "moved"
+               : "changed";
+}
+
+static void print_json_change(const sct_pack *pack, const sct_pack_change *change) {
+    const sct_listed *row = change->after ? change->after : change->before;
+    print_json_field(stdout, "", "change", verb(change));
+    print_json_field(stdout, ", ", "id", sct_pack_spell_id(pack, row->entry.id).text);
+    print_json_field(stdout, ", ", "path", row->path);
+    printf(", \"size\": %" PRIu64, row->entry.size);
+    if (!change->before || !change->after) return;
+    print_json_field(stdout, ", ", "old_path", change->before->path);
+    printf(", \"old_size\": %" PRIu64, change->before->entry.size);
+}
+
+static void print_change(const sct_pack *pack, const sct_pack_change *change) {
+    const sct_listed *before = change->before, *row = change->after ? change->after : before;
+    set_colour(stdout, !before ? GREEN : !change->after ? RED : YELLOW);
+    printf("%-8s", verb(change));
+    set_colour(stdout, PLAIN);
+    if (before && change->changed & SCT_PACK_CHANGED_PATH) {
+        print_text(stdout, before->path);
+        fputs(" -> ", stdout);
+    }
+    print_text(stdout, *row->path ? row->path : sct_pack_spell_id(pack, row->entry.id).text);
+    if (before && change->changed & SCT_PACK_CHANGED_CONTENT)
+        printf(" (%s -> %s)", spell_size(before->entry.size).text, spell_size(row->entry.size).text);
+    else if (change->changed & SCT_PACK_CHANGED_LINKS)
+        fputs(" (its dependencies)", stdout);
+    else if (change->changed == SCT_PACK_CHANGED_ROLE)
+        fputs(" (its type, or whether it is a root)", stdout);
+    putchar('\n');
+}
+
+static int print_changes(const invocation *call, const sct_pack *pack, const sct_pack_changes *changes) {
+    bool json = option_is(call, "format", "json"), only_counts = has_option(call, "stat");
+    size_t count = 0, added = 0, removed = 0;
+    if (json) fputs("{\"assets\": ", stdout);
+    for (const sct_pack_change *change; (change = sct_pack_changes_at(changes, count)); count++) {
+        added += !change->before;
+        removed += !change->after;
+        if (json) begin_json_item(stdout, count);
+        if (json || !only_counts) (json ? print_json_change : print_change)(pack, change);
+    }
+    if (json) end_json_list(stdout, count);
+    if (json) puts("}");
+    if (!json && count)
+        printf("%zu added, %zu removed, %zu changed or moved\n", added, removed, count - added - removed);
+    return count ? EXIT_FOUND : EXIT_FINE;
+}
+
+/* If NEW is a patch for OLD, what counts is the two together. */
+static sct_status open_new(sct_pack **out, const invocation *call, sct_error *err) {
+    sct_status status = sct_pack_open(out, call->operands[1], err);
+    if (status != SCT_OK || !sct_pack_is_patch(*out)) return status;
+    sct_pack *patched;
+    if (open_packs(&patched, call, 2, NULL) != SCT_OK) return SCT_OK;
+    sct_pack_close(*out);
+    *out = patched;
+    return SCT_OK;
+}
+
+int diff_packs(const invocation *call) {
+    if (has_option(call, "html")) return usage_error(call, "--html is for scenes, not for packs");
+    sct_pack *before, *after = NULL;
+    sct_pack_changes *changes = NULL;
+    sct_error err;
+    sct_status status = open_packs(&before, call, 1, &err);
+    if (status == SCT_OK) status = open_new(&after, call, &err);
+    if (status == SCT_OK) status = sct_pack_diff(&changes, before, after, &err);
+    int result = status == SCT_OK ? print_changes(call, after, changes) : print_error(&err);
+    sct_pack_changes_free(changes);
+    sct_pack_close(before);
+    sct_pack_close(after);
+    return result;
+}

@@ -1,0 +1,61 @@
+#include "output.h"
+#include "packs.h"
+
+typedef struct verdict {
+    size_t assets, missing;
+    sct_status status;
+    sct_error err;
+} verdict;
+
+/* Listing it also shows that its paths can be read. */
+static void verify(verdict *v, const invocation *call) {
+    sct_pack *pack;
+    sct_listing *listing = NULL;
+    v->status = open_packs(&pack, call, call->operand_count, &v->err);
+    if (v->status == SCT_OK) v->status = sct_pack_verify(&v->missing, pack, &v->err);
+    if (v->status == SCT_OK) v->status = sct_pack_list(&listing, pack, &v->err);
+    const sct_listed *row;
+    for (size_t i = 0; listing && (row = sct_listing_at(listing, i)); i++) {
+        v->assets += !(row->entry.flags & SCT_ENTRY_NO_ASSET);
+        if (!(row->entry.flags & SCT_ENTRY_ELSEWHERE)) continue;
+        char message[256];
+        snprintf(message, sizeof message, "%s is needed, and is in another pack",
+                 *row->path ? row->path : sct_pack_spell_id(pack, row->entry.id).text);
+        sct_finding finding = { call->operand_count > 1 ? SCT_ERROR : SCT_INFO, .rule = "missing-asset",
+                                .message = message };
+        if (finding.severity >= call->log.min_severity) print_finding(stderr, &finding);
+    }
+    sct_listing_free(listing);
+    sct_pack_close(pack);
+}
+
+static int run(const invocation *call) {
+    verdict v = { 0 };
+    verify(&v, call);
+    if (v.status != SCT_OK) print_error(&v.err);
+    if (v.status != SCT_OK && v.status != SCT_ERR_SYNTAX && v.status != SCT_ERR_FORMAT) return EXIT_FAILED;
+    bool sound = v.status == SCT_OK;
+    fflush(stderr);
+    if (option_is(call, "format", "json")) {
+        printf("{\"sound\": %s, \"assets\": %zu, \"missing\": %zu}\n", sound ? "true" : "false", v.assets,
+               v.missing);
+    } else if (sound && call->log.min_severity < SCT_ERROR) {
+        printf("%zu asset%s verified", v.assets, plural(v.assets));
+        if (v.missing) printf("; %zu must come from other packs", v.missing);
+        putchar('\n');
+    }
+    return sound && (v.missing == 0 || call->operand_count == 1) ? EXIT_FINE : EXIT_FOUND;
+}
+
+const command verify_command = {
+    .name = "verify",
+    .operands = "PACK...",
+    .summary = "check every byte of a pack",
+    .details =
+        "Exits 1 if a pack is damaged. Given several, it also exits 1 unless they hold all that they need.\n",
+    .example = "scenetool verify game.pack update.pack",
+    .options = (const option[]){ FORMAT_OPTION, { 0 } },
+    .fewest_operands = 1,
+    .most_operands = ANY_NUMBER,
+    .run = run,
+};

@@ -1,0 +1,127 @@
+/* A build starts from project.godot, which names the main scene, the autoloads and the defaults. */
+#include "godot/assets.h"
+
+#include "base/path.h"
+#include "text/lines.h"
+
+#define SCRIPTS "gd cs"
+#define SHADERS "shader gdshader gdshaderinc"
+#define SETTINGS "cfg json import gdextension gdnlib gdns"
+
+static bool is_asset(const sct_project *project, sct_str path) {
+    (void)project;
+    /* The presets of an export may hold the passwords of signing keys. */
+    return !sct_str_starts(sct_path_name(path), ".") && !sct_str_is(path, "export_presets.cfg");
+}
+
+static const char *why_root(const sct_project *project, const sct_member *member) {
+    if (member->file == project->project_file) return "the project file";
+    if (sct_str_among(member->path, "default_bus_layout.tres override.cfg"))
+        return "loaded by the engine at its start";
+    if (sct_path_has_extension(member->path, "gdextension")) return "a plug-in";
+    return sct_path_has_extension(member->path, "cs") ? "a script of the assembly" : NULL;
+}
+
+static bool is_binary_resource(sct_str text) {
+    return sct_str_starts(text, "RSRC") || sct_str_starts(text, "RSCC");
+}
+
+static bool scans(const sct_member *member, sct_str head) {
+    return is_binary_resource(head) || sct_path_has_extension(member->path, SCRIPTS " " SHADERS " " SETTINGS);
+}
+
+/* A folder; or, in a document, a path that the survey passed over, as in the editor's list of classes. */
+static bool is_only_mentioned(const sct_scan *scan, sct_str path) {
+    return sct_path_extension(path).len == 0 || (scan->doc && scan->doc->kind != SCT_DOC_SIDECAR);
+}
+
+/* Every `res://` that a quote or, in a binary file, a NUL ends, but for those that are uses already. */
+static void scan_paths(sct_scan *scan, char end, uint32_t flags) {
+    size_t known = scan->uses.count, next = 0;
+    sct_str rest = scan->text;
+    for (size_t at; (at = sct_str_find(rest, SCT_STR(SCT_GODOT_RES))) != SCT_NO_INDEX;) {
+        rest = sct_str_from(rest, at);
+        bool quoted = rest.ptr > scan->text.ptr && (rest.ptr[-1] == '"' || rest.ptr[-1] == '*');
+        sct_str path = sct_str_cut(&rest, end);
+        sct_span span = sct_scan_span(scan, path);
+        while (next < known && scan->uses.items[next].offset < span.start) next++;
+        if ((next < known && scan->uses.items[next].offset == span.start) || (end && !quoted) ||
+            sct_str_starts(path, SCT_GODOT_RES ".") || sct_str_has(path, "\n") || sct_str_has(path, "\\"))
+            continue;
+        sct_scan_add(scan, (sct_use){ .path = path,
+                                      .field = SCT_STR("a string"),
+                                      .path_span = span,
+                                      .flags = flags | SCT_USE_GUESS |
+                                               (is_only_mentioned(scan, path) ? SCT_USE_MENTION : 0) });
+    }
+}
+
+static void amend(const sct_scan *scan, sct_use *use) {
+    if (use->path.len && !sct_str_has(use->path, "://")) use->flags |= SCT_USE_RELATIVE;
+    if (scan->doc->kind != SCT_DOC_PROJECT) return;
+    if (sct_str_is(use->field, "run/main_scene")) use->flags |= SCT_USE_START;
+    if (sct_str_ends(use->path, "/plugin.cfg") || sct_str_starts(use->field, "movie_writer/") ||
+        sct_str_ends(use->field, "_pot_files"))
+        use->flags |= SCT_USE_MENTION;
+}
+
+static int compare_offsets(const void *a, const void *b) {
+    return SCT_ORDER(((const sct_use *)a)->offset, ((const sct_use *)b)->offset);
+}
+
+static void scan_doc(sct_scan *scan) {
+    SCT_EACH (sct_use, use, scan->uses) amend(scan, use);
+    SCT_EACH (const sct_object, object, scan->doc->objects) {
+        const sct_node *source = sct_str_is(object->type, "GDScript")
+                                     ? sct_node_get(sct_doc_body(scan->doc, object), "script/source")
+                                     : NULL;
+        if (source && source->flags & SCT_NODE_QUOTED)
+            sct_godot_scan_script(scan, (sct_span){ source->span.start + 1, source->span.end - 1 }, true);
+    }
+    SCT_SORT(scan->uses, compare_offsets);
+    scan_paths(scan, '"', 0);
+}
+
+static uint32_t include_flags(sct_str path) {
+    return SCT_USE_NEEDED | (sct_str_has(path, "://") ? 0 : SCT_USE_RELATIVE);
+}
+
+static void scan(sct_scan *scan) {
+    if (scan->doc)
+        scan_doc(scan);
+    else if (sct_str_starts(scan->text, "RSCC"))
+        scan->unfollowed = "it is a compressed resource, so what it uses is not known";
+    else if (is_binary_resource(scan->text))
+        scan_paths(scan, '\0', SCT_USE_BINARY);
+    else if (sct_path_has_extension(scan->member->path, SCRIPTS))
+        sct_godot_scan_script(scan, (sct_span){ sct_bom_length(scan->text), (uint32_t)scan->text.len },
+                              false);
+    else if (sct_path_has_extension(scan->member->path, SHADERS))
+        sct_scan_includes(scan, include_flags);
+    else
+        scan_paths(scan, '"', 0);
+}
+
+static sct_str respell(sct_project *project, const sct_use *use, sct_str old, sct_str path) {
+    (void)use;
+    return sct_str_format(project->workspace->arena, SCT_GODOT_RES "%.*s%s", SCT_FMT(path),
+                          sct_str_ends(old, "/") ? "/" : "");
+}
+
+/* An .import file also holds the source's name inside those of its products. */
+static bool lists_paths(const sct_project *project, const sct_member *member) {
+    (void)project;
+    return member->owner && sct_path_has_extension(member->path, "import");
+}
+
+const sct_asset_rules sct_godot_asset_rules = {
+    .id_style = SCT_ID_BASE34,
+    .sidecars = "import uid",
+    .classes = "gd",
+    .is_asset = is_asset,
+    .why_root = why_root,
+    .scans = scans,
+    .scan = scan,
+    .respell = respell,
+    .lists_paths = lists_paths,
+};

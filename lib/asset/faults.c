@@ -1,0 +1,148 @@
+/* What stops a build, and what is only said. */
+#include "asset/reach.h"
+#include "asset/rules.h"
+#include "base/path.h"
+#include "scene/format.h"
+
+#include <stdio.h>
+
+typedef struct checker {
+    sct_graph *graph;
+    bool allow_missing;
+    sct_map told, elsewhere;
+    size_t errors;
+    const char *first_rule;
+} checker;
+
+/* `project.godot -> main.tscn -> a.gd`, which in a very long chain has a gap. */
+static void add_chain(sct_buf *out, const sct_member *member) {
+    enum { MOST_SHOWN = 12 };
+    const sct_member *chain[MOST_SHOWN];
+    size_t count = 0, skipped = 0;
+    for (; member; member = member->via) {
+        skipped += count == MOST_SHOWN;
+        chain[count < MOST_SHOWN ? count++ : count - 1] = member;
+    }
+    for (size_t i = count; i-- > 0;)
+        sct_buf_format(out, "%s%s%s", chain[i]->path.ptr, skipped && i == count - 1 ? " -> ..." : "",
+                       i ? " -> " : "");
+}
+
+static void tell(checker *c, const sct_member *member, sct_finding finding) {
+    sct_buf hint = { .arena = c->graph->arena };
+    if (finding.hint && *finding.hint) sct_buf_format(&hint, "%s; ", finding.hint);
+    if (member->via) {
+        sct_buf_add(&hint, SCT_STR("reached by "));
+        add_chain(&hint, member);
+    } else {
+        sct_buf_format(&hint, "%s is %s", member->path.ptr, member->why_root);
+    }
+    finding.hint = finding.severity == SCT_INFO ? NULL : sct_buf_str(&hint).ptr;
+    finding.file = sct_graph_show(c->graph, member);
+    if (finding.severity == SCT_ERROR && c->errors++ == 0) c->first_rule = finding.rule;
+    sct_log_finding(c->graph->project->workspace->log, &finding);
+}
+
+static sct_finding about(const checker *c, const sct_use *use, sct_severity severity, sct_rule rule,
+                         const char *what) {
+    sct_str name = use->lost.len ? use->lost : sct_use_text(use);
+    return (sct_finding){ severity, use->line, use->column, sct_rule_id(rule),
+                          .message = sct_str_format(c->graph->arena, "%.*s names %.*s, %s",
+                                                    SCT_FMT(use->field), SCT_FMT(name), what)
+                                         .ptr };
+}
+
+/* Working games ship with stale IDs. A file that the project still lists, or that the engine needs, is worse.
+ */
+static void tell_missing(checker *c, const sct_member *member, const sct_use *use) {
+    bool stops = (use->flags & SCT_USE_NEEDED || use->lost.len) && !c->allow_missing;
+    const char *what = use->flags & SCT_USE_OUTSIDE     ? "which is outside the project, and is never packed"
+                       : use->path.len || use->lost.len ? "which is not there"
+                                                        : "and no asset has that ID";
+    sct_finding finding = about(c, use, stops ? SCT_ERROR : SCT_WARNING, SCT_RULE_MISSING_ASSET, what);
+    if (use->flags & SCT_USE_OUTSIDE && c->graph->project->root_kind == SCT_ROOT_LONE)
+        finding.hint = "an empty " SCT_SETTINGS_FILE " in a folder above makes that the project's root";
+    tell(c, member, finding);
+}
+
+static void tell_wrong_case(checker *c, const sct_member *member, const sct_use *use) {
+    sct_project *project = c->graph->project;
+    sct_str right =
+        use->flags & SCT_USE_RELATIVE
+            ? sct_path_relative(c->graph->arena, member->file->parent->path, use->target->file->path)
+            : c->graph->rules->respell(project, use, use->path, use->target->path);
+    bool engine_opens_it = !(use->flags & (SCT_USE_GUESS | SCT_USE_URI));
+    sct_finding finding = about(
+        c, use, engine_opens_it ? project->format->project->wrong_case : SCT_WARNING, SCT_RULE_PATH_CASE,
+        sct_str_format(c->graph->arena, "but the file is %s", use->target->path.ptr).ptr);
+    finding.hint = sct_str_format(c->graph->arena, "write %.*s", SCT_FMT(right)).ptr;
+    tell(c, member, finding);
+}
+
+static void check_use(checker *c, const sct_member *member, const sct_use *use) {
+    if (use->flags & SCT_USE_COMPUTED) {
+        tell(c, member,
+             (sct_finding){
+                 SCT_WARNING, use->line, use->column, .hint = "add what it may load with --include",
+                 .message = sct_str_format(c->graph->arena,
+                                           "%.*s is given a computed path, which cannot be followed",
+                                           SCT_FMT(use->field))
+                                .ptr });
+        return;
+    }
+    bool fine = use->target && use->target->reached && !(use->flags & SCT_USE_WRONG_CASE);
+    if (fine || use->flags & (SCT_USE_MENTION | SCT_USE_CONTENT | SCT_USE_SIDECAR)) return;
+    if (use->outcome == SCT_ELSEWHERE) {
+        if (sct_map_add(&c->elsewhere, sct_use_text(use), 0))
+            tell(c, member,
+                 about(c, use, use->flags & SCT_USE_NEEDED ? SCT_WARNING : SCT_INFO, SCT_RULE_MISSING_ASSET,
+                       "which is not in the project: it is the engine's or a package's, or was deleted"));
+        return;
+    }
+    size_t *told = sct_map_at(&c->told, sct_use_text(use)), weight = use->flags & SCT_USE_NEEDED;
+    if (*told != SCT_NO_INDEX && *told >= weight) return;
+    *told = weight;
+    if (!use->target)
+        tell_missing(c, member, use);
+    else if (!use->target->reached)
+        tell(c, member,
+             about(c, use, weight ? SCT_WARNING : SCT_INFO, SCT_RULE_MISSING_ASSET, "which is excluded"));
+    else
+        tell_wrong_case(c, member, use);
+}
+
+static void check_member(checker *c, const sct_member *member) {
+    sct_finding fault = member->fault;
+    if (fault.message && c->allow_missing && strcmp(fault.rule, sct_rule_id(SCT_RULE_LFS_POINTER)) == 0)
+        fault.severity = SCT_WARNING;
+    if (fault.message) tell(c, member, fault);
+    if (member->file->failure)
+        tell(c, member,
+             (sct_finding){ SCT_ERROR, .rule = sct_rule_id(SCT_RULE_UNREADABLE),
+                            .message = member->file->failure });
+    if (member->twin)
+        tell(c, member,
+             (sct_finding){
+                 SCT_ERROR, .rule = sct_rule_id(SCT_RULE_DUPLICATE_ASSET_ID), .hint = "run `scenetool fix`",
+                 .message = sct_str_format(c->graph->arena, "its ID, %s, is also that of %s",
+                                           sct_graph_spell(c->graph, member->id).text, member->twin->path.ptr)
+                                .ptr });
+    c->told = (sct_map){ .arena = c->graph->arena };
+    SCT_EACH (const sct_use, use, member->uses) check_use(c, member, use);
+}
+
+sct_status sct_reach_check(size_t *elsewhere, const sct_reach *reach, bool allow_missing, sct_error *err) {
+    sct_graph *graph = reach->graph;
+    checker c = { graph, allow_missing, .elsewhere.arena = graph->arena };
+    SCT_EACH (sct_member *const, member, reach->members) check_member(&c, *member);
+    SCT_EACH (sct_member *const, member, graph->members)
+        if ((*member)->file->failure && !(*member)->reached)
+            sct_log_note(graph->project->workspace->log, SCT_WARNING, sct_graph_show(graph, *member),
+                         "%s, so nothing in it is packed", (*member)->file->failure);
+    *elsewhere = c.elsewhere.count;
+    if (c.errors == 0) return SCT_OK;
+    sct_error_set(err, NULL, "nothing was packed, because of %zu error%s in the project", c.errors,
+                  c.errors == 1 ? "" : "s");
+    snprintf(err->rule, sizeof err->rule, "%s", c.first_rule);
+    return SCT_ERR_SYNTAX;
+}

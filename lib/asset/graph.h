@@ -1,0 +1,122 @@
+/* Every file of a project with its ID, and which files use which. Files are read only when asked about. */
+#ifndef SCT_ASSET_GRAPH_H
+#define SCT_ASSET_GRAPH_H
+
+#include "project/project.h"
+#include "reader/id.h"
+
+typedef struct sct_member sct_member;
+typedef SCT_VEC(sct_member *) sct_members;
+
+enum {
+    SCT_USE_NEEDED = 1 << 0,    /* without its target, the game breaks */
+    SCT_USE_MENTION = 1 << 1,   /* it must follow a move, but does not bring its target into a pack */
+    SCT_USE_GUESS = 1 << 2,     /* it is a reference only if it leads to something */
+    SCT_USE_START = 1 << 3,     /* to a scene that the game starts from */
+    SCT_USE_COMPUTED = 1 << 4,  /* a script loads a path that it works out */
+    SCT_USE_RELATIVE = 1 << 5,  /* the path counts from its holder's folder */
+    SCT_USE_FROM_ROOT = 1 << 6, /* the path counts from the project's root */
+    SCT_USE_URI = 1 << 7,       /* the path is written with %20 for a space */
+    SCT_USE_BINARY = 1 << 8,    /* the path lies where its length cannot change */
+    SCT_USE_CLASS = 1 << 9,     /* `asset` is the name of a class */
+    SCT_USE_SIDECAR = 1 << 10,  /* `asset` is the sidecar's extension */
+    SCT_USE_CONTENT = 1 << 11,  /* from a folder to what it holds */
+    SCT_USE_WRONG_CASE = 1 << 12,
+    SCT_USE_OUTSIDE = 1 << 13 /* it leads to a file that is not the project's */
+};
+
+/* One place where a file names another. */
+typedef struct sct_use {
+    sct_str asset, path; /* an ID or a path or both */
+    sct_str field;
+    sct_span path_span;
+    uint32_t offset, line, column, flags;
+
+    sct_outcome outcome;
+    sct_member *target; /* when found */
+    sct_str lost;       /* when missing: the path that the project lists for the ID, if any */
+} sct_use;
+typedef SCT_VEC(sct_use) sct_uses;
+
+struct sct_member {
+    sct_file *file;
+    sct_str path; /* from the root, with a terminator */
+    sct_asset_id id;
+    bool declared;     /* the engine knows the ID; else it came from a path */
+    bool leaves;       /* a link leads from it to outside the project */
+    sct_member *owner; /* of a sidecar */
+    sct_member *twin;  /* another with the same ID */
+
+    /* From sct_graph_scan: */
+    bool scanned;
+    bool is_pack; /* the output of an earlier build */
+    sct_asset_type type;
+    sct_uses uses;
+    sct_str class_name;
+    uint64_t text_hash; /* of the text that the spans of the uses are in */
+    sct_finding fault;  /* why it cannot be read; its message is NULL if it can */
+
+    /* From sct_reach: */
+    bool reached, is_start;
+    const char *why_root; /* or NULL */
+    sct_member *via;      /* the user through which it was first reached */
+    const sct_use *via_use;
+};
+
+typedef struct sct_graph {
+    sct_arena *arena;
+    sct_project *project;
+    const struct sct_asset_rules *rules;
+    unsigned threads;
+    sct_members members; /* in byte order; then those in ignored folders that references lead to */
+    sct_map by_file, by_id, by_class;
+    bool knows_classes;
+    sct_str recorded; /* the text of the recorded IDs; a NULL ptr without that file */
+} sct_graph;
+
+/* graph.c */
+
+/* The graph of the project that `path` lies in or holds. `threads` 0 is one a core. */
+sct_status sct_graph_open(sct_graph **out, sct_arena *arena, const char *path, unsigned threads,
+                          const sct_log *log, sct_error *err);
+sct_status sct_graph_of(sct_graph **out, sct_project *project, unsigned threads, sct_error *err);
+
+/* NULL for a file that is outside the root, or is the version control system's. */
+sct_member *sct_graph_member(sct_graph *graph, sct_file *file);
+
+/* These two give NULL for none. */
+sct_member *sct_graph_at(const sct_graph *graph, sct_str path);
+sct_member *sct_graph_find(const sct_graph *graph, sct_asset_id id);
+
+/* What a user means by a word: a path from the working directory or from the root, or an ID. Or NULL. */
+sct_member *sct_graph_named(sct_graph *graph, const char *word);
+
+/* The member's sidecar with this extension, or NULL. */
+sct_member *sct_graph_sidecar(const sct_graph *graph, const sct_member *member, sct_str extension);
+
+sct_asset_id_text sct_graph_spell(const sct_graph *graph, sct_asset_id id);
+
+static inline const char *sct_graph_show(const sct_graph *graph, const sct_member *member) {
+    return sct_workspace_show(graph->arena, graph->project->workspace, member->file);
+}
+
+/* scan.c */
+
+/* Reads those that have not been read, on all cores, and resolves their uses. */
+void sct_graph_scan(sct_graph *graph, sct_members members);
+
+/* Reads a scanned member's text again, and fails if it is no longer what was scanned. */
+sct_status sct_graph_text(sct_str *out, sct_arena *arena, const sct_graph *graph, const sct_member *member,
+                          sct_error *err);
+
+/* The path or else the ID, as written. */
+static inline sct_str sct_use_text(const sct_use *use) {
+    return use->path.len ? use->path : use->asset;
+}
+
+/* The target, if the use is one that brings it into a pack; else NULL. */
+static inline sct_member *sct_use_needs(const sct_use *use) {
+    return use->flags & SCT_USE_MENTION ? NULL : use->target;
+}
+
+#endif

@@ -1,0 +1,33 @@
+/* From the roots to all that they need, and what is wrong on the way. */
+#ifndef SCT_ASSET_REACH_H
+#define SCT_ASSET_REACH_H
+
+#include "asset/graph.h"
+
+/* Each list ends with NULL, and may be NULL. The settings file adds to them. */
+typedef struct sct_choice {
+    const char *const *roots, *const *include, *const *exclude;
+    bool all;
+    sct_strs products; /* absolute paths that the caller is going to write, which are no assets */
+} sct_choice;
+
+typedef struct sct_reach {
+    sct_graph *graph;
+    sct_members members; /* folders too, nearest to the roots first */
+    sct_members named;   /* the roots that the user named */
+    size_t essential;    /* how many members were reached without `all` and `include` */
+    sct_strs exclude, products;
+} sct_reach;
+
+/* Once for a graph. It fails only if a root or the settings are wrong. */
+sct_status sct_reach_find(sct_reach *out, sct_graph *graph, const sct_choice *choice, sct_error *err);
+
+/* Whether it is an asset that `all` would take. The member must have been scanned. */
+bool sct_reach_may_take(const sct_reach *reach, const sct_member *member);
+
+/* faults.c. Logs what is wrong with what was reached, each with its chain from a root, and fails with the
+ * rule of the first error. With `allow_missing`, absent files and LFS pointers are only warnings.
+ * `*elsewhere` gets the number of assets that are the engine's or a package's. */
+sct_status sct_reach_check(size_t *elsewhere, const sct_reach *reach, bool allow_missing, sct_error *err);
+
+#endif

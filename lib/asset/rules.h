@@ -1,0 +1,65 @@
+/* What the asset pipeline asks of an engine, beyond the references that its documents' survey finds. */
+#ifndef SCT_ASSET_RULES_H
+#define SCT_ASSET_RULES_H
+
+#include "asset/graph.h"
+#include "text/splice.h"
+
+/* One file being scanned. Scans run on several threads: one may change only this, and only read the graph. */
+typedef struct sct_scan {
+    sct_arena *arena; /* freed once the uses have been copied */
+    const sct_graph *graph;
+    const sct_member *member;
+    sct_str text;
+    sct_doc *doc; /* surveyed; NULL if the file is no document */
+    sct_uses uses;
+    sct_str class_name;
+    const char *unfollowed; /* set it to say why references may have been missed */
+} sct_scan;
+
+typedef struct sct_asset_rules {
+    sct_id_style id_style;
+    const char *sidecars; /* extensions that are added to an asset's name */
+    const char *classes;  /* extensions of scripts that may declare a class; or NULL */
+
+    /* Whether `--all` takes the file at this path from the root. */
+    bool (*is_asset)(const sct_project *project, sct_str path);
+
+    /* Why the engine puts the file in every build, to follow "it is"; or NULL. */
+    const char *(*why_root)(const sct_project *project, const sct_member *member);
+
+    /* Optional: whether a file that is no document may name others. `head` is its start. */
+    bool (*scans)(const sct_member *member, sct_str head);
+
+    /* Adds the uses of such a file; or, for a document, amends and adds to those that are there. */
+    void (*scan)(sct_scan *scan);
+
+    /* The text that takes the place of `old`, a use's path span, to name the file at `path` from the root. */
+    sct_str (*respell)(sct_project *project, const sct_use *use, sct_str old, sct_str path);
+
+    /* For a pack without paths: the edit that puts an ID in a path's place, and the files that are left out.
+     * Both are optional: by default the ID replaces the path span. */
+    void (*strip)(sct_edits *edits, sct_str text, const sct_use *use, sct_str id);
+    bool (*lists_paths)(const sct_project *project, const sct_member *member);
+
+    const struct sct_package_rules *package;   /* pack/package.h; or NULL */
+    const struct sct_registry_rules *registry; /* asset/registry.h; or NULL */
+} sct_asset_rules;
+
+/* Adds a use. Its offset is that of its path, if it has a path span. */
+void sct_scan_add(sct_scan *scan, sct_use use);
+
+/* The span of a part of the scan's text. */
+static inline sct_span sct_scan_span(const sct_scan *scan, sct_str part) {
+    uint32_t start = (uint32_t)(part.ptr - scan->text.ptr);
+    return (sct_span){ start, start + (uint32_t)part.len };
+}
+
+/* interchange.c: formats that belong to no engine. */
+bool sct_is_interchange_file(sct_str name);
+void sct_scan_interchange_file(sct_scan *scan);
+
+/* Adds the path of each `#include "..."`, with these flags. */
+void sct_scan_includes(sct_scan *scan, uint32_t (*flags_of)(sct_str path));
+
+#endif

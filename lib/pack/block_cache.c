@@ -1,0 +1,90 @@
+#include "pack/block_cache.h"
+
+#include "base/file.h"
+#include "base/path.h"
+
+#include <inttypes.h>
+
+#define MAGIC "SCTBLK1\n"
+#define SUFFIX ".block"
+#define SPARE_BYTES ((uint64_t)2 << 30)
+
+enum { KEY = 8, SUM = 24, NAME_BYTES = 32 + sizeof SUFFIX - 1 };
+
+static sct_str entry_name(sct_arena *arena, sct_digest key) {
+    return sct_str_format(arena, "%016" PRIx64 "%016" PRIx64 SUFFIX, key.high, key.low);
+}
+
+static const char *entry_path(sct_arena *arena, const sct_block_cache *cache, sct_str name) {
+    return sct_str_format(arena, "%s/%s", cache->folder, name.ptr).ptr;
+}
+
+static void make_header(char *header, sct_digest key, sct_str block) {
+    memcpy(header, MAGIC, KEY); /* NOLINT(bugprone-not-null-terminated-result) */
+    sct_store_le(header + KEY, 8, key.low);
+    sct_store_le(header + KEY + 8, 8, key.high);
+    sct_store_le(header + SUM, 8, sct_hash(block, 0));
+}
+
+void sct_block_cache_open(sct_block_cache *cache, sct_arena *arena, const char *folder, const sct_log *log) {
+    *cache = (sct_block_cache){ folder, { .arena = arena }, .spare_bytes = SPARE_BYTES };
+    sct_error err;
+    if (!folder || sct_os_make_folders(arena, folder, &err) == SCT_OK) return;
+    sct_log_note(log, SCT_WARNING, folder, "building without a cache: %s", err.text);
+    cache->folder = NULL;
+}
+
+void sct_block_cache_will_use(sct_block_cache *cache, sct_digest key) {
+    if (cache->folder) sct_map_add(&cache->used, entry_name(cache->used.arena, key), 0);
+}
+
+bool sct_block_cache_get(char *entry, size_t *size, size_t most, sct_arena *arena,
+                         const sct_block_cache *cache, sct_digest key) {
+    if (!cache->folder) return false;
+    sct_os_file *file;
+    size_t got;
+    const char *path = entry_path(arena, cache, entry_name(arena, key));
+    if (sct_os_stat(path).kind != SCT_REGULAR || sct_os_open(&file, arena, path, NULL) != SCT_OK ||
+        sct_os_read(&got, file, entry, SCT_BLOCK_CACHE_HEADER_BYTES + most, NULL) != SCT_OK ||
+        got < SCT_BLOCK_CACHE_HEADER_BYTES)
+        return false;
+    char header[SCT_BLOCK_CACHE_HEADER_BYTES];
+    *size = got - SCT_BLOCK_CACHE_HEADER_BYTES;
+    make_header(header, key, (sct_str){ entry + SCT_BLOCK_CACHE_HEADER_BYTES, *size });
+    return memcmp(header, entry, sizeof header) == 0;
+}
+
+/* What is in the way is removed first: a restored cache may hold a link, which a draft would be written
+ * through. */
+void sct_block_cache_put(sct_block_cache *cache, sct_arena *arena, sct_digest key, char *entry, size_t size) {
+    if (!cache->folder || cache->failed) return;
+    const char *path = entry_path(arena, cache, entry_name(arena, key));
+    make_header(entry, key, (sct_str){ entry + SCT_BLOCK_CACHE_HEADER_BYTES, size });
+    if (sct_os_remove(path, NULL) == SCT_OK &&
+        sct_file_write(arena, path, (sct_str){ entry, SCT_BLOCK_CACHE_HEADER_BYTES + size }, NULL) == SCT_OK)
+        cache->grew = true;
+    else
+        cache->failed = true;
+}
+
+/* Names are digests, so the listing's order is as good as a random choice. */
+static void drop_spare(const sct_block_cache *cache, sct_arena *arena) {
+    sct_os_entries entries = { 0 };
+    uint64_t spare = 0;
+    (void)sct_os_list(&entries, arena, cache->folder, NULL);
+    SCT_EACH (const sct_os_entry, entry, entries) {
+        if (entry->name.len != NAME_BYTES || !sct_str_ends(entry->name, SUFFIX) ||
+            sct_map_has(&cache->used, entry->name))
+            continue;
+        const char *path = entry_path(arena, cache, entry->name);
+        spare += sct_os_stat(path).size;
+        if (spare > cache->spare_bytes) (void)sct_os_remove(path, NULL);
+    }
+}
+
+void sct_block_cache_close(sct_block_cache *cache, sct_arena *arena, const sct_log *log) {
+    if (cache->failed)
+        sct_log_note(log, SCT_WARNING, cache->folder,
+                     "the cache cannot be written, so the next build will not gain from this one");
+    if (cache->grew) drop_spare(cache, arena);
+}

@@ -1,0 +1,246 @@
+/* The `pack` job: reach, check, digest, share out, write every output as a draft, and only then publish. */
+#include "asset/rules.h"
+#include "base/path.h"
+#include "pack/changes.h"
+#include "pack/depfile.h"
+#include "pack/package.h"
+#include "pack/split.h"
+#include "project/settings.h"
+#include "scene/format.h"
+
+struct sct_built {
+    sct_arena *arena;
+    SCT_VEC(sct_built_file) files;
+    SCT_VEC(sct_built_type) types;
+    sct_built_totals totals;
+};
+
+typedef struct builder {
+    const char *project, *output;
+    sct_packer packer;
+    sct_built *built;
+
+    sct_arena *arena; /* freed before the call returns */
+    sct_graph *graph;
+    const sct_package_rules *package; /* NULL for a pack */
+    sct_reach reach;
+    sct_items cargo;
+    sct_shares shares;
+    uint64_t base;
+    sct_strs other_inputs;
+    SCT_VEC(sct_draft *) drafts;
+} builder;
+
+static bool is_patch(const sct_pack_opts *opts) {
+    return opts->against && *opts->against;
+}
+
+static sct_status choose_kind(builder *b, sct_error *err) {
+    const sct_pack_opts *opts = &b->packer.opts;
+    const sct_format *own = b->graph->project->format;
+    for (const sct_format *const *format = sct_formats; *format; format++) {
+        const sct_package_rules *package = (*format)->assets->package;
+        if (!package || !sct_path_has_extension(sct_str_of(b->output), package->extension)) continue;
+        if (*format != own)
+            return sct_fail(err, SCT_ERR_ARGUMENT, b->output, "a .%s is for %s, and this is a %s project",
+                            package->extension, (*format)->title, own->title);
+        if (opts->flags & (SCT_PACK_STRIP_PATHS | SCT_PACK_SPLIT) || is_patch(opts))
+            return sct_fail(err, SCT_ERR_ARGUMENT, b->output,
+                            "a .%s cannot be split, be a patch, or do without paths", package->extension);
+        b->package = package;
+    }
+    if (opts->flags & SCT_PACK_SPLIT && is_patch(opts))
+        return sct_fail(err, SCT_ERR_ARGUMENT, NULL, "a patch cannot be split");
+    return SCT_OK;
+}
+
+static void add_product(sct_choice *choice, const builder *b, const char *path) {
+    if (!path) return;
+    sct_str product = sct_path_join(b->arena, b->graph->project->workspace->working_folder, sct_str_of(path));
+    if (!sct_path_within(b->graph->project->root->path, product))
+        SCT_PUSH(b->arena, choice->products, product);
+}
+
+/* A slip such as `-o main.tscn` must not cost a scene. */
+static sct_status check_output(const builder *b, const char *path, sct_error *err) {
+    sct_file *file;
+    if (!path || sct_workspace_locate(&file, b->graph->project->workspace, path, NULL) != SCT_OK)
+        return SCT_OK;
+    sct_member *member = sct_graph_at(b->graph, sct_project_path(b->graph->project, file));
+    if (!member) return SCT_OK;
+    sct_graph_scan(b->graph, (sct_members){ &member, 1, 0 });
+    if (member->type == SCT_ASSET_OTHER) return SCT_OK;
+    return sct_fail(err, SCT_ERR_ARGUMENT, path,
+                    "this is one of the project's assets, so it is not written over");
+}
+
+static sct_status gather(builder *b, sct_error *err) {
+    const sct_pack_opts *opts = &b->packer.opts;
+    sct_choice choice = { opts->roots, opts->include, opts->exclude, .all = opts->flags & SCT_PACK_ALL };
+    SCT_TRY(check_output(b, b->output, err));
+    SCT_TRY(check_output(b, opts->depfile, err));
+    add_product(&choice, b, b->output);
+    add_product(&choice, b, opts->depfile);
+    add_product(&choice, b, opts->cache);
+    SCT_TRY(sct_reach_find(&b->reach, b->graph, &choice, err));
+    SCT_TRY(
+        sct_reach_check(&b->packer.totals.elsewhere, &b->reach, opts->flags & SCT_PACK_ALLOW_MISSING, err));
+    SCT_TRY(sct_cargo_gather(&b->cargo, &b->reach, opts->flags & SCT_PACK_STRIP_PATHS, err));
+    if (b->cargo.count == 0)
+        return sct_fail(err, SCT_ERR_NOT_FOUND, b->project,
+                        "there is nothing to pack: no root was found, or all are excluded");
+    SCT_EACH (sct_member *const, member, b->graph->members)
+        b->packer.totals.unreached += !(*member)->reached && sct_reach_may_take(&b->reach, *member);
+    return sct_items_digest(b->arena, b->cargo, opts->threads, err);
+}
+
+static sct_status find_patch(sct_items *out, builder *b, sct_error *err) {
+    const sct_pack_opts *opts = &b->packer.opts;
+    sct_pack *old;
+    sct_listing *listing;
+    SCT_TRY(sct_pack_open_all(&old, b->arena, opts->against, err));
+    const sct_layer *top = &old->layers[old->count - 1];
+    if (strcmp(sct_layer_engine(top), b->packer.engine) != 0)
+        return sct_fail(err, SCT_ERR_ARGUMENT, top->name, "it is a pack for another engine");
+    if (sct_pack_is_patch(old))
+        return sct_fail(err, SCT_ERR_ARGUMENT, old->layers->name,
+                        "it is a patch itself; name its base first, and then it");
+    SCT_TRY(sct_listing_read(&listing, b->arena, old, err));
+    b->base = sct_layer_field(top, SCT_FOOTER_IDENTITY);
+    sct_str output, base;
+    SCT_TRY(sct_os_real_path(&output, b->arena, b->output, err));
+    for (const char *const *path = opts->against; *path; path++) {
+        SCT_TRY(sct_os_real_path(&base, b->arena, *path, err));
+        if (sct_str_eq(base, output))
+            return sct_fail(err, SCT_ERR_ARGUMENT, *path, "a patch cannot take the place of its own base");
+        SCT_PUSH(b->arena, b->other_inputs, sct_str_of(*path));
+    }
+    return sct_patch_items(out, b->arena, listing, b->cargo, opts->flags & SCT_PACK_STRIP_PATHS,
+                           opts->roots && *opts->roots ? b->graph : NULL, err);
+}
+
+static sct_status share_out(builder *b, sct_error *err) {
+    sct_share whole = { b->output, b->cargo };
+    if (is_patch(&b->packer.opts)) SCT_TRY(find_patch(&whole.items, b, err));
+    if (b->packer.opts.flags & SCT_PACK_SPLIT)
+        b->shares = sct_cargo_split(&b->reach, b->cargo, b->output);
+    else
+        SCT_PUSH(b->arena, b->shares, whole);
+    SCT_EACH (const sct_share, share, b->shares)
+        SCT_EACH (const sct_item, item, share->items)
+            if (!(item->flags & SCT_ENTRY_NO_CONTENT)) b->packer.total += item->size;
+    return SCT_OK;
+}
+
+static sct_status open_output(sct_draft **out, builder *b, const char *path, sct_error *err) {
+    sct_str folder = sct_path_folder(sct_str_of(path));
+    if (folder.len) SCT_TRY(sct_os_make_folders(b->arena, sct_str_copy(b->arena, folder).ptr, err));
+    SCT_TRY(sct_draft_open(out, b->arena, path, err));
+    SCT_PUSH(b->arena, b->drafts, *out);
+    return SCT_OK;
+}
+
+static sct_status write_package(builder *b, sct_share *share, sct_draft *draft, sct_error *err) {
+    sct_shipment shipment = { b->graph, share->items, draft, &b->packer };
+    sct_items_sort_by_path(shipment.items);
+    SCT_TRY(b->package->write(&shipment, err));
+    share->items = shipment.items;
+    SCT_EACH (const sct_item, item, share->items)
+        if (!item->member && item->source) SCT_PUSH(b->arena, b->other_inputs, sct_str_of(item->source));
+    return SCT_OK;
+}
+
+static sct_status write_share(builder *b, sct_share *share, sct_error *err) {
+    sct_draft *draft;
+    SCT_TRY(open_output(&draft, b, share->path, err));
+    SCT_TRY(b->package ? write_package(b, share, draft, err)
+                       : sct_pack_write(b->arena, draft, share->items, b->base, &b->packer, err));
+    SCT_TRY(sct_os_close(draft->file, err));
+    sct_built_file file = { sct_str_copy(b->built->arena, sct_str_of(share->path)).ptr,
+                            .size = draft->temporary ? sct_os_stat(draft->temporary).size : 0 };
+    SCT_EACH (const sct_item, item, share->items) {
+        file.removals += (item->flags & SCT_ENTRY_REMOVED) != 0;
+        if (item->flags & SCT_ENTRY_NO_ASSET) continue;
+        file.assets++;
+        b->packer.types[item->type].assets++;
+        b->packer.types[item->type].size += item->size;
+    }
+    SCT_PUSH(b->built->arena, b->built->files, file);
+    return SCT_OK;
+}
+
+static sct_status write_depfile(builder *b, sct_error *err) {
+    const sct_settings *settings;
+    sct_draft *draft;
+    SCT_TRY(sct_project_settings(&settings, b->graph->project, err));
+    if (settings->path) SCT_PUSH(b->arena, b->other_inputs, sct_str_of(settings->path));
+    SCT_TRY(open_output(&draft, b, b->packer.opts.depfile, err));
+    return sct_draft_write(draft, sct_depfile_text(&b->reach, b->output, b->other_inputs), err);
+}
+
+static void sum_up(const builder *b) {
+    b->built->totals = b->packer.totals;
+    for (uint32_t type = 0; type < SCT_COUNT(b->packer.types); type++) {
+        sct_built_type row = b->packer.types[type];
+        row.type = type;
+        if (row.assets) SCT_PUSH(b->built->arena, b->built->types, row);
+    }
+}
+
+static sct_status build(sct_arena *arena, void *context, sct_error *err) {
+    builder *b = context;
+    sct_packer *packer = &b->packer;
+    b->built = SCT_NEW(arena, sct_built);
+    b->built->arena = arena;
+    b->arena = sct_arena_child(arena);
+    SCT_TRY(sct_graph_open(&b->graph, b->arena, b->project, packer->opts.threads, packer->opts.log, err));
+    packer->id_style = b->graph->rules->id_style;
+    packer->engine = b->graph->project->format->name;
+    SCT_TRY(choose_kind(b, err));
+    SCT_TRY(gather(b, err));
+    SCT_TRY(share_out(b, err));
+    sct_block_cache_open(&packer->cache, b->arena, b->package ? NULL : packer->opts.cache, packer->opts.log);
+    SCT_EACH (sct_share, share, b->shares) SCT_TRY(write_share(b, share, err));
+    sct_packer_advance(packer, packer->total);
+    sct_block_cache_close(&packer->cache, b->arena, packer->opts.log);
+    if (packer->opts.depfile) SCT_TRY(write_depfile(b, err));
+    sum_up(b);
+    /* Last to first: a build tool takes the first output's time to mean that all are done. */
+    for (size_t i = b->drafts.count; i-- > 0;) SCT_TRY(sct_draft_publish(b->drafts.items[i], err));
+    sct_arena_free(b->arena);
+    return SCT_OK;
+}
+
+sct_status sct_pack_build(sct_built **out, const char *project, const char *output, const sct_pack_opts *opts,
+                          sct_error *err) {
+    builder b = { .project = project, .output = output };
+    sct_pack_opts *own = &b.packer.opts;
+    sct_arena *kept;
+    *out = NULL;
+    SCT_TRY(sct_opts_read(own, sizeof *own, opts, err));
+    if (!output || !*output) return sct_fail(err, SCT_ERR_ARGUMENT, NULL, "the output has no name");
+    if (own->level > SCT_PACK_MOST_LEVEL)
+        return sct_fail(err, SCT_ERR_ARGUMENT, NULL, "the highest level is %d", SCT_PACK_MOST_LEVEL);
+    if (own->level == 0) own->level = SCT_PACK_DEFAULT_LEVEL;
+    if (own->threads == 0) own->threads = sct_os_core_count();
+    if (own->threads > SCT_OS_MOST_THREADS) own->threads = SCT_OS_MOST_THREADS;
+    SCT_TRY(sct_call(&kept, build, &b, err));
+    *out = b.built;
+    return SCT_OK;
+}
+
+void sct_built_free(sct_built *built) {
+    if (built) sct_arena_free(built->arena);
+}
+
+const sct_built_file *sct_built_file_at(const sct_built *built, size_t index) {
+    return index < built->files.count ? &built->files.items[index] : NULL;
+}
+
+const sct_built_type *sct_built_type_at(const sct_built *built, size_t index) {
+    return index < built->types.count ? &built->types.items[index] : NULL;
+}
+
+const sct_built_totals *sct_built_totals_of(const sct_built *built) {
+    return &built->totals;
+}

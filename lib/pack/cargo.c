@@ -1,0 +1,122 @@
+#include "pack/cargo.h"
+
+#include "asset/rules.h"
+
+#include <stdlib.h>
+
+static int compare_items(const void *a, const void *b) {
+    return sct_asset_id_compare(((const sct_item *)a)->id, ((const sct_item *)b)->id);
+}
+
+void sct_items_sort(sct_items items) {
+    SCT_SORT(items, compare_items);
+}
+
+sct_item *sct_items_find(sct_items items, sct_asset_id id) {
+    if (items.count == 0) return NULL;
+    return bsearch(&(sct_item){ .id = id }, items.items, items.count, sizeof(sct_item), compare_items);
+}
+
+static bool is_shipped(const sct_graph *graph, const sct_member *member, bool strip_paths) {
+    const sct_asset_rules *rules = graph->rules;
+    return member->reached && !member->file->is_folder &&
+           !(strip_paths && rules->lists_paths && rules->lists_paths(graph->project, member));
+}
+
+/* A folder has no entry, so a link to one is a link to each file in it. */
+static void add_links(sct_links *links, const sct_graph *graph, uint64_t key, const sct_member *target,
+                      bool strip_paths) {
+    if (is_shipped(graph, target, strip_paths)) SCT_PUSH(graph->arena, *links, (sct_link){ key, target->id });
+    if (!target->file->is_folder) return;
+    SCT_EACH (const sct_use, use, target->uses)
+        if (use->flags & SCT_USE_CONTENT) add_links(links, graph, 0, use->target, strip_paths);
+}
+
+static int compare_links(const void *left, const void *right) {
+    const sct_link *a = left, *b = right;
+    return a->key != b->key ? SCT_ORDER(a->key, b->key) : sct_asset_id_compare(a->target, b->target);
+}
+
+static sct_links links_of(const sct_graph *graph, const sct_member *member, bool strip_paths) {
+    sct_links links = { 0 };
+    SCT_EACH (const sct_use, use, member->uses) {
+        if (!sct_use_needs(use)) continue;
+        sct_asset_id_text id = sct_graph_spell(graph, use->target->id);
+        bool stripped = strip_paths && use->path.len && !(use->flags & SCT_USE_BINARY);
+        add_links(&links, graph, sct_link_key(stripped ? sct_str_of(id.text) : sct_use_text(use)),
+                  use->target, strip_paths);
+    }
+    SCT_SORT(links, compare_links);
+    size_t kept = 0;
+    SCT_EACH (const sct_link, link, links)
+        if (kept == 0 || compare_links(link, &links.items[kept - 1]) != 0) links.items[kept++] = *link;
+    links.count = kept;
+    return links;
+}
+
+static void tell_kept_path(const sct_graph *graph, const sct_member *member, const sct_use *use) {
+    const char *why = use->flags & SCT_USE_BINARY ? "it lies in a binary file" : "it names no file";
+    sct_str message =
+        sct_str_format(graph->arena, "the path %.*s stays in the pack, because %s", SCT_FMT(use->path), why);
+    sct_log_finding(graph->project->workspace->log,
+                    &(sct_finding){ SCT_WARNING, use->line, use->column,
+                                    .file = sct_graph_show(graph, member), .message = message.ptr });
+}
+
+static sct_status strip(sct_item *item, const sct_graph *graph, sct_error *err) {
+    sct_arena *scratch = sct_arena_child(graph->arena);
+    sct_edits edits = { .arena = scratch };
+    sct_str text = { 0 };
+    SCT_EACH (const sct_use, use, item->member->uses) {
+        if (use->path.len == 0) continue;
+        if (!use->target || use->target->file->is_folder || use->flags & SCT_USE_BINARY) {
+            tell_kept_path(graph, item->member, use);
+            continue;
+        }
+        if (!text.ptr) SCT_TRY(sct_graph_text(&text, scratch, graph, item->member, err));
+        sct_str id = sct_str_copy(scratch, sct_str_of(sct_graph_spell(graph, use->target->id).text));
+        if (graph->rules->strip)
+            graph->rules->strip(&edits, text, use, id);
+        else
+            sct_edit_replace(&edits, use->path_span, id);
+    }
+    if (edits.count) item->bytes = sct_splice(graph->arena, text, &edits);
+    sct_arena_free(scratch);
+    return SCT_OK;
+}
+
+sct_status sct_cargo_gather(sct_items *out, const sct_reach *reach, bool strip_paths, sct_error *err) {
+    const sct_graph *graph = reach->graph;
+    *out = (sct_items){ 0 };
+    SCT_EACH (sct_member *const, entry, reach->members) {
+        const sct_member *member = *entry;
+        if (!is_shipped(graph, member, strip_paths)) continue;
+        sct_item item = { member->id,
+                          member->path,
+                          member->type,
+                          (member->why_root && !member->owner ? SCT_ENTRY_ROOT : 0U) |
+                              (member->is_start ? SCT_ENTRY_START : 0U),
+                          links_of(graph, member, strip_paths),
+                          member,
+                          .source = member->file->path.ptr };
+        if (strip_paths) SCT_TRY(strip(&item, graph, err));
+        SCT_PUSH(graph->arena, *out, item);
+    }
+    sct_items_sort(*out);
+    return SCT_OK;
+}
+
+void sct_items_close(sct_items *part, sct_arena *arena, sct_items whole) {
+    sct_items_sort(*part);
+    bool *needed = SCT_NEW_ARRAY(arena, bool, whole.count + 1);
+    SCT_EACH (const sct_item, item, *part)
+        SCT_EACH (const sct_link, link, item->links)
+            if (!sct_items_find(*part, link->target))
+                needed[sct_items_find(whole, link->target) - whole.items] = true;
+    SCT_EACH (const sct_item, item, whole)
+        if (needed[item - whole.items])
+            SCT_PUSH(arena, *part,
+                     (sct_item){ item->id, item->path, item->type, SCT_ENTRY_ELSEWHERE, .size = item->size,
+                                 .hash = item->hash });
+    sct_items_sort(*part);
+}

@@ -1,0 +1,68 @@
+/* What goes into a package: the assets, each with its hashes and its links. */
+#ifndef SCT_PACK_CARGO_H
+#define SCT_PACK_CARGO_H
+
+#include "asset/reach.h"
+#include "reader/layout.h"
+
+/* XXH3, 128 bits: enough to take equal digests for equal content. */
+typedef struct sct_digest {
+    uint64_t low, high;
+} sct_digest;
+
+typedef struct sct_link {
+    uint64_t key;
+    sct_asset_id target;
+} sct_link;
+typedef SCT_VEC(sct_link) sct_links;
+
+typedef struct sct_item {
+    sct_asset_id id;
+    sct_str path; /* from the root */
+    uint32_t type, flags;
+    sct_links links;          /* by key, and then by target */
+    const sct_member *member; /* or NULL */
+
+    /* The content is `bytes` or, if their ptr is NULL, the file that `source` opens. */
+    sct_str bytes;
+    const char *source;
+
+    /* From sct_items_digest: */
+    uint64_t size, hash;
+    sct_digest *chunks; /* one for each SCT_PACK_MOST_BLOCK_BYTES, begun or whole */
+} sct_item;
+typedef SCT_VEC(sct_item) sct_items;
+
+/* cargo.c */
+
+/* The files that were reached, by ID. */
+sct_status sct_cargo_gather(sct_items *out, const sct_reach *reach, bool strip_paths, sct_error *err);
+
+void sct_items_sort(sct_items items);
+
+/* Among items in the order of their IDs; or NULL. */
+sct_item *sct_items_find(sct_items items, sct_asset_id id);
+
+/* Adds to `part` an entry for each item of `whole` that it needs and lacks, and sorts it. */
+void sct_items_close(sct_items *part, sct_arena *arena, sct_items whole);
+
+/* content.c */
+
+sct_digest sct_digest_of(const void *bytes, size_t size);
+
+static inline size_t sct_chunk_count(uint64_t size) {
+    return (size_t)((size + SCT_PACK_MOST_BLOCK_BYTES - 1) / SCT_PACK_MOST_BLOCK_BYTES);
+}
+
+static inline size_t sct_chunk_size(uint64_t size, size_t chunk) {
+    uint64_t rest = size - (uint64_t)chunk * SCT_PACK_MOST_BLOCK_BYTES;
+    return rest < SCT_PACK_MOST_BLOCK_BYTES ? (size_t)rest : SCT_PACK_MOST_BLOCK_BYTES;
+}
+
+/* Reads each item once, on all cores. */
+sct_status sct_items_digest(sct_arena *arena, sct_items items, unsigned threads, sct_error *err);
+
+/* Reads one chunk again, and fails if it is no longer what was digested. */
+sct_status sct_item_read(char *into, sct_arena *arena, const sct_item *item, size_t chunk, sct_error *err);
+
+#endif

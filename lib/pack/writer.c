@@ -1,0 +1,200 @@
+/* A pack, from front to back: the header, the blocks, the index and the footer. It never seeks. */
+#include "pack/stream.h"
+
+#include "base/path.h"
+
+#include <stdio.h>
+
+enum { MOST_EXTENSION_LENGTH = 31 };
+
+typedef struct writer {
+    sct_arena *arena;
+    sct_packer *packer;
+    sct_items items;
+    uint64_t *starts;
+    sct_stream stream;
+    sct_item paths; /* the list of paths is content too, at the stream's end */
+    uint64_t paths_start;
+
+    uint64_t index_place;
+    sct_buf index, extensions;
+    sct_map extension_places;
+    size_t link_count;
+} writer;
+
+static char *add_zeroes(sct_buf *buf, size_t count) {
+    sct_buf_add_repeated(buf, '\0', count);
+    return buf->ptr + buf->len - count;
+}
+
+static int compare_paths(const void *left, const void *right) {
+    const sct_item *a = *(const sct_item *const *)left, *b = *(const sct_item *const *)right;
+    int order = sct_str_compare(a->path, b->path);
+    return order ? order : sct_asset_id_compare(a->id, b->id);
+}
+
+static sct_str list_paths(const writer *w) {
+    SCT_VEC(const sct_item *) named = { 0 };
+    SCT_EACH (const sct_item, item, w->items)
+        if (item->path.len) SCT_PUSH(w->arena, named, item);
+    SCT_SORT(named, compare_paths);
+    sct_buf out = { .arena = w->arena };
+    sct_store_le(add_zeroes(&out, 4), 4, named.count);
+    SCT_EACH (const sct_item *const, item, named)
+        sct_store_le(add_zeroes(&out, 4), 4, (uint64_t)(*item - w->items.items));
+    SCT_EACH (const sct_item *const, item, named) {
+        sct_buf_add(&out, (*item)->path);
+        sct_buf_add_char(&out, '\0');
+    }
+    return sct_buf_str(&out);
+}
+
+static sct_status plan(writer *w, sct_error *err) {
+    w->starts = SCT_NEW_ARRAY(w->arena, uint64_t, w->items.count + 1);
+    sct_stream_plan(&w->stream, w->starts, w->items);
+    if (w->packer->opts.flags & SCT_PACK_STRIP_PATHS) return SCT_OK;
+    w->paths.bytes = list_paths(w);
+    sct_items paths = { &w->paths, 1, 0 };
+    SCT_TRY(sct_items_digest(w->arena, paths, 1, err));
+    sct_stream_plan(&w->stream, &w->paths_start, paths);
+    return SCT_OK;
+}
+
+static void seal_row(const writer *w, char *row, size_t size) {
+    uint64_t place = w->index_place + (uint64_t)(row - w->index.ptr);
+    sct_store_le(row + size - SCT_ROW_SUM_BYTES, SCT_ROW_SUM_BYTES, sct_row_sum(row, size, place));
+}
+
+static void add_blocks(writer *w) {
+    uint64_t start = 0, place = w->index_place = SCT_PACK_HEADER_BYTES;
+    SCT_EACH (const sct_planned_block, block, w->stream.blocks) w->index_place += block->stored;
+    SCT_EACH (const sct_planned_block, block, w->stream.blocks) {
+        char *row = add_zeroes(&w->index, SCT_BLOCK_BYTES);
+        sct_store_le(row + SCT_BLOCK_START, 8, start);
+        sct_store_le(row + SCT_BLOCK_PLACE, 8, place);
+        sct_store_le(row + SCT_BLOCK_SUM, 8, block->sum);
+        sct_store_le(row + SCT_BLOCK_SIZE, 4, block->size);
+        sct_store_le(row + SCT_BLOCK_STORED, 4, block->stored);
+        seal_row(w, row, SCT_BLOCK_BYTES);
+        start += block->size;
+        place += block->stored;
+    }
+}
+
+/* One that is too long, or for which there is no more room, is left out: 0 is the empty one. */
+static size_t place_extension(writer *w, sct_str path) {
+    sct_str extension = sct_str_from(sct_path_extension(path), 1);
+    if (extension.len == 0 || extension.len > MOST_EXTENSION_LENGTH) return 0;
+    size_t *place = sct_map_at(&w->extension_places, extension);
+    if (*place != SCT_NO_INDEX) return *place;
+    if (w->extensions.len + extension.len >= SCT_PACK_MOST_EXTENSION_BYTES) return *place = 0;
+    *place = w->extensions.len;
+    sct_buf_add(&w->extensions, extension);
+    sct_buf_add_char(&w->extensions, '\0');
+    return *place;
+}
+
+static void add_records(writer *w) {
+    sct_buf_add_char(&w->extensions, '\0');
+    SCT_EACH (const sct_item, item, w->items) {
+        char *row = add_zeroes(&w->index, SCT_RECORD_BYTES);
+        sct_store_le(row + SCT_RECORD_LOW, 8, item->id.low);
+        sct_store_le(row + SCT_RECORD_HIGH, 8, item->id.high);
+        sct_store_le(row + SCT_RECORD_START, 8, w->starts[item - w->items.items]);
+        sct_store_le(row + SCT_RECORD_SIZE, 8, item->size);
+        sct_store_le(row + SCT_RECORD_HASH, 8, item->hash);
+        sct_store_le(row + SCT_RECORD_FIRST_LINK, 4, w->link_count);
+        sct_store_le(row + SCT_RECORD_LINK_COUNT, 4, item->links.count);
+        sct_store_le(row + SCT_RECORD_EXTENSION, 2, place_extension(w, item->path));
+        sct_store_le(row + SCT_RECORD_TYPE, 1, item->type);
+        sct_store_le(row + SCT_RECORD_FLAGS, 1, item->flags);
+        seal_row(w, row, SCT_RECORD_BYTES);
+        w->link_count += item->links.count;
+    }
+}
+
+static void add_links(writer *w) {
+    SCT_EACH (const sct_item, item, w->items) {
+        SCT_EACH (const sct_link, link, item->links) {
+            char *row = add_zeroes(&w->index, SCT_LINK_BYTES);
+            sct_store_le(row + SCT_LINK_KEY, 8, link->key);
+            sct_store_le(row + SCT_LINK_RECORD, 4,
+                         (uint64_t)(sct_items_find(w->items, link->target) - w->items.items));
+            seal_row(w, row, SCT_LINK_BYTES);
+        }
+    }
+}
+
+/* It leaves out how things are stored, so a patch fits its base at any level of compression. */
+static uint64_t identity(const writer *w, uint64_t base) {
+    SCT_EACH (const sct_item, item, w->items) {
+        char bytes[25];
+        sct_store_le(bytes, 8, item->id.low);
+        sct_store_le(bytes + 8, 8, item->id.high);
+        sct_store_le(bytes + 16, 8, item->hash);
+        sct_store_le(bytes + 24, 1, item->flags);
+        base = sct_pack_sum(bytes, sizeof bytes, base);
+    }
+    return base | 1;
+}
+
+static void make_footer(char *footer, const writer *w, uint64_t base) {
+    sct_store_le(footer + SCT_FOOTER_FILE_SIZE, 8,
+                 w->index_place + w->index.len + w->extensions.len + SCT_FOOTER_BYTES);
+    sct_store_le(footer + SCT_FOOTER_INDEX, 8, w->index_place);
+    sct_store_le(footer + SCT_FOOTER_BLOCKS, 4, w->stream.blocks.count);
+    sct_store_le(footer + SCT_FOOTER_RECORDS, 4, w->items.count);
+    sct_store_le(footer + SCT_FOOTER_LINKS, 4, w->link_count);
+    sct_store_le(footer + SCT_FOOTER_EXTENSIONS, 4, w->extensions.len);
+    sct_store_le(footer + SCT_FOOTER_PATHS_START, 8, w->paths_start);
+    sct_store_le(footer + SCT_FOOTER_PATHS_SIZE, 8, w->paths.size);
+    sct_store_le(footer + SCT_FOOTER_IDENTITY, 8, identity(w, base));
+    sct_store_le(footer + SCT_FOOTER_BASE, 8, base);
+    sct_store_le(footer + SCT_FOOTER_INDEX_SUM, 8, sct_pack_sum(w->index.ptr, w->index.len, 0));
+    sct_store_le(footer + SCT_FOOTER_EXTENSIONS_SUM, 8,
+                 sct_pack_sum(w->extensions.ptr, w->extensions.len, 0));
+    sct_store_le(footer + SCT_FOOTER_ID_STYLE, 4, w->packer->id_style);
+    snprintf(footer + SCT_FOOTER_ENGINE, SCT_FOOTER_SUM - SCT_FOOTER_ENGINE, "%s", w->packer->engine);
+    sct_store_le(footer + SCT_FOOTER_SUM, 8, sct_pack_sum(footer, SCT_FOOTER_SUM, 0));
+}
+
+static void tally_stored(const writer *w) {
+    SCT_EACH (const sct_planned_block, block, w->stream.blocks) {
+        for (size_t i = 0; i < block->piece_count; i++) {
+            const sct_piece *piece = &w->stream.pieces.items[block->first_piece + i];
+            if (piece->item == &w->paths) continue;
+            uint64_t size = sct_chunk_size(piece->item->size, piece->chunk);
+            w->packer->types[piece->item->type].stored += size * block->stored / block->size;
+        }
+    }
+}
+
+sct_status sct_pack_write(sct_arena *arena, sct_draft *draft, sct_items items, uint64_t base,
+                          sct_packer *packer, sct_error *err) {
+    arena = sct_arena_child(arena);
+    writer w = { arena,
+                 packer,
+                 items,
+                 .stream.arena = arena,
+                 .index.arena = arena,
+                 .extensions.arena = arena,
+                 .extension_places.arena = arena };
+    char header[SCT_PACK_HEADER_BYTES] = SCT_PACK_MAGIC, footer[SCT_FOOTER_BYTES] = { 0 };
+    sct_store_le(header + SCT_PACK_MAGIC_BYTES, 8, SCT_PACK_VERSION);
+    SCT_TRY(plan(&w, err));
+    SCT_TRY(sct_draft_write(draft, (sct_str){ header, sizeof header }, err));
+    SCT_TRY(sct_stream_write(&w.stream, draft, packer, err));
+    add_blocks(&w);
+    add_records(&w);
+    if (items.count > UINT32_MAX || w.link_count > UINT32_MAX)
+        return sct_fail(err, SCT_ERR_LIMIT, draft->path,
+                        "a pack holds fewer than 2^32 assets, and as many links");
+    add_links(&w);
+    make_footer(footer, &w, base);
+    SCT_TRY(sct_draft_write(draft, sct_buf_str(&w.index), err));
+    SCT_TRY(sct_draft_write(draft, sct_buf_str(&w.extensions), err));
+    SCT_TRY(sct_draft_write(draft, (sct_str){ footer, sizeof footer }, err));
+    tally_stored(&w);
+    sct_arena_free(arena);
+    return SCT_OK;
+}

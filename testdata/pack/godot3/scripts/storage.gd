@@ -1,0 +1,3 @@
+class_name Storage
+
+var slots = 3

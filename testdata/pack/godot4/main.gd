@@ -1,0 +1,3 @@
+extends Sprite2D
+
+const OPEN = preload("res://art/door.png")

@@ -1,0 +1,30 @@
+# shellcheck shell=bash
+# What the suites about packs share. Source it after suite.sh.
+
+unset XDG_CACHE_HOME
+
+# game NAME: a copy of a fixture, in ./game.
+game() {
+    cp -r "$TESTDATA/pack/$1" game
+}
+
+# paths PACK...: the assets' paths, on one line.
+paths() {
+    scenetool ls --format json "$@" | jq -r '[.assets[].path] | join(" ")'
+}
+
+# id_of PATH PACK...
+id_of() {
+    scenetool ls --format json "${@:2}" | jq -r --arg path "$1" '.assets[] | select(.path == $path) | .id'
+}
+
+# flip FILE OFFSET: inverts the lowest bit of one byte.
+flip() {
+    local byte
+    byte=$(od -An -tu1 -j "$2" -N1 "$1")
+    printf '%b' "\\0$(printf %o $((byte ^ 1)))" | dd of="$1" bs=1 seek="$2" conv=notrunc status=none
+}
+
+lfs_pointer() {
+    printf 'version https://git-lfs.github.com/spec/v1\noid sha256:%064d\nsize 12\n' 7
+}
