@@ -9,6 +9,9 @@
 void prepare_streams(void);
 
 bool is_terminal(FILE *stream);
+
+/* Whether there is anything at a path. */
+bool path_exists(const char *path);
 bool is_folder(const char *path);
 
 #endif

@@ -1,6 +1,7 @@
 /* Hazel and the engines descended from it. A file is a YAML map, in which a list of maps that start with
  * `Entity` holds the entities. Forks rename nearly everything else, so they are read by shape and by lists of
- * synonyms, never by name. Each top-level key is an object, and so is each entity and registry entry. */
+ * synonyms, never by name. Each top-level key is an object, and so is each entity and registry entry.
+ * A frame's `tag` is the role of its items, and an item's is the index of its frame. */
 #ifndef SCT_HAZEL_H
 #define SCT_HAZEL_H
 
@@ -55,6 +56,9 @@ extern const struct sct_id_rules sct_hazel_id_rules;
 
 /* assets.c */
 extern const struct sct_asset_rules sct_hazel_asset_rules;
+
+/* merge_rules.c */
+extern const struct sct_merge_rules sct_hazel_merge_rules;
 
 /* project.c */
 extern const struct sct_project_rules sct_hazel_project_rules;

@@ -166,8 +166,10 @@ static line add_list(sct_doc *doc, sct_role role, line key_line, uint32_t *from)
         *from = l.next;
         return next_content(text, l.next);
     }
+    uint32_t frame_index = sct_doc_index(doc, frame);
     for (uint32_t indent = l.indent; !inline_empty && is_item(l.content) && l.indent == indent;) {
         l = add_block(doc, role, l, from);
+        last_object(doc)->tag = frame_index;
         identify_item(doc, last_object(doc));
     }
     return l;

@@ -12,4 +12,5 @@ const sct_format sct_format_unity = {
     .parts = sct_unity_parts,
     .assets = &sct_unity_asset_rules,
     .project = &sct_unity_project_rules,
+    .merge = &sct_unity_merge_rules,
 };

@@ -125,6 +125,7 @@ typedef struct sct_doc {
 
     /* From the survey, in file order: */
     bool surveyed;
+    bool checked; /* a job has added its own flaws to the survey's, and need not again */
     sct_refs refs;
     sct_flaws flaws;
 

@@ -4,7 +4,9 @@
 
 #include <scenetool/base.h>
 #include <scenetool/check.h>
+#include <scenetool/diff.h>
 #include <scenetool/fix.h>
+#include <scenetool/merge.h>
 #include <scenetool/pack.h>
 #include <scenetool/render.h>
 #include <scenetool/scene.h>

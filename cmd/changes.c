@@ -1,0 +1,165 @@
+#include "changes.h"
+
+#include "output.h"
+
+#include <string.h>
+
+static bool same_file(const sct_change *a, const sct_change *b) {
+    return a && strcmp(a->file, b->file) == 0;
+}
+
+static bool same_entity(const sct_change *a, const sct_change *b) {
+    return same_file(a, b) && strcmp(a->id, b->id) == 0 && strcmp(a->name, b->name) == 0;
+}
+
+/* Whether the entity or the file itself came or went. */
+static bool is_arrival(const sct_change *change) {
+    return change->kind <= SCT_REMOVED && !*change->component && !*change->field;
+}
+
+static void print_sign(FILE *out, const char *indent, sct_change_kind kind) {
+    fputs(indent, out);
+    set_colour(out, kind == SCT_ADDED ? GREEN : kind == SCT_REMOVED ? RED : YELLOW);
+    fputs(kind == SCT_ADDED ? "+ " : kind == SCT_REMOVED ? "- " : "~ ", out);
+    set_colour(out, PLAIN);
+}
+
+static void print_value(FILE *out, const char *value, colour shade) {
+    set_colour(out, shade);
+    print_text(out, *value ? value : "\"\"");
+    set_colour(out, PLAIN);
+}
+
+static void end_line(FILE *out, const sct_change *change) {
+    static const char *const origins[] = { "", "  (ours)", "  (theirs)", "  (both)" };
+    set_colour(out, FAINT);
+    fprintf(out, "%s%s", origins[change->origin % 4], change->is_noise ? "  (noise)" : "");
+    set_colour(out, PLAIN);
+    fputc('\n', out);
+}
+
+static void print_detail(FILE *out, const sct_change *change) {
+    static const char *const words[] = {
+        [SCT_RENAMED] = "renamed", [SCT_MOVED] = "moved", [SCT_ID_CHANGED] = "ID changed"
+    };
+    print_sign(out, *change->name ? "      " : "  ", change->kind);
+    print_text(out, change->component);
+    if (*change->component && *change->field && *change->field != '[') fputc('.', out);
+    print_text(out, change->field);
+    if (change->kind == SCT_REORDERED)
+        fputs(": reordered", out);
+    else if (change->kind >= SCT_RENAMED)
+        fputs(words[change->kind], out);
+    if ((change->before || change->after) &&
+        (*change->component || *change->field || change->kind >= SCT_RENAMED))
+        fputs(": ", out);
+    if (change->before) print_value(out, change->before, RED);
+    if (change->before && change->after) fputs(" -> ", out);
+    if (change->after) print_value(out, change->after, GREEN);
+    end_line(out, change);
+}
+
+static void print_heading(FILE *out, const sct_change *change) {
+    print_sign(out, "  ", is_arrival(change) ? change->kind : SCT_CHANGED);
+    print_text(out, *change->name ? change->name : "(the whole file)");
+    if (is_arrival(change))
+        end_line(out, change);
+    else
+        fputc('\n', out);
+}
+
+void print_changes(FILE *out, const sct_changes *changes, bool with_files) {
+    const sct_change *change, *last = NULL;
+    for (size_t i = 0; (change = sct_changes_at(changes, i)); last = change, i++) {
+        if (with_files && !same_file(last, change)) {
+            print_value(out, change->file, BOLD);
+            fputc('\n', out);
+        }
+        if (is_arrival(change) || (*change->name && !same_entity(last, change))) print_heading(out, change);
+        if (!is_arrival(change)) print_detail(out, change);
+    }
+}
+
+static void print_optional(FILE *out, const char *key, const char *value) {
+    if (value)
+        print_json_field(out, ", ", key, value);
+    else
+        fprintf(out, ", \"%s\": null", key);
+}
+
+void print_changes_as_json(FILE *out, const sct_changes *changes) {
+    static const char *const origins[] = { NULL, "ours", "theirs", "both" };
+    size_t count = 0;
+    for (const sct_change *change; (change = sct_changes_at(changes, count)); count++) {
+        begin_json_item(out, count);
+        print_json_field(out, "", "kind", sct_change_kind_name(change->kind));
+        print_json_field(out, ", ", "file", change->file);
+        print_json_field(out, ", ", "id", change->id);
+        print_json_field(out, ", ", "name", change->name);
+        print_json_field(out, ", ", "component", change->component);
+        print_json_field(out, ", ", "field", change->field);
+        print_optional(out, "old", change->before);
+        print_optional(out, "new", change->after);
+        if (change->is_noise) fputs(", \"noise\": true", out);
+        if (change->origin % 4) print_json_field(out, ", ", "from", origins[change->origin % 4]);
+    }
+    end_json_list(out, count);
+}
+
+void print_change_counts(FILE *out, const sct_changes *changes) {
+    size_t counts[SCT_CHANGED + 1] = { 0 };
+    const sct_change *change, *last = NULL;
+    for (size_t i = 0; (change = sct_changes_at(changes, i)); last = change, i++) {
+        if (is_arrival(change) || !same_entity(last, change))
+            counts[is_arrival(change) ? change->kind : SCT_CHANGED]++;
+        if (same_file(sct_changes_at(changes, i + 1), change)) continue;
+        print_text(out, change->file);
+        if (is_arrival(change) && !*change->name)
+            fprintf(out, ": file %s\n", sct_change_kind_name(change->kind));
+        else
+            fprintf(out, ": %zu added, %zu removed, %zu changed\n", counts[SCT_ADDED], counts[SCT_REMOVED],
+                    counts[SCT_CHANGED]);
+        memset(counts, 0, sizeof counts);
+    }
+}
+
+static const char *const choice_names[] = { NULL, "ours", "theirs", "base", "the given value" };
+
+void print_conflict(FILE *out, const char *file, const sct_conflict *conflict, size_t number) {
+    bool settled = conflict->choice != SCT_UNDECIDED;
+    if (number) fprintf(out, "%zu. ", number);
+    print_value(out, file, BOLD);
+    fputs(": ", out);
+    print_value(out, settled ? "warning: " : "error: ", settled ? YELLOW : RED);
+    const char *const subjects[] = { conflict->name, conflict->field };
+    for (size_t i = 0; i < 2; i++)
+        if (print_text(out, subjects[i])) fputs(": ", out);
+    print_text(out, conflict->reason);
+    if (settled) fprintf(out, "; took %s", choice_names[conflict->choice]);
+    fputs(" [conflict]\n", out);
+    const char *const labels[] = { "base:  ", "ours:  ", "theirs:" }, *const values[] = { conflict->base,
+                                                                                          conflict->ours,
+                                                                                          conflict->theirs };
+    for (size_t i = 0; i < 3 && (conflict->base || conflict->ours || conflict->theirs); i++) {
+        fprintf(out, "    %s ", labels[i]);
+        print_value(out, values[i] ? values[i] : "(none)", values[i] ? PLAIN : FAINT);
+        fputc('\n', out);
+    }
+}
+
+void print_conflicts_as_json(FILE *out, const sct_merged *merged) {
+    size_t count = 0;
+    for (const sct_conflict *conflict; (conflict = sct_merged_conflict(merged, count)); count++) {
+        begin_json_item(out, count);
+        print_json_field(out, "", "id", conflict->id);
+        print_json_field(out, ", ", "name", conflict->name);
+        print_json_field(out, ", ", "field", conflict->field);
+        print_json_field(out, ", ", "reason", conflict->reason);
+        print_optional(out, "base", conflict->base);
+        print_optional(out, "ours", conflict->ours);
+        print_optional(out, "theirs", conflict->theirs);
+        print_optional(out, "took",
+                       conflict->choice == SCT_TAKE_VALUE ? "value" : choice_names[conflict->choice]);
+    }
+    end_json_list(out, count);
+}

@@ -1,0 +1,101 @@
+#include "changes.h"
+#include "command.h"
+#include "output.h"
+#include "terminal.h"
+
+static bool is_file(const char *path) {
+    return path_exists(path) && !is_folder(path);
+}
+
+/* Two operands are files if either is one; with `--`, what comes before it is always a revision. */
+static bool names_two_files(const invocation *call) {
+    return call->operand_count == 2 && call->before_dashes == SCT_NO_INDEX &&
+           (is_file(call->operands[0]) || is_file(call->operands[1]));
+}
+
+static size_t count_revisions(const invocation *call) {
+    if (call->before_dashes != SCT_NO_INDEX) return call->before_dashes;
+    size_t count = 0;
+    while (count < call->operand_count && !path_exists(call->operands[count])) count++;
+    return count;
+}
+
+static int report(const invocation *call, sct_changes *changes) {
+    if (option_is(call, "format", "json")) {
+        fputs("{\"changes\": ", stdout);
+        print_changes_as_json(stdout, changes);
+        puts("}");
+    } else if (has_option(call, "stat")) {
+        print_change_counts(stdout, changes);
+    } else {
+        print_changes(stdout, changes, true);
+    }
+    bool differ = sct_changes_at(changes, 0) != NULL;
+    sct_changes_free(changes);
+    return differ ? EXIT_FOUND : EXIT_FINE;
+}
+
+/* Git gives a path alone if it is unmerged; else the path, then file, ID and mode for each side, then any new
+ * path. It stops at any exit status but 0. */
+static int run_for_git(const invocation *call, sct_diff_opts opts) {
+    const char *const *operands = call->operands;
+    sct_changes *changes;
+    sct_error err;
+    if (call->operand_count != 1 && call->operand_count != 7 && call->operand_count != 9)
+        return usage_error(call, "--git takes the 1, 7 or 9 arguments that git gives");
+    opts.path = operands[call->operand_count == 9 ? 7 : 0];
+    if (call->operand_count == 1)
+        print_finding(stdout, &(sct_finding){ .severity = SCT_INFO,
+                                              .file = opts.path,
+                                              .message = "unmerged; see `scenetool resolve`" });
+    else if (sct_diff(&changes, (sct_input){ .path = operands[1] }, (sct_input){ .path = operands[4] }, &opts,
+                      &err) == SCT_OK)
+        report(call, changes);
+    else
+        print_finding(stdout, &(sct_finding){ .severity = SCT_WARNING,
+                                              .file = opts.path,
+                                              .message = err.text,
+                                              .hint = "`git diff --no-ext-diff` compares it by lines" });
+    return EXIT_FINE;
+}
+
+static int run(const invocation *call) {
+    sct_diff_opts opts =
+        SCT_DIFF_OPTS(.log = &call->log, .flags = has_option(call, "all") ? SCT_DIFF_ALL : 0);
+    if (has_option(call, "git")) return run_for_git(call, opts);
+    const char *const *operands = call->operands;
+    size_t revisions = count_revisions(call);
+    sct_changes *changes;
+    sct_error err;
+    sct_status status;
+    if (names_two_files(call))
+        status = sct_diff(&changes, (sct_input){ .path = operands[0] }, (sct_input){ .path = operands[1] },
+                          &opts, &err);
+    else if (revisions <= 2)
+        status = sct_diff_revisions(&changes, revisions > 0 ? operands[0] : NULL,
+                                    revisions > 1 ? operands[1] : NULL, operands + revisions,
+                                    call->operand_count - revisions, &opts, &err);
+    else
+        return usage_error(call, "diff takes at most two revisions; put paths after --");
+    return status == SCT_OK ? report(call, changes) : print_error(&err);
+}
+
+const command diff_command = {
+    .name = "diff",
+    .operands = "OLD NEW\n[REV [REV]] [-- PATH...]",
+    .summary = "show changes by entity, component and field",
+    .details =
+        "Compares two files, or two revisions of a project: HEAD and the work tree by default. What only\n"
+        "saving changes is left out. Exits 1 if there is a change.\n",
+    .example = "scenetool diff Old.hazel New.hazel\nscenetool diff main HEAD -- Assets/Scenes",
+    .options =
+        (const option[]){
+            { "stat", NULL, "only count the entities in each file", 0 },
+            { "all", NULL, "show save noise too", 0 },
+            { "git", NULL, "take the arguments of git's diff driver, and exit 0", 0 },
+            FORMAT_OPTION,
+            { 0 },
+        },
+    .most_operands = ANY_NUMBER,
+    .run = run,
+};

@@ -1,0 +1,105 @@
+#include "merge.h"
+
+#include "changes.h"
+#include "output.h"
+
+#include <string.h>
+
+static void tell_conflicts(FILE *out, const sct_merged *merged, const char *file, sct_severity least) {
+    const sct_conflict *conflict;
+    for (size_t i = 0; (conflict = sct_merged_conflict(merged, i)); i++)
+        if (conflict->choice == SCT_UNDECIDED || least <= SCT_WARNING) print_conflict(out, file, conflict, 0);
+}
+
+static void report(const merge_request *request, const sct_merged *merged) {
+    const char *file = request->opts.path ? request->opts.path : request->ours;
+    const sct_changes *account = sct_merged_account(merged);
+    FILE *out = request->output && strcmp(request->output, "-") == 0 ? stderr : stdout;
+    if (request->json) {
+        fprintf(out, "{\"clean\": %s, \"conflicts\": ", sct_merged_conflict(merged, 0) ? "false" : "true");
+        print_conflicts_as_json(out, merged);
+        if (account) fputs(", \"changes\": ", out);
+        if (account) print_changes_as_json(out, account);
+        fputs("}\n", out);
+        return;
+    }
+    if (account) print_changes(out, account, true);
+    tell_conflicts(stderr, merged, file, request->opts.log->min_severity);
+    FILE *listing = request->report ? fopen(request->report, "wb") : NULL;
+    if (listing) tell_conflicts(listing, merged, file, SCT_INFO);
+    if (request->report && (!listing || fclose(listing) != 0))
+        print_finding(stderr, &(sct_finding){ .severity = SCT_WARNING,
+                                              .file = request->report,
+                                              .message = "cannot write the list of conflicts" });
+}
+
+int run_merge(const merge_request *request) {
+    sct_merged *merged;
+    sct_error err;
+    sct_input base = { .path = request->base }, ours = { .path = request->ours },
+              theirs = { .path = request->theirs };
+    if (sct_merge(&merged, base, ours, theirs, &request->opts, &err) != SCT_OK) return print_error(&err);
+    int status = sct_merged_unsettled_count(merged) ? EXIT_FOUND : EXIT_FINE;
+    if (request->output && strcmp(request->output, "-") == 0)
+        print_file_text(stdout, sct_merged_text(merged));
+    else if (request->output && sct_merged_write(merged, request->output, &err) != SCT_OK)
+        status = print_error(&err);
+    if (status != EXIT_FAILED) report(request, merged);
+    sct_merged_free(merged);
+    return status;
+}
+
+/* Before 2.44, git passes its placeholders for labels through as they are. */
+static const char *label(const invocation *call, const char *name) {
+    const char *given = option_value(call, name);
+    return given && *given && !(given[0] == '%' && strlen(given) == 2) ? given : NULL;
+}
+
+static int run(const invocation *call) {
+    merge_request request = { .base = call->operands[0],
+                              .ours = call->operands[1],
+                              .theirs = call->operands[2],
+                              .json = option_is(call, "format", "json") };
+    uint64_t marker_size = 0;
+    if (!option_number(&marker_size, call, "marker-size", 1, 1000)) return EXIT_FAILED;
+    request.output = has_option(call, "dry-run")  ? NULL
+                     : has_option(call, "output") ? option_value(call, "output")
+                                                  : request.ours;
+    request.opts = SCT_MERGE_OPTS(.log = &call->log, .path = option_value(call, "path"),
+                                  .marker_size = (uint32_t)marker_size);
+    request.opts.flags =
+        (has_option(call, "explain") || has_option(call, "dry-run") ? SCT_MERGE_EXPLAIN : 0U) |
+        (has_option(call, "text") ? SCT_MERGE_PLAIN_TEXT : 0U);
+    request.opts.ours_label = label(call, "ours-label");
+    request.opts.theirs_label = label(call, "theirs-label");
+    if (has_option(call, "favor"))
+        request.opts.favor = option_is(call, "favor", "ours") ? SCT_TAKE_OURS : SCT_TAKE_THEIRS;
+    return run_merge(&request);
+}
+
+const command merge_command = {
+    .name = "merge",
+    .operands = "BASE OURS THEIRS",
+    .summary = "merge two edits of one file, by ID",
+    .details =
+        "Merges object by object and field by field, into OURS unless -o is given. Exits 1, with markers\n"
+        "around the smallest whole fields, if there are conflicts.\n",
+    .example = "scenetool merge base.unity mine.unity yours.unity -o Level.unity",
+    .options =
+        (const option[]){
+            { "output", "FILE", "write here; - is standard output", 'o' },
+            { "favor", "ours|theirs", "settle every conflict for one side, and list them", 0 },
+            { "explain", NULL, "say what came from which side", 0 },
+            { "path", "PATH", "the file's own path, when the inputs are temporary files", 0 },
+            { "marker-size", "N", "the length of conflict markers", 0 },
+            { "ours-label", "TEXT", "what markers call our side", 0 },
+            { "theirs-label", "TEXT", "what markers call their side", 0 },
+            { "text", NULL, "merge text that is no engine's by lines", 0 },
+            DRY_RUN_OPTION,
+            FORMAT_OPTION,
+            { 0 },
+        },
+    .fewest_operands = 3,
+    .most_operands = 3,
+    .run = run,
+};

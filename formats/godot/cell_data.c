@@ -1,0 +1,83 @@
+#include "godot/cell_data.h"
+
+#include "base/number.h"
+#include "godot/godot.h"
+
+#include <inttypes.h>
+
+static const char base64[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+
+/* An array of bytes starts with a version, which is 0. */
+enum { CELL_BYTES = 12, VERSION_BYTES = 2, BASE64_FORMAT = 4 };
+
+static bool decode_base64(sct_buf *bytes, sct_str text) {
+    uint32_t bits = 0;
+    for (size_t i = 0; i < text.len && text.ptr[i] != '='; i++) {
+        const char *digit = memchr(base64, text.ptr[i], sizeof base64 - 1);
+        if (!digit) return false;
+        bits = bits << 6 | (uint32_t)(digit - base64);
+        if (i % 4) sct_buf_add_char(bytes, (char)(bits >> (6 - 2 * (i % 4))));
+    }
+    return true;
+}
+
+static void add_little_endian(sct_buf *bytes, uint32_t value, unsigned size) {
+    for (unsigned i = 0; i < size; i++) sct_buf_add_char(bytes, (char)(value >> 8 * i));
+}
+
+bool sct_godot_read_cell_records(sct_godot_cell_records *out, sct_arena *arena, const sct_node *array) {
+    bool as_bytes = sct_str_ends(array->text, "ByteArray"),
+         is_text = array->first && array->first->flags & SCT_NODE_QUOTED;
+    if (array->kind != SCT_CALL || (array->first && !is_text && !sct_node_packed(array).len)) return false;
+    sct_buf bytes = { .arena = arena };
+    if (is_text && !decode_base64(&bytes, array->first->text)) return false;
+    for (sct_str rest = sct_node_packed(array); rest.len;) {
+        int64_t number;
+        if (!sct_parse_i64(&number, sct_str_trim(sct_str_cut(&rest, ',')))) return false;
+        add_little_endian(&bytes, (uint32_t)number, as_bytes ? 1 : 4);
+    }
+    size_t start = as_bytes && bytes.len ? VERSION_BYTES : 0;
+    if (bytes.len % CELL_BYTES != start || (start && (bytes.ptr[0] || bytes.ptr[1]))) return false;
+    for (size_t at = start; at < bytes.len; at += CELL_BYTES) {
+        sct_godot_cell_record cell = { { 0 } };
+        for (size_t i = 0; i < CELL_BYTES; i++)
+            cell.words[i / 4] |= (uint32_t)(unsigned char)bytes.ptr[at + i] << 8 * (i % 4);
+        SCT_PUSH(arena, *out, cell);
+    }
+    return true;
+}
+
+static void encode_base64(sct_buf *out, sct_str bytes) {
+    for (size_t at = 0; at < bytes.len; at += 3) {
+        uint32_t bits = 0;
+        for (size_t i = 0; i < 3; i++)
+            bits = bits << 8 | (at + i < bytes.len ? (unsigned char)bytes.ptr[at + i] : 0);
+        for (size_t i = 0; i < 4; i++)
+            sct_buf_add_char(out, (char)(at + i <= bytes.len ? base64[bits >> (18 - 6 * i) & 63] : '='));
+    }
+}
+
+static void spell_bytes(sct_buf *out, sct_godot_cell_records cells, unsigned format) {
+    sct_buf bytes = { .arena = out->arena };
+    if (cells.count) add_little_endian(&bytes, 0, VERSION_BYTES);
+    for (size_t i = 0; i < 3 * cells.count; i++)
+        add_little_endian(&bytes, cells.items[i / 3].words[i % 3], 4);
+    bool as_text = format >= BASE64_FORMAT && bytes.len;
+    sct_buf_add(out, as_text ? SCT_STR("PackedByteArray(\"") : SCT_STR("PackedByteArray("));
+    if (as_text) encode_base64(out, sct_buf_str(&bytes));
+    for (size_t i = 0; i < bytes.len && !as_text; i++)
+        sct_buf_format(out, "%s%u", i ? ", " : "", (unsigned char)bytes.ptr[i]);
+    sct_buf_add(out, as_text ? SCT_STR("\")") : SCT_STR(")"));
+}
+
+void sct_godot_spell_cell_records(sct_buf *out, sct_godot_cell_records cells, bool as_bytes,
+                                  unsigned format) {
+    if (as_bytes) {
+        spell_bytes(out, cells, format);
+        return;
+    }
+    sct_buf_add(out, format == SCT_GODOT_3 ? SCT_STR("PoolIntArray( ") : SCT_STR("PackedInt32Array("));
+    for (size_t i = 0; i < 3 * cells.count; i++)
+        sct_buf_format(out, "%s%" PRId32, i ? ", " : "", (int32_t)cells.items[i / 3].words[i % 3]);
+    sct_buf_add(out, format == SCT_GODOT_3 ? SCT_STR(" )") : SCT_STR(")"));
+}

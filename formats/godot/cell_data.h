@@ -1,0 +1,19 @@
+/* The packed arrays that hold a TileMap's, a TileMapLayer's or a GridMap's cells: twelve bytes to a cell. */
+#ifndef SCT_GODOT_CELL_DATA_H
+#define SCT_GODOT_CELL_DATA_H
+
+#include "text/node.h"
+
+typedef struct sct_godot_cell_record {
+    uint32_t words[3];
+} sct_godot_cell_record;
+typedef SCT_VEC(sct_godot_cell_record) sct_godot_cell_records;
+
+/* Reads an array of integers, or of bytes in decimal or base 64. It returns false unless that is whole cells.
+ */
+bool sct_godot_read_cell_records(sct_godot_cell_records *out, sct_arena *arena, const sct_node *array);
+
+/* Appends the array as a file of this `format` spells it. */
+void sct_godot_spell_cell_records(sct_buf *out, sct_godot_cell_records cells, bool as_bytes, unsigned format);
+
+#endif

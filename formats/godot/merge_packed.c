@@ -1,0 +1,191 @@
+/* Tile cells are packed into one array, and animation tracks are numbered by position. Where they differ in
+ * every version, each is spelled out as a dictionary with real keys, which merges like any other; afterwards
+ * it is packed again. The key of such a property ends with a word, after a space, that says how. */
+#include "godot/merging.h"
+
+#include "base/number.h"
+#include "godot/cell_data.h"
+
+#include <inttypes.h>
+
+#define CELLS " cells"
+#define TRACK "track "
+
+typedef struct unpacker {
+    sct_versions *versions;
+    sct_edits edits[SCT_SIDES];
+    const sct_node *bodies[SCT_SIDES];
+    size_t side_count;
+} unpacker;
+
+static bool all_differ(const sct_str *texts, size_t count) {
+    return !sct_str_eq(texts[0], texts[1]) &&
+           (count < 3 || (!sct_str_eq(texts[0], texts[2]) && !sct_str_eq(texts[1], texts[2])));
+}
+
+/* The key's first line sorts as Godot 3 saves cells, by y and then x; a GridMap's has a third axis. */
+static void spell_cell(sct_buf *out, const sct_godot_cell_record *cell, bool in_space) {
+    int x = (int16_t)(cell->words[0] & 0xffff), y = (int16_t)(cell->words[0] >> 16),
+        z = (int16_t)(cell->words[1] & 0xffff);
+    sct_buf_format(out, "\"%d %d\\n%d, %d", y + 0x8000, x + 0x8000, x, y);
+    if (in_space) sct_buf_format(out, ", %d", z);
+    sct_buf_format(out, "\": Cell(%" PRIu32 ", %" PRIu32 ", %" PRIu32 ")", cell->words[0], cell->words[1],
+                   cell->words[2]);
+}
+
+static sct_str spell_cells(sct_arena *arena, sct_godot_cell_records cells, bool in_space) {
+    sct_map last = { .arena = arena }; /* a later record replaces an earlier one */
+    for (size_t i = 0; i < cells.count; i++)
+        *sct_map_at(&last, (sct_str){ (const char *)cells.items[i].words, in_space ? 8 : 4 }) = i;
+    sct_buf text = { .arena = arena };
+    sct_buf_add_char(&text, '{');
+    for (size_t i = 0; i < cells.count; i++) {
+        if (sct_map_get(&last, (sct_str){ (const char *)cells.items[i].words, in_space ? 8 : 4 }) != i)
+            continue;
+        if (text.len > 1) sct_buf_add(&text, SCT_STR(", "));
+        spell_cell(&text, &cells.items[i], in_space);
+    }
+    sct_buf_add_char(&text, '}');
+    return sct_buf_str(&text);
+}
+
+/* The array that holds a property's cells. Godot 3's oldest tile format has two words to a cell, not three.
+ */
+static const sct_node *cell_array(const sct_node *body, sct_str key) {
+    const sct_node *property = sct_node_lookup(body, key);
+    if (sct_str_is(key, "data")) return sct_node_get(property, "cells");
+    if (sct_str_is(key, "tile_map_data")) return property;
+    return sct_str_ends(key, "tile_data") && sct_node_number(sct_node_get(body, "format"), 1) != 0 ? property
+                                                                                                   : NULL;
+}
+
+static void unpack_cells(unpacker *u, sct_str key) {
+    sct_arena *arena = u->versions->arena;
+    const sct_node *arrays[SCT_SIDES] = { NULL };
+    sct_str texts[SCT_SIDES] = { { 0 } };
+    sct_godot_cell_records cells[SCT_SIDES] = { { 0 } };
+    for (sct_side side = SCT_BASE; side < u->side_count; side++) {
+        arrays[side] = cell_array(u->bodies[side], key);
+        if (arrays[side]) texts[side] = sct_doc_slice(u->versions->docs[side], arrays[side]->span);
+    }
+    if (!all_differ(texts, u->side_count)) return;
+    for (sct_side side = SCT_BASE; side < u->side_count; side++)
+        if (arrays[side] && !sct_godot_read_cell_records(&cells[side], arena, arrays[side])) return;
+    for (sct_side side = SCT_BASE; side < u->side_count; side++) {
+        if (!arrays[side]) continue;
+        const char *spelling = sct_str_is(key, "data")
+                                   ? "\"cells" CELLS "\": "
+                                   : sct_str_format(arena, "%.*s" CELLS " = ", SCT_FMT(key)).ptr;
+        sct_str text = sct_str_format(arena, "%s%s", spelling,
+                                      spell_cells(arena, cells[side], sct_str_is(key, "data")).ptr);
+        sct_edit_replace(&u->edits[side], sct_node_entry_span(arrays[side]), text);
+    }
+}
+
+/* `tracks/N/field`: gives the field, and sets the prefix up to it. */
+static sct_str track_field(sct_str *prefix, const sct_node *property) {
+    sct_str rest = property ? property->key : SCT_STR("");
+    uint64_t number;
+    if (!sct_str_is(sct_str_cut(&rest, '/'), "tracks") ||
+        !sct_parse_digits(&number, sct_str_cut(&rest, '/'), 10))
+        return SCT_STR("");
+    *prefix = sct_str_head(property->key, property->key.len - rest.len);
+    return rest;
+}
+
+/* A track is known by its type and path. Returns the property after it. */
+static const sct_node *unpack_track(unpacker *u, sct_side side, const sct_node *first, sct_str prefix) {
+    sct_arena *arena = u->versions->arena;
+    sct_buf name = { .arena = arena }, fields = { .arena = arena }, text = { .arena = arena };
+    const sct_node *property = first, *last = first;
+    sct_buf_add(&name, SCT_STR(TRACK));
+    for (sct_str own = prefix, field; (field = track_field(&own, property)).len && sct_str_eq(own, prefix);
+         last = property, property = property->next) {
+        if (sct_str_among(field, "type path"))
+            sct_buf_format(&name, "%s%.*s", name.len > strlen(TRACK) ? " " : "",
+                           SCT_FMT(property->first ? property->first->text : property->text));
+        sct_buf_format(&fields, "%s\"%.*s\": ", fields.len ? ", " : "", SCT_FMT(field));
+        sct_buf_add(&fields, sct_doc_slice(u->versions->docs[side], property->span));
+    }
+    sct_godot_spell(&text, sct_buf_str(&name));
+    sct_buf_format(&text, " = {%s}", sct_buf_str(&fields).ptr);
+    sct_edit_replace(&u->edits[side], (sct_span){ first->entry, last->span.end }, sct_buf_str(&text));
+    return property;
+}
+
+static void unpack_object(unpacker *u, sct_str key) {
+    sct_str texts[SCT_SIDES] = { { 0 } }, prefix;
+    const sct_object *objects[SCT_SIDES] = { NULL };
+    for (sct_side side = SCT_BASE; side < u->side_count; side++) {
+        objects[side] = sct_doc_find(u->versions->docs[side], key);
+        if (objects[side]) texts[side] = sct_doc_slice(u->versions->docs[side], objects[side]->span);
+        if ((!objects[side] && side != SCT_BASE) || (objects[side] && sct_object_is_shared(objects[side])))
+            return;
+    }
+    if (!all_differ(texts, u->side_count) || (u->side_count < SCT_SIDES && !objects[SCT_BASE])) return;
+    for (sct_side side = SCT_BASE; side < u->side_count; side++)
+        u->bodies[side] = objects[side] ? sct_doc_body(u->versions->docs[side], objects[side]) : NULL;
+    SCT_EACH_CHILD (property, u->bodies[SCT_OURS])
+        if (sct_str_ends(property->key, "data") &&
+            sct_node_lookup(u->bodies[SCT_OURS], property->key) == property)
+            unpack_cells(u, property->key);
+    for (sct_side side = SCT_BASE; side < u->side_count; side++)
+        for (const sct_node *property = sct_node_first(u->bodies[side]); property;)
+            property =
+                track_field(&prefix, property).len ? unpack_track(u, side, property, prefix) : property->next;
+}
+
+/* The notes say whether anything was unpacked. */
+void sct_godot_unpack(sct_versions *versions) {
+    sct_arena *arena = versions->arena;
+    unpacker u = { versions,
+                   { { .arena = arena }, { .arena = arena }, { .arena = arena } },
+                   .side_count = versions->docs[SCT_THEIRS] ? 3 : 2 };
+    SCT_EACH (const sct_object, object, versions->docs[SCT_OURS]->objects) unpack_object(&u, object->key);
+    for (sct_side side = SCT_BASE; side < u.side_count; side++) {
+        if (u.edits[side].count) versions->notes = versions;
+        versions->docs[side] = sct_doc_edited(arena, versions->docs[side], &u.edits[side]);
+    }
+}
+
+static void repack_cells(sct_edits *edits, const sct_node *dictionary, unsigned format) {
+    sct_str key = sct_str_head(dictionary->key, dictionary->key.len - strlen(CELLS));
+    sct_godot_cell_records cells = { 0 };
+    SCT_EACH_CHILD (entry, dictionary) {
+        double words[3] = { 0 };
+        sct_node_numbers(words, 3, entry);
+        SCT_PUSH(edits->arena, cells,
+                 (sct_godot_cell_record){ { (uint32_t)(int64_t)words[0], (uint32_t)(int64_t)words[1],
+                                            (uint32_t)(int64_t)words[2] } });
+    }
+    sct_buf text = { .arena = edits->arena };
+    sct_buf_format(&text, sct_str_is(key, "cells") ? "\"%.*s\": " : "%.*s = ", SCT_FMT(key));
+    sct_godot_spell_cell_records(&text, cells, sct_str_is(key, "tile_map_data"), format);
+    sct_edit_replace(edits, sct_node_entry_span(dictionary), sct_buf_str(&text));
+}
+
+static void repack_track(sct_edits *edits, const sct_doc *doc, const sct_node *track, size_t number,
+                         sct_str line_end) {
+    sct_buf text = { .arena = edits->arena };
+    SCT_EACH_CHILD (field, track) {
+        sct_buf_format(&text, "%stracks/%zu/%.*s = ", text.len ? line_end.ptr : "", number,
+                       SCT_FMT(field->key));
+        sct_buf_add(&text, sct_doc_slice(doc, field->span));
+    }
+    sct_edit_replace(edits, sct_node_entry_span(track), sct_buf_str(&text));
+}
+
+void sct_godot_repack(sct_edits *edits, const sct_versions *versions, sct_doc *result) {
+    if (!versions->notes) return;
+    unsigned ours = versions->docs[SCT_OURS]->dialect, theirs = versions->docs[SCT_THEIRS]->dialect;
+    SCT_EACH (const sct_object, object, result->objects) {
+        size_t tracks = 0;
+        SCT_EACH_CHILD (property, sct_doc_body(result, object)) {
+            const sct_node *cells =
+                sct_str_ends(property->key, CELLS) ? property : sct_node_get(property, "cells" CELLS);
+            if (cells && cells->kind == SCT_MAP) repack_cells(edits, cells, ours > theirs ? ours : theirs);
+            if (sct_str_starts(property->key, TRACK) && property->kind == SCT_MAP)
+                repack_track(edits, result, property, tracks++, versions->line_end);
+        }
+    }
+}

@@ -1,0 +1,286 @@
+/* A resource's ID is only a hint: saves renumber them, and two branches draw the same ones. An ext_resource
+ * is known by its UID or path, and a sub_resource by who uses it and what it holds. Each gets one ID in every
+ * version: ours, where we have it. */
+#include "godot/merging.h"
+
+#include "base/number.h"
+#include "base/path.h"
+#include "scene/likeness.h"
+
+/* One resource, in each version that has it. */
+typedef struct identity {
+    const sct_object *in[SCT_SIDES];
+} identity;
+
+typedef struct aligner {
+    sct_versions *versions;
+    sct_arena *arena;
+    SCT_VEC(identity) identities;
+    size_t *identity_of[SCT_SIDES]; /* for each resource */
+    uint64_t *content[SCT_SIDES]; /* a hash of each resource, and of those that it uses, without their IDs */
+} aligner;
+
+/* Matches the resources of `new` with those of `old`. */
+typedef struct pairing {
+    aligner *a;
+    sct_side old, new;
+} pairing;
+
+static identity *identity_at(const aligner *a, sct_side side, const sct_object *object) {
+    return &a->identities.items[a->identity_of[side][sct_doc_index(a->versions->docs[side], object)]];
+}
+
+static bool is_free(const pairing *p, sct_side side, const sct_object *object) {
+    return !identity_at(p->a, side, object)->in[side == p->old ? p->new : p->old];
+}
+
+/* Between the two sides, only what each has added is matched. */
+static bool join(const pairing *p, const sct_object *old, const sct_object *new) {
+    identity *kept = identity_at(p->a, p->old, old), *gone = identity_at(p->a, p->new, new);
+    if (kept->in[p->new] || gone->in[p->old] || old->tag != new->tag) return false;
+    if (old->tag == SCT_GODOT_INTERNAL && !sct_str_eq(old->type, new->type)) return false;
+    if (p->old != SCT_BASE && (kept->in[SCT_BASE] || gone->in[SCT_BASE])) return false;
+    kept->in[p->new] = new;
+    gone->in[p->new] = NULL;
+    p->a->identity_of[p->new][sct_doc_index(p->a->versions->docs[p->new], new)] =
+        (size_t)(kept - p->a->identities.items);
+    return true;
+}
+
+static sct_str uid_of(const aligner *a, sct_side side, const sct_object *external) {
+    const sct_doc *doc = a->versions->docs[side];
+    sct_refs refs = sct_doc_refs_of(doc, sct_doc_index(doc, external));
+    return refs.count ? refs.items->asset : SCT_STR("");
+}
+
+typedef enum trait { PATH_AND_ID, PATH, UID, FILE_NAME_AND_ID, CONTENT } trait;
+
+static sct_str trait_of(const aligner *a, sct_side side, const sct_object *object, trait wanted) {
+    if (object->tag != (wanted == CONTENT ? SCT_GODOT_INTERNAL : SCT_GODOT_EXTERNAL)) return SCT_STR("");
+    if (wanted == CONTENT)
+        return (sct_str){ (const char *)&a->content[side][sct_doc_index(a->versions->docs[side], object)],
+                          sizeof(uint64_t) };
+    if (wanted == PATH || wanted == UID) return wanted == PATH ? object->name : uid_of(a, side, object);
+    return sct_str_format(a->arena, "%.*s %.*s", SCT_FMT(object->id),
+                          SCT_FMT(wanted == PATH_AND_ID ? object->name : sct_path_name(object->name)));
+}
+
+static void pair_by(const pairing *p, trait wanted) {
+    const sct_doc *old_doc = p->a->versions->docs[p->old];
+    sct_map first = { .arena = p->a->arena };
+    SCT_EACH (const sct_object, old, old_doc->objects)
+        if (old->role == SCT_ROLE_RESOURCE && is_free(p, p->old, old))
+            sct_map_add(&first, trait_of(p->a, p->old, old, wanted), sct_doc_index(old_doc, old));
+    SCT_EACH (const sct_object, new, p->a->versions->docs[p->new]->objects) {
+        sct_str key = new->role == SCT_ROLE_RESOURCE &&is_free(p, p->new, new)
+                          ? trait_of(p->a, p->new, new, wanted)
+                          : SCT_STR("");
+        if (key.len && sct_map_has(&first, key))
+            join(p, &old_doc->objects.items[sct_map_get(&first, key)], new);
+    }
+}
+
+/* Godot 4 keeps a sub_resource's ID, which is no number. But since 4.4 it draws the same ones again. */
+static void pair_by_lasting_id(const pairing *p) {
+    sct_doc *old_doc = p->a->versions->docs[p->old], *new_doc = p->a->versions->docs[p->new];
+    SCT_EACH (const sct_object, new, new_doc->objects) {
+        uint64_t number;
+        const sct_object *old = new->tag == SCT_GODOT_INTERNAL && !sct_parse_digits(&number, new->id, 10)
+                                    ? sct_doc_find(old_doc, new->key)
+                                    : NULL;
+        if (old && sct_object_likeness(p->a->arena, old_doc, old, new_doc, new) >= SCT_ALIKE / 2)
+            join(p, old, new);
+    }
+}
+
+/* A use of a sub_resource. Its place is a path of keys; a list's item adds to it only if it has a name. */
+typedef struct use {
+    sct_str place;
+    const sct_object *resource;
+    size_t next; /* the next use with the same place */
+} use;
+typedef SCT_VEC(use) uses;
+
+static void find_uses(uses *out, sct_arena *arena, const sct_doc *doc, const sct_node *value, sct_str place) {
+    const sct_object *resource = sct_doc_find(doc, sct_godot_resource_key(arena, value));
+    if (resource && resource->tag == SCT_GODOT_INTERNAL)
+        SCT_PUSH(arena, *out, (use){ place, resource, SCT_NO_INDEX });
+    SCT_EACH_CHILD (child, resource ? NULL : value) {
+        if (!child->first || !sct_str_has(sct_doc_slice(doc, child->span), "SubResource")) continue;
+        sct_str step = child->key.len ? child->key : sct_node_text(sct_node_get(child, "name"));
+        find_uses(out, arena, doc, child, sct_str_format(arena, "%.*s/%.*s", SCT_FMT(place), SCT_FMT(step)));
+    }
+}
+
+static uses uses_in(const aligner *a, sct_side side, const sct_object *user) {
+    sct_doc *doc = a->versions->docs[side];
+    uses found = { 0 };
+    if (sct_str_has(sct_doc_slice(doc, user->span), "SubResource"))
+        find_uses(&found, a->arena, doc, sct_doc_body(doc, user), SCT_STR(""));
+    return found;
+}
+
+static sct_str use_key(const aligner *a, sct_side side, const use *u, bool with_content) {
+    sct_str content = with_content ? trait_of(a, side, u->resource, CONTENT) : u->resource->type;
+    sct_buf key = { .arena = a->arena };
+    sct_buf_add(&key, content);
+    sct_buf_add(&key, u->place);
+    return sct_buf_str(&key);
+}
+
+/* At each place, first those that hold the same, and then the rest in order. */
+static void pair_uses(const pairing *p, const sct_object *old_user, const sct_object *new_user) {
+    uses new_uses = uses_in(p->a, p->new, new_user),
+         old_uses = new_uses.count ? uses_in(p->a, p->old, old_user) : new_uses;
+    for (int with_content = 1; with_content >= 0 && old_uses.count; with_content--) {
+        sct_map first = { .arena = p->a->arena };
+        for (size_t i = old_uses.count; i-- > 0;) {
+            size_t *head = sct_map_at(&first, use_key(p->a, p->old, &old_uses.items[i], with_content));
+            old_uses.items[i].next = *head;
+            *head = i;
+        }
+        SCT_EACH (const use, u, new_uses) {
+            size_t *head = sct_map_at(&first, use_key(p->a, p->new, u, with_content));
+            while (*head < old_uses.count && is_free(p, p->new, u->resource)) {
+                join(p, old_uses.items[*head].resource, u->resource);
+                *head = old_uses.items[*head].next;
+            }
+        }
+    }
+}
+
+/* Users come after what they use, so going backwards a user is matched before its uses are. */
+static void pair_by_users(const pairing *p, bool nodes) {
+    const sct_doc *old_doc = p->a->versions->docs[p->old], *new_doc = p->a->versions->docs[p->new];
+    for (size_t i = 0; i < new_doc->objects.count; i++) {
+        const sct_object *new = &new_doc->objects.items[nodes ? i : new_doc->objects.count - 1 - i];
+        if (nodes ? new->tag <= SCT_GODOT_INTERNAL : new->tag != SCT_GODOT_INTERNAL) continue;
+        const sct_object *old =
+            nodes ? sct_doc_find(old_doc, new->key) : identity_at(p->a, p->new, new)->in[p->old];
+        if (old) pair_uses(p, old, new);
+    }
+}
+
+static void pair_up(aligner *a, sct_side old, sct_side new) {
+    const pairing p = { a, old, new };
+    for (trait wanted = PATH_AND_ID; wanted <= (old == SCT_BASE ? FILE_NAME_AND_ID : UID); wanted++)
+        pair_by(&p, wanted);
+    if (old == SCT_BASE) pair_by_lasting_id(&p);
+    pair_by_users(&p, true);
+    pair_by_users(&p, false);
+    if (old != SCT_BASE)
+        return; /* two additions that are alike but have different users are not to be shared */
+    pair_by(&p, CONTENT);
+    pair_by_users(&p, false);
+}
+
+static uint64_t hash_content(const aligner *a, sct_side side, const sct_object *object) {
+    const sct_doc *doc = a->versions->docs[side];
+    if (object->tag == SCT_GODOT_EXTERNAL) return sct_hash(object->name, 0);
+    uint64_t hash = sct_hash(object->type, 0);
+    uint32_t from = object->id_span.end;
+    sct_refs refs = sct_doc_refs_of(doc, sct_doc_index(doc, object));
+    SCT_EACH (const sct_ref, ref, refs) {
+        if (ref->object == SCT_NONE || ref->target_span.start < from) continue;
+        hash = sct_hash(sct_doc_slice(doc, (sct_span){ from, ref->target_span.start }),
+                        hash + a->content[side][ref->object]);
+        from = ref->target_span.end;
+    }
+    return sct_hash(sct_doc_slice(doc, (sct_span){ from, object->span.end }), hash);
+}
+
+/* A file with a repeated ID is left as it is: which of them a use means depends on the engine's version. */
+static bool list_resources(aligner *a, sct_side side) {
+    const sct_doc *doc = a->versions->docs[side];
+    a->identity_of[side] = SCT_NEW_ARRAY(a->arena, size_t, doc->objects.count);
+    a->content[side] = SCT_NEW_ARRAY(a->arena, uint64_t, doc->objects.count);
+    SCT_EACH (const sct_object, object, doc->objects) {
+        if (object->role != SCT_ROLE_RESOURCE) continue;
+        if (sct_object_is_shared(object)) return false;
+        identity own = { { NULL } };
+        own.in[side] = object;
+        a->identity_of[side][sct_doc_index(doc, object)] = a->identities.count;
+        a->content[side][sct_doc_index(doc, object)] = hash_content(a, side, object);
+        SCT_PUSH(a->arena, a->identities, own);
+    }
+    return true;
+}
+
+/* Another ID of the same form: the next free number, or the same stem with another suffix. */
+static sct_str another_id(sct_arena *arena, const sct_object *object, uint64_t attempt) {
+    uint64_t number;
+    if (sct_parse_digits(&number, object->id, 10))
+        return sct_str_format(arena, "%llu", (unsigned long long)(number % 1000000000 + attempt));
+    sct_str stem = sct_str_head(object->id, sct_str_find_last(object->id, '_'));
+    sct_str digits = sct_godot_spell_uid(arena, sct_hash(object->key, attempt) | (uint64_t)1 << 60);
+    return sct_str_format(arena, "%.*s_%.*s", SCT_FMT(stem), SCT_FMT(sct_str_from(digits, digits.len - 5)));
+}
+
+static sct_str key_for(sct_arena *arena, const sct_object *object, sct_str id) {
+    return sct_str_format(arena, "%.4s%.*s", object->key.ptr, SCT_FMT(id));
+}
+
+static void choose_ids(sct_str *new_ids[SCT_SIDES], const aligner *a) {
+    static const sct_side sides[] = { SCT_OURS, SCT_THEIRS, SCT_BASE };
+    sct_map taken = { .arena = a->arena };
+    sct_str *chosen = SCT_NEW_ARRAY(a->arena, sct_str, a->identities.count);
+    for (size_t s = 0; s < 2 * SCT_COUNT(sides);
+         s++) { /* for each side, first those that can keep their IDs */
+        for (size_t i = 0; i < a->identities.count; i++) {
+            const sct_object *object = a->identities.items[i].in[sides[s / 2]];
+            if (object && !chosen[i].len && s % 2 == 0 && sct_map_add(&taken, object->key, i))
+                chosen[i] = object->id;
+            for (uint64_t attempt = 1; object && !chosen[i].len && s % 2 == 1; attempt++) {
+                sct_str id = another_id(a->arena, object, attempt);
+                if (sct_map_add(&taken, key_for(a->arena, object, id), i)) chosen[i] = id;
+            }
+        }
+    }
+    for (size_t i = 0; i < a->identities.count; i++)
+        for (sct_side side = SCT_BASE; side < SCT_SIDES; side++)
+            if (a->identities.items[i].in[side])
+                new_ids[side][sct_doc_index(a->versions->docs[side], a->identities.items[i].in[side])] =
+                    chosen[i];
+}
+
+/* Some editors drop `uid=` and others put it back. A side that lacks it gets the other's, so that the merge
+ * keeps it. */
+static void restore_uids(sct_versions *versions, sct_side side) {
+    sct_doc *doc = versions->docs[side], *other = versions->docs[sct_other_side(side)];
+    sct_edits edits = { .arena = versions->arena };
+    SCT_EACH (const sct_object, object, doc->objects) {
+        const sct_object *twin = object->tag <= SCT_GODOT_EXTERNAL ? sct_doc_find(other, object->key) : NULL;
+        const sct_node *uid = twin && sct_str_eq(twin->name, object->name)
+                                  ? sct_godot_attribute(sct_doc_body(other, twin), "uid")
+                                  : NULL;
+        const sct_node *before = uid ? sct_godot_attribute(sct_doc_body(doc, object),
+                                                           object->tag == SCT_GODOT_FILE ? "format" : "type")
+                                     : NULL;
+        if (before && !sct_godot_attribute(sct_doc_body(doc, object), "uid"))
+            sct_edit_insert(&edits, before->span.end,
+                            sct_str_format(versions->arena, " %.*s",
+                                           SCT_FMT(sct_doc_slice(other, sct_node_entry_span(uid)))));
+    }
+    versions->docs[side] = sct_doc_edited(versions->arena, doc, &edits);
+}
+
+void sct_godot_align_resources(sct_versions *versions) {
+    aligner a = { .versions = versions, .arena = versions->arena };
+    sct_str *new_ids[SCT_SIDES] = { NULL };
+    for (sct_side side = SCT_BASE; side < SCT_SIDES && versions->docs[side]; side++) {
+        new_ids[side] = SCT_NEW_ARRAY(a.arena, sct_str, versions->docs[side]->objects.count);
+        if (list_resources(&a, side)) continue;
+        if (versions->docs[SCT_THEIRS])
+            versions->obstacle =
+                "one of its versions has two resources with one ID; run `scenetool fix` on that one";
+        return;
+    }
+    for (sct_side side = SCT_OURS; side < SCT_SIDES && versions->docs[side]; side++)
+        pair_up(&a, SCT_BASE, side);
+    if (versions->docs[SCT_THEIRS]) pair_up(&a, SCT_OURS, SCT_THEIRS);
+    choose_ids(new_ids, &a);
+    for (sct_side side = SCT_BASE; side < SCT_SIDES && versions->docs[side]; side++)
+        versions->docs[side] = sct_doc_renumbered(a.arena, versions->docs[side], new_ids[side]);
+    for (sct_side side = SCT_OURS; side < SCT_SIDES && versions->docs[SCT_THEIRS]; side++)
+        restore_uids(versions, side);
+}

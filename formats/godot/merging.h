@@ -1,0 +1,33 @@
+/* Godot's own steps around a merge. Before it, they rewrite the versions so that one thing has one key in all
+ * of them, and what is packed or numbered has keys too; after it, they put the result back in Godot's own
+ * form. */
+#ifndef SCT_GODOT_MERGING_H
+#define SCT_GODOT_MERGING_H
+
+#include "godot/godot.h"
+#include "merge/rules.h"
+#include "text/splice.h"
+
+/* merge_nodes.c: a node that a side renamed or moved gets its new path in the other versions too. */
+void sct_godot_align_nodes(sct_versions *versions);
+sct_doc *sct_godot_finish_nodes(sct_doc *result);
+
+/* node_paths.c */
+
+/* Gives the path that a node will have. */
+typedef sct_str sct_godot_repath(void *context, sct_str path);
+
+/* Plans the edits that give every node its new path, with all that names it following. */
+void sct_godot_move_nodes(sct_edits *edits, sct_doc *doc, sct_godot_repath *repath, void *context);
+
+/* Adds a flaw for each NodePath that leads to no node of the file. */
+void sct_godot_find_dead_paths(sct_doc *doc);
+
+/* merge_resources.c: one ID for each resource, whatever each version calls it. */
+void sct_godot_align_resources(sct_versions *versions);
+
+/* merge_packed.c: tile cells and animation tracks as dictionaries, and back. */
+void sct_godot_unpack(sct_versions *versions);
+void sct_godot_repack(sct_edits *edits, const sct_versions *versions, sct_doc *result);
+
+#endif

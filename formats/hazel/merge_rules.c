@@ -1,0 +1,92 @@
+/* How Hazel's files are compared and merged. */
+#include "hazel/hazel.h"
+
+#include "merge/rules.h"
+#include "text/lines.h"
+#include "text/splice.h"
+#include "text/yaml.h"
+
+static const sct_field_rule fields[] = {
+    { .names = "Children", .shape = SCT_ORDERED },
+    { .names = "ScriptFields StoredFields Fields", .shape = SCT_SET, .keys = "ID Name" },
+    { .names = "CompoundedColliderEntities", .shape = SCT_SET },
+    { .names = "Tag tag Name TextString Text text Scene", .shape = SCT_TEXT },
+    { .names = "ColliderHandle", .shape = SCT_DERIVED }, /* drawn anew at each load */
+    { 0 },
+};
+
+/* A vector or a colour is up to four scalars. Forks have lists of their own whose items have names. */
+static const sct_field_rule *rule_by_looks(const sct_node *parent, const sct_node *value) {
+    static const sct_field_rule vector = { .shape = SCT_WHOLE },
+                                named = { .shape = SCT_ORDERED, .keys = "Name name" };
+    (void)parent;
+    if (value->kind != SCT_LIST || !value->first) return NULL;
+    size_t count = 0, scalars = 0, names = 0;
+    SCT_EACH_CHILD (item, value) {
+        count++;
+        scalars += item->kind == SCT_SCALAR;
+        names += item->kind == SCT_MAP && sct_node_get_any(item, named.keys);
+    }
+    return names == count ? &named : scalars == count && count <= 4 ? &vector : NULL;
+}
+
+/* A count and what it counts. */
+static sct_str tie(sct_arena *arena, const sct_node *parent, const sct_node *member) {
+    (void)arena;
+    if (sct_str_among(member->key, "Children ChildrenCount") && sct_node_get(parent, "ChildrenCount"))
+        return SCT_STR("Children");
+    return sct_str_among(member->key, "Data Length") && sct_node_get(parent, "Length") ? SCT_STR("Data")
+                                                                                       : SCT_STR("");
+}
+
+/* Entities and registry entries lie in the list that the frame before them opens. */
+static sct_str container(const sct_doc *doc, const sct_object *object, sct_str last) {
+    if (last.len || object->role == SCT_ROLE_SETTINGS || object->role == SCT_ROLE_FRAME) return SCT_STR("");
+    return doc->objects.items[object->tag].key;
+}
+
+static const char *gap(const sct_object *before, const sct_object *after) {
+    bool list_is_empty = before->role == SCT_ROLE_FRAME && (!after || after->role != before->tag);
+    return list_is_empty ? "\n  []" : "";
+}
+
+static int64_t item_indent(const sct_doc *doc) {
+    SCT_EACH (const sct_object, object, doc->objects)
+        if (object->role == SCT_ROLE_ENTITY || object->role == SCT_ROLE_ASSET)
+            return (int64_t)strspn(doc->text.ptr + object->body_span.start, " ");
+    return -1;
+}
+
+/* Other YAML writers put a list's dashes at its key's indentation. Items can only mix at one. */
+static void align(sct_versions *versions) {
+    int64_t wanted = item_indent(versions->docs[SCT_OURS]);
+    for (sct_side side = SCT_BASE; side < SCT_SIDES && wanted >= 0; side++) {
+        sct_doc *doc = versions->docs[side];
+        int64_t indent = doc && !doc->irregular ? item_indent(doc) : -1;
+        if (indent < 0 || indent == wanted) continue;
+        sct_edits edits = { .arena = versions->arena };
+        SCT_EACH (const sct_object, object, doc->objects) {
+            if (object->role != SCT_ROLE_ENTITY && object->role != SCT_ROLE_ASSET) continue;
+            sct_span span = {
+                object->span.start - 1, object->span.end
+            }; /* from the line end before, so that the first line moves too */
+            sct_buf shifted = { .arena = versions->arena };
+            sct_buf_add_shifted(&shifted, sct_doc_slice(doc, span), wanted - indent);
+            sct_edit_replace(&edits, span, sct_buf_str(&shifted));
+        }
+        versions->docs[side] = sct_doc_edited(versions->arena, doc, &edits);
+    }
+}
+
+const sct_merge_rules sct_hazel_merge_rules = {
+    .fields = fields,
+    .rule_by_looks = rule_by_looks,
+    .tie = tie,
+    .container = container,
+    .saves_reversed = true,
+    .gap = gap,
+    .spell_text = sct_yaml_spell,
+    .empty_on_own_line = true,
+    .comment = '#',
+    .align = align,
+};

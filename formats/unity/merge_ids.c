@@ -1,0 +1,152 @@
+/* fileIDs that mean nothing, or mean two things. */
+#include "unity/merging.h"
+
+#include "base/number.h"
+
+#include <inttypes.h>
+
+typedef struct renumbering {
+    sct_versions *versions;
+    sct_str *new_ids[SCT_SIDES]; /* for each object; NULL for a version with none */
+} renumbering;
+
+static void set_id(renumbering *r, sct_side side, const sct_object *object, sct_str id) {
+    const sct_doc *doc = r->versions->docs[side];
+    if (!r->new_ids[side]) r->new_ids[side] = SCT_NEW_ARRAY(r->versions->arena, sct_str, doc->objects.count);
+    r->new_ids[side][sct_doc_index(doc, object)] = id;
+}
+
+static void apply(const renumbering *r) {
+    for (sct_side side = SCT_BASE; side < SCT_SIDES; side++)
+        if (r->new_ids[side] && sct_doc_survey(r->versions->docs[side]))
+            r->versions->docs[side] =
+                sct_doc_renumbered(r->versions->arena, r->versions->docs[side], r->new_ids[side]);
+}
+
+static bool is_everywhere(const sct_versions *versions, sct_str key) {
+    for (sct_side side = SCT_BASE; side < SCT_SIDES; side++)
+        if (versions->docs[side] && !sct_doc_find(versions->docs[side], key)) return false;
+    return true;
+}
+
+/* A stripped document stands for one object of one instance, whatever fileID the editor drew for it. */
+static sct_str meaning_of(sct_arena *arena, sct_doc *doc, const sct_object *stand_in) {
+    const sct_node *fields = sct_unity_fields(doc, stand_in),
+                   *source = sct_node_get_any(fields, "m_CorrespondingSourceObject m_PrefabParentObject");
+    sct_str instance = sct_unity_file_id(sct_node_get_any(fields, "m_PrefabInstance m_PrefabInternal")),
+            id = sct_unity_file_id(source);
+    if (!instance.len || !id.len) return SCT_STR("");
+    return sct_str_format(arena, "%.*s %.*s %.*s", SCT_FMT(instance), SCT_FMT(id),
+                          SCT_FMT(sct_node_text(sct_node_get(source, "guid"))));
+}
+
+typedef struct stand_ins {
+    const sct_object *in[SCT_SIDES];
+} stand_ins;
+
+/* The ID that a side chose; of two, the lesser, so that it does not matter which side is which. */
+static sct_str chosen_id(const stand_ins *s) {
+    const sct_object *base = s->in[SCT_BASE], *ours = s->in[SCT_OURS], *theirs = s->in[SCT_THEIRS];
+    if (!ours || !theirs) return ours ? ours->id : theirs ? theirs->id : base->id;
+    if (base && (sct_str_eq(base->id, ours->id) || sct_str_eq(base->id, theirs->id)))
+        return sct_str_eq(base->id, ours->id) ? theirs->id : ours->id;
+    return sct_compare_naturally(ours->id, theirs->id) < 0 ? ours->id : theirs->id;
+}
+
+static void unite_stand_ins(sct_versions *versions) {
+    sct_arena *arena = versions->arena;
+    sct_map by_meaning = { .arena = arena };
+    SCT_VEC(stand_ins) all = { 0 };
+    for (sct_side side = SCT_BASE; side < SCT_SIDES && versions->docs[side]; side++) {
+        SCT_EACH (const sct_object, object, versions->docs[side]->objects) {
+            if (object->role != SCT_ROLE_STAND_IN || is_everywhere(versions, object->key)) continue;
+            sct_str meaning = meaning_of(arena, versions->docs[side], object);
+            if (meaning.len == 0) continue;
+            if (sct_map_add(&by_meaning, meaning, all.count)) SCT_PUSH(arena, all, (stand_ins){ { NULL } });
+            all.items[sct_map_get(&by_meaning, meaning)].in[side] = object;
+        }
+    }
+    renumbering r = { .versions = versions };
+    SCT_EACH (const stand_ins, s, all) {
+        sct_str id = chosen_id(s);
+        for (sct_side side = SCT_BASE; side < SCT_SIDES; side++)
+            if (s->in[side] && !sct_doc_find(versions->docs[side], id)) set_id(&r, side, s->in[side], id);
+    }
+    apply(&r);
+}
+
+static sct_str field_text(sct_doc *doc, const sct_object *object, const char *path) {
+    return sct_node_text(sct_node_find(sct_unity_fields(doc, object), sct_str_of(path)));
+}
+
+static bool differ_in(const sct_versions *versions, const sct_object *ours, const sct_object *theirs,
+                      const char *path) {
+    return !sct_str_eq(field_text(versions->docs[SCT_OURS], ours, path),
+                       field_text(versions->docs[SCT_THEIRS], theirs, path));
+}
+
+/* One new fileID on both sides is mostly one object that reached both, as by a cherry-pick. They are two if
+ * they are of two kinds or belong to two objects; or if they differ both in name and in what they are made
+ * of. */
+static bool are_two_objects(const sct_versions *versions, const sct_object *ours, const sct_object *theirs) {
+    sct_doc *our_doc = versions->docs[SCT_OURS], *their_doc = versions->docs[SCT_THEIRS];
+    if (ours->tag != theirs->tag) return !sct_unity_is_transform(ours) || !sct_unity_is_transform(theirs);
+    if ((ours->role == SCT_ROLE_STAND_IN) != (theirs->role == SCT_ROLE_STAND_IN)) return true;
+    if (ours->role == SCT_ROLE_STAND_IN)
+        return !sct_str_eq(meaning_of(versions->arena, our_doc, ours),
+                           meaning_of(versions->arena, their_doc, theirs));
+    if (differ_in(versions, ours, theirs, "m_GameObject.fileID") ||
+        differ_in(versions, ours, theirs, "m_Script.guid") ||
+        differ_in(versions, ours, theirs, "m_SourcePrefab.guid"))
+        return true;
+    if (ours->tag != SCT_UNITY_GAME_OBJECT || !differ_in(versions, ours, theirs, "m_Name")) return false;
+    SCT_EACH_CHILD (item, sct_node_get(sct_unity_fields(their_doc, theirs), "m_Component")) {
+        const sct_object *a = sct_doc_find(our_doc, sct_unity_file_id(item->first)),
+                         *b = sct_doc_find(their_doc, sct_unity_file_id(item->first));
+        if (!a || !b || !sct_str_eq(sct_doc_slice(our_doc, a->span), sct_doc_slice(their_doc, b->span)))
+            return true;
+    }
+    return false;
+}
+
+static sct_str next_free_id(const sct_versions *versions, sct_map *taken, sct_str id) {
+    int64_t number = 0;
+    (void)sct_parse_i64(&number, id);
+    for (;;) {
+        number = number >= INT64_MAX - 1 || number == -1 ? 1 : number + 1;
+        id = sct_str_format(versions->arena, "%" PRId64, number);
+        bool used = sct_doc_find(versions->docs[SCT_BASE], id) ||
+                    sct_doc_find(versions->docs[SCT_OURS], id) ||
+                    sct_doc_find(versions->docs[SCT_THEIRS], id);
+        if (!used && sct_map_add(taken, id, 0)) return id;
+    }
+}
+
+/* Only in a scene: other files refer to the objects of a prefab or an asset, so there it stays a conflict. */
+static void part_collisions(sct_versions *versions) {
+    sct_doc *theirs = versions->docs[SCT_THEIRS];
+    renumbering r = { .versions = versions };
+    sct_map taken = { .arena = versions->arena }, moved = { .arena = versions->arena };
+    for (int pass = 0; pass < 2 && (pass == 0 || moved.count);
+         pass++) { /* a component goes with its GameObject */
+        SCT_EACH (const sct_object, object, theirs->objects) {
+            const sct_object *ours = sct_doc_find(versions->docs[SCT_BASE], object->key)
+                                         ? NULL
+                                         : sct_doc_find(versions->docs[SCT_OURS], object->key);
+            if (!ours || sct_map_has(&moved, object->key)) continue;
+            if (pass == 0 ? !are_two_objects(versions, ours, object)
+                          : !sct_map_has(&moved, field_text(theirs, object, "m_GameObject.fileID")))
+                continue;
+            sct_map_add(&moved, object->key, 0);
+            set_id(&r, SCT_THEIRS, object, next_free_id(versions, &taken, object->key));
+        }
+    }
+    apply(&r);
+}
+
+void sct_unity_align_ids(sct_versions *versions) {
+    unite_stand_ins(versions);
+    const sct_doc *theirs = versions->docs[SCT_THEIRS];
+    if (theirs && theirs->kind == SCT_DOC_SCENE && versions->docs[SCT_BASE]->objects.count)
+        part_collisions(versions);
+}

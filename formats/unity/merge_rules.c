@@ -1,0 +1,234 @@
+/* How Unity's files are compared and merged. */
+#include "unity/merging.h"
+
+#include "text/yaml.h"
+
+#define DERIVED_FIELDS "m_RootOrder m_LocalEulerAnglesHint m_IndirectSpecularColor"
+
+/* Classes that a GameObject has at most one of. Those in one string exclude each other. */
+static const char *const single_components[] = {
+    "Transform RectTransform",
+    "Rigidbody",
+    "Rigidbody2D",
+    "Camera",
+    "Light",
+    "Animator",
+    "Animation",
+    "MeshFilter",
+    "MeshRenderer SkinnedMeshRenderer SpriteRenderer TilemapRenderer LineRenderer TrailRenderer",
+    "Canvas",
+    "CanvasRenderer",
+    "CanvasGroup",
+    "ParticleSystem",
+    "ParticleSystemRenderer",
+    "Tilemap",
+    "Grid",
+    "AudioListener",
+    "CharacterController",
+    "NavMeshAgent",
+    "SortingGroup",
+    "LODGroup",
+    "Terrain",
+};
+
+/* `- component: {fileID: N}`, or up to Unity 5.4 `- 4: {fileID: N}`. */
+static sct_str component_key(sct_arena *arena, const sct_node *item) {
+    (void)arena;
+    const sct_node *id = sct_node_get(item->first, "fileID");
+    return id ? id->text : (sct_str){ 0 };
+}
+
+static sct_str reference_key(sct_arena *arena, const sct_node *item) {
+    (void)arena;
+    const sct_node *id = sct_node_get(item, "fileID");
+    return id && !id->next ? id->text : (sct_str){ 0 };
+}
+
+static sct_str override_path(const sct_node *item) {
+    return item->kind == SCT_MAP && sct_node_get(item, "objectReference")
+               ? sct_node_text(sct_node_get(item, "propertyPath"))
+               : SCT_STR("");
+}
+
+static sct_str targeted(sct_arena *arena, const sct_node *override, sct_str path) {
+    const sct_node *target = sct_node_get(override, "target");
+    sct_str id = sct_node_text(sct_node_get(target, "fileID"));
+    return sct_str_format(arena, "%.*s %.*s\n%.*s %.*s", SCT_FMT(id),
+                          SCT_FMT(sct_node_text(sct_node_get(target, "guid"))), SCT_FMT(id), SCT_FMT(path));
+}
+
+static sct_str override_key(sct_arena *arena, const sct_node *item) {
+    return targeted(arena, item, override_path(item));
+}
+
+/* `- _Color: v`; in Unity 5.5 `- first: {name: _Color}`; before that, the same under a repeated key `data`.
+ */
+static sct_str property_key(sct_arena *arena, const sct_node *item) {
+    (void)arena;
+    const sct_node *first = sct_node_get(item, "first");
+    if (first) return sct_node_text(first->kind == SCT_MAP ? sct_node_get(first, "name") : first);
+    return item->first && !item->key.len ? item->first->key : (sct_str){ 0 };
+}
+
+/* Old versions have no GUID here, and some write zeros. */
+static sct_str scene_key(sct_arena *arena, const sct_node *item) {
+    sct_str guid = sct_unity_guid(arena, sct_node_text(sct_node_get(item, "guid")));
+    return guid.len ? guid : sct_node_text(sct_node_get(item, "path"));
+}
+
+static const sct_field_rule fields[] = {
+    { .names = DERIVED_FIELDS, .shape = SCT_DERIVED },
+    { .names = "m_Name m_Text m_text bundleVersion", .shape = SCT_TEXT },
+    { .names = "m_Component", .shape = SCT_ORDERED, .types = "GameObject", .key_of = component_key },
+    { .names = "m_Children m_Roots",
+      .shape = SCT_ORDERED,
+      .types = "Transform RectTransform SceneRoots",
+      .key_of = reference_key },
+    { .names = "m_Modifications",
+      .shape = SCT_SET,
+      .types = "PrefabInstance Prefab",
+      .key_of = override_key },
+    { .names = "m_RemovedComponents m_RemovedGameObjects", .shape = SCT_SET, .keys = "fileID+guid" },
+    { .names = "m_AddedGameObjects m_AddedComponents", .shape = SCT_SET, .keys = "addedObject.fileID" },
+    { .names = "RefIds", .shape = SCT_SET, .keys = "rid" },
+    { .names = "m_Materials", .shape = SCT_POSITIONAL },
+    { .names = "m_TexEnvs m_Floats m_Colors m_Ints",
+      .shape = SCT_SET,
+      .types = "Material",
+      .key_of = property_key },
+    { .names = "m_ValidKeywords m_InvalidKeywords disabledShaderPasses",
+      .shape = SCT_SET,
+      .types = "Material" },
+    { .names = "m_Tiles m_AnimatedTiles",
+      .shape = SCT_SET,
+      .types = "Tilemap",
+      .key_of = sct_unity_cell_key },
+    { .names = "second", .shape = SCT_WHOLE, .types = "Tilemap" },
+    { .names = "m_Origin m_Size", .shape = SCT_DERIVED, .types = "Tilemap" },
+    { .names = "m_AnimatorParameters m_AnimatorLayers", .shape = SCT_ORDERED, .keys = "m_Name" },
+    { .names = "m_ChildStates m_ChildStateMachines", .shape = SCT_SET, .keys = "m_State m_StateMachine" },
+    { .names = "m_Transitions m_AnyStateTransitions m_EntryTransitions m_StateMachineBehaviours",
+      .shape = SCT_ORDERED,
+      .types = "AnimatorState AnimatorStateMachine" },
+    { .names = "m_TableData m_Entries", .shape = SCT_SET, .keys = "m_Id" },
+    { .names = "m_SerializeEntries", .shape = SCT_SET, .keys = "m_GUID" },
+    { .names = "tags", .shape = SCT_SET, .types = "TagManager" },
+    { .names = "layers", .shape = SCT_POSITIONAL, .types = "TagManager" },
+    { .names = "m_SortingLayers", .shape = SCT_ORDERED, .keys = "uniqueID" },
+    { .names = "m_Scenes", .shape = SCT_ORDERED, .types = "EditorBuildSettings", .key_of = scene_key },
+    { .names = "m_AlwaysIncludedShaders preloadedAssets", .shape = SCT_SET },
+    { .names = "sprites", .shape = SCT_SET, .keys = "name", .types = "meta" },
+    { .names = "platformSettings", .shape = SCT_SET, .keys = "buildTarget", .types = "meta" },
+    { .names = "labels", .shape = SCT_SET, .types = "meta" },
+    { .names = "timeCreated licenseType", .shape = SCT_DERIVED, .types = "meta" },
+    { 0 },
+};
+
+static bool is_vector(const sct_node *map) {
+    size_t count = 0;
+    SCT_EACH_CHILD (axis, map) {
+        if (axis->kind != SCT_SCALAR || !sct_str_among(axis->key, "x y z w r g b a")) return false;
+        count++;
+    }
+    return count > 1;
+}
+
+static bool is_pair(const sct_node *item) {
+    return item && item->first && sct_str_is(item->first->key, "first") && item->first->next &&
+           sct_str_is(item->first->next->key, "second");
+}
+
+static bool is_derived_path(sct_str path) {
+    return sct_str_among(sct_str_cut(&path, '.'), DERIVED_FIELDS);
+}
+
+static const sct_field_rule *rule_by_looks(const sct_node *parent, const sct_node *value) {
+    static const sct_field_rule whole = { .shape = SCT_WHOLE }, derived = { .shape = SCT_DERIVED },
+                                pairs = { .shape = SCT_SET, .keys = "first" };
+    if (value->kind == SCT_SCALAR)
+        return sct_str_is(value->key, "type") && sct_node_get(parent, "fileID") ? &derived : NULL;
+    if (is_pair(value->first) && (value->kind == SCT_LIST || sct_str_is(value->first->key, "data")))
+        return &pairs;
+    if (value->kind != SCT_MAP || !value->first) return NULL;
+    if (sct_str_is(value->first->key, "target") && override_path(value).len)
+        return is_derived_path(override_path(value)) ? &derived : &whole;
+    return sct_str_is(value->first->key, "fileID") || is_vector(value) ? &whole : NULL;
+}
+
+/* The overrides of one vector, or of one array. */
+static sct_str tie(sct_arena *arena, const sct_node *parent, const sct_node *member) {
+    sct_str path = parent->kind == SCT_LIST ? override_path(member) : SCT_STR("");
+    if (path.len < 3 || is_derived_path(path)) return SCT_STR("");
+    size_t array = sct_str_find(path, SCT_STR(".Array."));
+    if (array != SCT_NO_INDEX) return targeted(arena, member, sct_str_head(path, array));
+    return sct_str_among(sct_str_from(path, path.len - 2), ".x .y .z .w .r .g .b .a")
+               ? targeted(arena, member, sct_str_head(path, path.len - 2))
+               : SCT_STR("");
+}
+
+static const sct_node *essence(const sct_node *member) {
+    const sct_node *reference = sct_node_get(member, "objectReference"),
+                   *value = sct_node_get(member, "value");
+    return !override_path(member).len || !value ? member
+           : sct_unity_file_id(reference).len   ? reference
+                                                : value;
+}
+
+static sct_demand demand(const sct_object *object) {
+    return object->role == SCT_ROLE_STAND_IN ? SCT_POINTER : SCT_ALWAYS;
+}
+
+static void align(sct_versions *versions) {
+    sct_unity_align_ids(versions);
+    sct_unity_align_tiles(versions);
+}
+
+static sct_doc *finish(const sct_versions *versions, sct_doc *result) {
+    sct_edits edits = { .arena = result->arena };
+    sct_unity_count_tiles(&edits, versions, result);
+    sct_unity_renumber_siblings(&edits, versions, result);
+    result = sct_doc_edited(result->arena, result, &edits);
+    return result->surveyed ? sct_unity_sort_documents(versions, result) : result;
+}
+
+static sct_str single_kind(const sct_object *component) {
+    for (size_t i = 0; i < SCT_COUNT(single_components); i++)
+        if (sct_str_among(component->type, single_components[i])) return sct_str_of(single_components[i]);
+    return SCT_STR("");
+}
+
+static void find_flaws(sct_doc *doc) {
+    const sct_object *objects = doc->objects.items;
+    uint32_t *latest =
+        SCT_NEW_ARRAY(doc->arena, uint32_t, doc->objects.count); /* of each owner, its last component + 1 */
+    uint32_t *earlier = SCT_NEW_ARRAY(doc->arena, uint32_t, doc->objects.count);
+    SCT_EACH (const sct_ref, ref, doc->refs) {
+        bool is_component = ref->kind == SCT_REF_OWNER && ref->object != SCT_NONE &&
+                            objects[ref->holder].role == SCT_ROLE_COMPONENT;
+        sct_str kind = is_component && objects[ref->holder].tag != SCT_UNITY_MONO_BEHAVIOUR
+                           ? single_kind(&objects[ref->holder])
+                           : SCT_STR("");
+        if (kind.len == 0 || latest[ref->object] == ref->holder + 1) continue;
+        uint32_t other = latest[ref->object];
+        while (other && !sct_str_among(objects[other - 1].type, kind.ptr)) other = earlier[other - 1];
+        sct_flaw flaw = { SCT_RULE_HIERARCHY, SCT_ERROR, ref->holder, ref->target_span.start,
+                          .subject = other ? objects[other - 1].key : kind };
+        if (other)
+            sct_flaws_add(&doc->flaws, doc->arena, flaw, "its object also has a %.*s, and may have only one",
+                          SCT_FMT(objects[other - 1].type));
+        earlier[ref->holder] = latest[ref->object];
+        latest[ref->object] = ref->holder + 1;
+    }
+}
+
+const sct_merge_rules sct_unity_merge_rules = {
+    .fields = fields,
+    .rule_by_looks = rule_by_looks,
+    .tie = tie,
+    .essence = essence,
+    .demand = demand,
+    .spell_text = sct_yaml_spell,
+    .align = align,
+    .finish = finish,
+    .find_flaws = find_flaws,
+};

@@ -1,0 +1,183 @@
+/* A tilemap's cells hold indexes into tables, which each save numbers in its own way. With one set of tables
+ * in every version, equal indexes mean equal tiles, and the cells merge like any other keyed list. */
+#include "unity/merging.h"
+
+#include "base/number.h"
+#include "text/lines.h"
+
+#include <inttypes.h>
+
+static const struct {
+    const char *index, *table;
+} palettes[] = {
+    { "m_TileIndex", "m_TileAssetArray" },
+    { "m_TileSpriteIndex", "m_TileSpriteArray" },
+    { "m_TileMatrixIndex", "m_TileMatrixArray" },
+    { "m_TileColorIndex", "m_TileColorArray" },
+    { "m_TileObjectToInstantiateIndex", "m_TileObjectToInstantiateArray" },
+};
+
+static int64_t integer(const sct_node *node) {
+    int64_t value = 0;
+    return sct_parse_i64(&value, sct_node_text(node)) && value >= INT32_MIN && value <= UINT32_MAX ? value
+                                                                                                   : 0;
+}
+
+/* Cells are saved by z, y and x; the key's first line sorts that way. */
+sct_str sct_unity_cell_key(sct_arena *arena, const sct_node *tile) {
+    const int64_t bias = (int64_t)1 << 32;
+    const sct_node *cell = sct_node_get(tile, "first");
+    int64_t x = integer(sct_node_get(cell, "x")), y = integer(sct_node_get(cell, "y")),
+            z = integer(sct_node_get(cell, "z"));
+    return sct_str_format(arena, "%" PRId64 " %" PRId64 " %" PRId64 "\n%" PRId64 ", %" PRId64 ", %" PRId64,
+                          z + bias, y + bias, x + bias, x, y, z);
+}
+
+static const sct_node *index_in(const sct_node *tile, size_t palette) {
+    return sct_node_get(sct_node_get(tile, "second"), palettes[palette].index);
+}
+
+/* One table for all versions. It starts as ours, so that our indexes stay. */
+typedef struct shared_table {
+    sct_strs data; /* each slot's `m_Data: ...` */
+    sct_map by_value;
+} shared_table;
+
+typedef SCT_VEC(const sct_node *) slots;
+
+static slots slots_of(sct_arena *arena, const sct_node *fields, size_t palette) {
+    slots found = { 0 };
+    SCT_EACH_CHILD (slot, sct_node_get(fields, palettes[palette].table)) SCT_PUSH(arena, found, slot);
+    return found;
+}
+
+static sct_str data_text(const sct_doc *doc, const sct_node *slot) {
+    const sct_node *data = sct_node_get(slot, "m_Data");
+    return data ? sct_doc_slice(doc, sct_node_entry_span(data)) : SCT_STR("m_Data: {fileID: 0}");
+}
+
+/* A slot that no cell uses holds garbage, so a value is learnt only from a cell. */
+static void renumber_cells(sct_edits *edits, shared_table *shared, const sct_doc *doc, const sct_node *fields,
+                           size_t palette, bool is_ours) {
+    sct_arena *arena = edits->arena;
+    slots own = slots_of(arena, fields, palette);
+    sct_str *new_indexes = SCT_NEW_ARRAY(arena, sct_str, own.count);
+    for (size_t i = 0; is_ours && i < own.count; i++)
+        SCT_PUSH(arena, shared->data, data_text(doc, own.items[i]));
+    SCT_EACH_CHILD (tile, sct_node_get(fields, "m_Tiles")) {
+        const sct_node *index = index_in(tile, palette);
+        size_t at = (size_t)integer(index);
+        if (!index || at >= own.count) continue;
+        if (new_indexes[at].len == 0) {
+            sct_buf value = { .arena = arena };
+            sct_node_describe(&value, sct_node_get(own.items[at], "m_Data"));
+            if (sct_map_add(&shared->by_value, sct_buf_str(&value), is_ours ? at : shared->data.count) &&
+                !is_ours)
+                SCT_PUSH(arena, shared->data, data_text(doc, own.items[at]));
+            new_indexes[at] =
+                sct_str_format(arena, "%zu", sct_map_get(&shared->by_value, sct_buf_str(&value)));
+        }
+        if (!sct_str_eq(new_indexes[at], index->text)) sct_edit_replace(edits, index->span, new_indexes[at]);
+    }
+}
+
+static void share_table(sct_edits edits[SCT_SIDES], const sct_versions *versions,
+                        const sct_node *const fields[SCT_SIDES], size_t palette) {
+    static const sct_side sides[] = { SCT_OURS, SCT_THEIRS, SCT_BASE };
+    shared_table shared = { .by_value.arena = versions->arena };
+    for (size_t i = 0; i < SCT_COUNT(sides); i++)
+        if (fields[sides[i]])
+            renumber_cells(&edits[sides[i]], &shared, versions->docs[sides[i]], fields[sides[i]], palette,
+                           i == 0);
+    sct_buf table = { .arena = versions->arena };
+    sct_buf_format(&table, "%s:%s", palettes[palette].table, shared.data.count ? "" : " []");
+    SCT_EACH (const sct_str, data, shared.data)
+        sct_buf_format(&table, "%s  - m_RefCount: 0%s    %.*s", versions->line_end.ptr,
+                       versions->line_end.ptr, SCT_FMT(*data));
+    for (sct_side side = SCT_BASE; side < SCT_SIDES; side++) {
+        const sct_node *own = sct_node_get(fields[side], palettes[palette].table);
+        if (own) sct_edit_replace(&edits[side], sct_node_entry_span(own), sct_buf_str(&table));
+    }
+}
+
+/* Whether every version has the tilemap, each in its own way. */
+static bool read_if_all_differ(const sct_node *fields[SCT_SIDES], const sct_versions *versions, sct_str key) {
+    sct_str texts[SCT_SIDES] = { { 0 } };
+    for (sct_side side = SCT_BASE; side < SCT_SIDES && versions->docs[side]; side++) {
+        const sct_object *object = sct_doc_find(versions->docs[side], key);
+        if (!object || sct_object_is_shared(object)) return false;
+        texts[side] = sct_doc_slice(versions->docs[side], object->span);
+        for (sct_side earlier = SCT_BASE; earlier < side; earlier++)
+            if (sct_str_eq(texts[earlier], texts[side])) return false;
+    }
+    for (sct_side side = SCT_BASE; side < SCT_SIDES; side++)
+        fields[side] = versions->docs[side]
+                           ? sct_unity_fields(versions->docs[side], sct_doc_find(versions->docs[side], key))
+                           : NULL;
+    return true;
+}
+
+/* The notes are the keys of the tilemaps whose tables are shared. */
+void sct_unity_align_tiles(sct_versions *versions) {
+    sct_edits edits[SCT_SIDES] = { { .arena = versions->arena },
+                                   { .arena = versions->arena },
+                                   { .arena = versions->arena } };
+    sct_strs *shared = versions->notes = SCT_NEW(versions->arena, sct_strs);
+    SCT_EACH (const sct_object, object, versions->docs[SCT_OURS]->objects) {
+        const sct_node *fields[SCT_SIDES];
+        if (object->tag != SCT_UNITY_TILEMAP || !read_if_all_differ(fields, versions, object->key)) continue;
+        SCT_PUSH(versions->arena, *shared, object->key);
+        for (size_t palette = 0; palette < SCT_COUNT(palettes); palette++)
+            share_table(edits, versions, fields, palette);
+    }
+    for (sct_side side = SCT_BASE; side < SCT_SIDES && versions->docs[side]; side++)
+        versions->docs[side] = sct_doc_edited(versions->arena, versions->docs[side], &edits[side]);
+}
+
+static void count_uses(sct_edits *edits, const sct_node *fields, size_t palette) {
+    slots table = slots_of(edits->arena, fields, palette);
+    size_t *uses = SCT_NEW_ARRAY(edits->arena, size_t, table.count);
+    SCT_EACH_CHILD (tile, sct_node_get(fields, "m_Tiles")) {
+        size_t at = index_in(tile, palette) ? (size_t)integer(index_in(tile, palette)) : SIZE_MAX;
+        if (at < table.count) uses[at]++;
+    }
+    for (size_t i = 0; i < table.count; i++) {
+        const sct_node *count = sct_node_get(table.items[i], "m_RefCount"),
+                       *data = sct_node_get(table.items[i], "m_Data");
+        if (count && uses[i])
+            sct_edit_replace(edits, count->span, sct_str_format(edits->arena, "%zu", uses[i]));
+        /* A free slot must not keep an asset in use. */
+        if (!uses[i] && sct_unity_file_id(data).len)
+            sct_edit_replace(edits, data->span, SCT_STR("{fileID: 0}"));
+    }
+}
+
+/* The editor only ever grows the bounds, so they are those that hold both sides'. */
+static void join_bounds(sct_edits *edits, const sct_node *fields, const sct_node *ours,
+                        const sct_node *theirs) {
+    for (const char *const *axis = (const char *const[]){ "x", "y", "z", NULL }; *axis; axis++) {
+        const sct_node *origin = sct_node_get(sct_node_get(fields, "m_Origin"), *axis),
+                       *size = sct_node_get(sct_node_get(fields, "m_Size"), *axis);
+        int64_t low = INT64_MAX, high = INT64_MIN;
+        for (int i = 0; i < 2; i++) {
+            int64_t start = integer(sct_node_get(sct_node_get(i ? theirs : ours, "m_Origin"), *axis));
+            int64_t end = start + integer(sct_node_get(sct_node_get(i ? theirs : ours, "m_Size"), *axis));
+            if (start < low) low = start;
+            if (end > high) high = end;
+        }
+        if (!origin || !size) continue;
+        sct_edit_replace(edits, origin->span, sct_str_format(edits->arena, "%" PRId64, low));
+        sct_edit_replace(edits, size->span, sct_str_format(edits->arena, "%" PRId64, high - low));
+    }
+}
+
+void sct_unity_count_tiles(sct_edits *edits, const sct_versions *versions, sct_doc *result) {
+    const sct_strs *shared = versions->notes;
+    sct_doc *ours = versions->docs[SCT_OURS], *theirs = versions->docs[SCT_THEIRS];
+    SCT_EACH (const sct_str, key, *shared) {
+        const sct_node *fields = sct_unity_fields(result, sct_doc_find(result, *key));
+        for (size_t palette = 0; palette < SCT_COUNT(palettes); palette++) count_uses(edits, fields, palette);
+        join_bounds(edits, fields, sct_unity_fields(ours, sct_doc_find(ours, *key)),
+                    sct_unity_fields(theirs, sct_doc_find(theirs, *key)));
+    }
+}

@@ -1,0 +1,22 @@
+/* Unity's own steps around a merge. */
+#ifndef SCT_UNITY_MERGING_H
+#define SCT_UNITY_MERGING_H
+
+#include "merge/rules.h"
+#include "text/splice.h"
+#include "unity/unity.h"
+
+/* merge_ids.c: one fileID for each stripped object, and two for two objects that were given one. */
+void sct_unity_align_ids(sct_versions *versions);
+
+/* merge_tiles.c: gives a tilemap that differs the same tables in every version, and later counts their uses.
+ */
+void sct_unity_align_tiles(sct_versions *versions);
+void sct_unity_count_tiles(sct_edits *edits, const sct_versions *versions, sct_doc *result);
+sct_str sct_unity_cell_key(sct_arena *arena, const sct_node *tile);
+
+/* merge_order.c: m_RootOrder and m_Roots; and the order in which the editor writes documents. */
+void sct_unity_renumber_siblings(sct_edits *edits, const sct_versions *versions, sct_doc *result);
+sct_doc *sct_unity_sort_documents(const sct_versions *versions, sct_doc *result);
+
+#endif

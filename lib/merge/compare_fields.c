@@ -1,0 +1,140 @@
+/* The changes inside one object, field by field. */
+#include "merge/compare.h"
+#include "scene/format.h"
+#include "text/sequence.h"
+
+typedef struct walker {
+    sct_comparer *comparer;
+    sct_rulebook book, strict; /* the first finds changes; the second says whether they are more than noise */
+    sct_parts parts[2];
+    sct_buf path;
+    size_t path_start; /* what comes before is the component's name */
+    bool in_derived;
+} walker;
+
+/* Whether a change is the other face of one that is told already: a rename, a move, a child that came or
+ * went. */
+static bool is_told(const walker *w, const sct_node *const values[SCT_SIDES]) {
+    const sct_comparer *c = w->comparer;
+    bool renames = c->renamed, links = false;
+    for (sct_side side = SCT_BASE; side <= SCT_OURS; side++) {
+        const sct_doc *doc = c->versions.docs[side];
+        const sct_object *object = c->match->objects[side];
+        renames &= !values[side] || sct_str_eq(sct_node_text(values[side]), object->name);
+        sct_refs refs = values[side] ? sct_doc_refs_of(doc, sct_doc_index(doc, object)) : (sct_refs){ 0 };
+        const sct_ref *ref = sct_refs_only_within(refs, values[side] ? values[side]->span : (sct_span){ 0 });
+        if (!ref || sct_ref_opposite(ref->kind) < 0) continue;
+        links |= ref->kind == SCT_REF_PARENT ? c->moved : sct_map_has(&c->told, ref->target);
+    }
+    return renames || links;
+}
+
+static void report(walker *w, const sct_node *parent, const sct_node *const members[SCT_SIDES]) {
+    sct_comparer *c = w->comparer;
+    const sct_node *values[SCT_SIDES] = { members[SCT_BASE], members[SCT_OURS] };
+    for (sct_side side = SCT_BASE; side <= SCT_OURS && w->book.rules->essence; side++)
+        if (values[side]) values[side] = w->book.rules->essence(values[side]);
+    if (is_told(w, values)) return;
+    sct_change_kind kind = !values[SCT_BASE] ? SCT_ADDED : !values[SCT_OURS] ? SCT_REMOVED : SCT_CHANGED;
+    sct_str field = sct_str_from(sct_buf_str(&w->path), w->path_start), texts[2] = { { 0 } };
+    field = sct_str_from(field, sct_str_starts(field, "."));
+    for (sct_side side = SCT_BASE; side <= SCT_OURS && (field.len || kind == SCT_CHANGED); side++)
+        texts[side] = sct_name_value(c, side, c->match->objects[side], values[side]);
+    if (kind == SCT_CHANGED && sct_str_eq(texts[0], texts[1])) /* namesakes */
+        for (sct_side side = SCT_BASE; side <= SCT_OURS; side++)
+            texts[side] = sct_describe_briefly(c->arena, members[side]);
+    sct_change *change = sct_comparer_add(c, kind, field, texts[0], texts[1]);
+    change->is_noise |=
+        w->in_derived ||
+        (w->book.exact && sct_values_equal(&w->strict, parent, members[SCT_BASE], members[SCT_OURS]));
+}
+
+static void walk(walker *w, const sct_node *parent, const sct_node *const values[SCT_SIDES]);
+
+static void walk_members(walker *w, const sct_field_rule *rule, const sct_node *const values[SCT_SIDES]) {
+    const sct_node *parent = sct_any_version(values);
+    sct_members members = sct_members_of(&w->book, rule, values);
+    size_t length = w->path.len;
+    SCT_EACH (const sct_member, member, members) {
+        sct_path_add_step(&w->path, parent, member->key);
+        walk(w, parent, member->values);
+        w->path.len = length;
+    }
+    if (rule->shape != SCT_ORDERED || !sct_members_reordered(w->book.arena, members, SCT_BASE, SCT_OURS))
+        return;
+    sct_str field = sct_str_from(sct_buf_str(&w->path), w->path_start);
+    sct_comparer_add(w->comparer, SCT_REORDERED, sct_str_from(field, sct_str_starts(field, ".")),
+                     (sct_str){ 0 }, (sct_str){ 0 });
+}
+
+static void walk_items(walker *w, const sct_node *const lists[SCT_SIDES]) {
+    sct_arena *arena = w->book.arena;
+    sct_hunks hunks = sct_sequence_diff(arena, sct_describe_items(arena, lists[SCT_BASE]),
+                                        sct_describe_items(arena, lists[SCT_OURS]));
+    const sct_node *old = lists[SCT_BASE]->first, *new = lists[SCT_OURS]->first;
+    size_t old_at = 0, new_at = 0, length = w->path.len;
+    SCT_EACH (const sct_hunk, hunk, hunks) {
+        for (; old_at < hunk->old_start; old_at++, new_at++) old = old->next, new = new->next;
+        while (old_at < hunk->old_end || new_at < hunk->new_end) {
+            const sct_node *items[SCT_SIDES] = { old_at < hunk->old_end ? old : NULL,
+                                                 new_at < hunk->new_end ? new : NULL };
+            sct_buf_format(&w->path, "[%zu]", items[SCT_OURS] ? new_at : old_at);
+            walk(w, lists[SCT_OURS], items);
+            w->path.len = length;
+            if (items[SCT_BASE]) old = old->next, old_at++;
+            if (items[SCT_OURS]) new = new->next, new_at++;
+        }
+    }
+}
+
+static void enter_component(walker *w, const sct_node *const values[SCT_SIDES]) {
+    sct_comparer *c = w->comparer;
+    sct_side side = values[SCT_OURS] ? SCT_OURS : SCT_BASE;
+    SCT_EACH (const sct_part, part, w->parts[side]) {
+        if (part->fields != values[side]) continue;
+        if (!*c->model.change.component) c->model.change.component = sct_str_copy(c->kept, part->type).ptr;
+        w->path_start = w->path.len;
+        return;
+    }
+}
+
+static void walk(walker *w, const sct_node *parent, const sct_node *const values[SCT_SIDES]) {
+    if (sct_values_equal(&w->book, parent, values[SCT_BASE], values[SCT_OURS])) return;
+    const char *component = w->comparer->model.change.component;
+    size_t path_start = w->path_start;
+    bool was_derived = w->in_derived, both = values[SCT_BASE] && values[SCT_OURS];
+    sct_field_rule rule = sct_rule_for(&w->book, parent, values);
+    w->in_derived |= rule.shape == SCT_DERIVED;
+    enter_component(w, values);
+    if (both && sct_has_keyed_members(&rule, values))
+        walk_members(w, &rule, values);
+    else if (both && rule.shape == SCT_PLAIN && values[SCT_BASE]->kind == SCT_LIST &&
+             values[SCT_OURS]->kind == SCT_LIST)
+        walk_items(w, values);
+    else
+        report(w, parent, values);
+    w->comparer->model.change.component = component;
+    w->path_start = path_start;
+    w->in_derived = was_derived;
+}
+
+void sct_compare_fields(sct_comparer *comparer) {
+    walker w = { .comparer = comparer, .book = comparer->book, .path.arena = comparer->book.arena };
+    w.book.type = sct_match_any(comparer->match)->type;
+    w.strict = w.book;
+    w.book.exact = comparer->with_noise;
+    const sct_node *bodies[SCT_SIDES] = { NULL };
+    for (sct_side side = SCT_BASE; side <= SCT_OURS; side++) {
+        sct_doc *doc = comparer->versions.docs[side];
+        const sct_object *object = comparer->match->objects[side];
+        bodies[side] = sct_doc_body(doc, object);
+        if (object->role == SCT_ROLE_ENTITY)
+            doc->format->parts(&w.parts[side], w.book.arena, doc, sct_doc_index(doc, object));
+        const sct_node *only =
+            sct_node_first(bodies[side]); /* a body may be its fields under the object's own type */
+        if (only && !only->next && only->kind == SCT_MAP && sct_str_eq(only->key, object->type))
+            SCT_PUSH(w.book.arena, w.parts[side], (sct_part){ SCT_STR(""), SCT_NONE, only });
+    }
+    walk(&w, NULL, bodies);
+    sct_arena_reset(w.book.arena);
+}

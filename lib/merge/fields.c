@@ -1,0 +1,140 @@
+/* Merging one field: by its bytes if they decide, else member by member, else by what its value means. */
+#include "merge/order.h"
+#include "merge/pieces.h"
+
+static bool is_word_byte(char c) {
+    return sct_is_letter(c) || sct_is_digit(c) || c == '_';
+}
+
+static bool mentions(sct_str text, sct_str word) {
+    for (size_t from = 0, at; (at = sct_str_find(sct_str_from(text, from), word)) != SCT_NO_INDEX;
+         from += at + 1) {
+        size_t start = from + at, end = start + word.len;
+        if ((start == 0 || !is_word_byte(text.ptr[start - 1])) &&
+            (end == text.len || !is_word_byte(text.ptr[end])))
+            return true;
+    }
+    return false;
+}
+
+static const sct_pin *find_pin(const sct_weaver *w, const sct_str texts[SCT_SIDES]) {
+    SCT_EACH (const sct_pin, pin, w->slot->pins)
+        if (mentions(texts[SCT_OURS], pin->word) || mentions(texts[SCT_THEIRS], pin->word)) return pin;
+    return NULL;
+}
+
+static sct_piece settle(sct_weaver *w, const sct_field *field, const char *reason) {
+    sct_clash clash = { .field = sct_buf_str(&w->path), .reason = reason, .match = w->slot->match };
+    for (sct_side side = SCT_BASE; side < SCT_SIDES; side++)
+        clash.values[side] = sct_describe_briefly(w->arena, field->values[side]);
+    sct_side holder = field->values[SCT_OURS] ? SCT_OURS : SCT_THEIRS;
+    clash.takes_value = !field->values[holder]->first || field->values[holder]->flags & SCT_NODE_INLINE;
+    const char *typed;
+    sct_side winner = sct_merger_settle(&typed, w->merger, &w->slot->clashes, clash);
+    return typed ? sct_piece_with_value(w, field, holder, sct_str_of(typed))
+                 : sct_piece_take(w, field, winner);
+}
+
+static sct_side settle_order(sct_weaver *w, const sct_field *collection, sct_placeds kept) {
+    if (!sct_orders_clash(w->arena, kept)) return SCT_OURS;
+    sct_clash clash = { .field = sct_buf_str(&w->path),
+                        .reason = "both sides reordered it",
+                        .match = w->slot->match };
+    for (sct_side side = SCT_BASE; side < SCT_SIDES; side++)
+        clash.values[side] = sct_describe_briefly(w->arena, collection->values[side]);
+    return sct_merger_settle(NULL, w->merger, &w->slot->clashes, clash);
+}
+
+static sct_piece merge_members(sct_weaver *w, const sct_field *collection, const sct_field_rule *rule) {
+    sct_members members = sct_members_of(w->book, rule, collection->values);
+    const sct_side *forced = sct_settle_ties(w, collection, members);
+    sct_piece *pieces = SCT_NEW_ARRAY(w->arena, sct_piece, members.count);
+    sct_placeds kept = { 0 };
+    size_t path_length = w->path.len;
+    for (uint32_t i = 0; i < members.count; i++) {
+        const sct_member *member = &members.items[i];
+        sct_field field = sct_field_of_members(collection, member->values);
+        sct_path_add_step(&w->path, field.parent, member->key);
+        pieces[i] =
+            forced[i] == SCT_SIDES ? sct_merge_field(w, &field) : sct_piece_take(w, &field, forced[i]);
+        pieces[i].gap = sct_piece_gap(w, &field, member->previous);
+        w->path.len = path_length;
+        if (pieces[i].text.ptr)
+            SCT_PUSH(
+                w->arena, kept,
+                (sct_placed){ member->key, { member->places[0], member->places[1], member->places[2] }, i });
+    }
+    /* The order of keys rarely matters, but where it does, as for a script and its variables, it must be
+     * kept. */
+    sct_side winner = rule->shape == SCT_ORDERED ? settle_order(w, collection, kept) : SCT_OURS;
+    sct_order_merge(w->arena, &kept, rule->shape != SCT_SET, winner);
+    sct_pieces ordered = { 0 };
+    SCT_EACH (const sct_placed, placed, kept) SCT_PUSH(w->arena, ordered, pieces[placed->tag]);
+    return sct_pieces_join(w, collection, ordered);
+}
+
+/* Slots shift when one side inserts or removes, and the other's edits would then land on the wrong ones. */
+static bool keeps_its_slots(const sct_field *list) {
+    size_t count = sct_node_count(list->values[SCT_BASE]);
+    return sct_node_count(list->values[SCT_OURS]) == count &&
+           sct_node_count(list->values[SCT_THEIRS]) == count;
+}
+
+static bool equal(const sct_weaver *w, const sct_field *field, sct_side a, sct_side b) {
+    return sct_values_equal(w->book, field->parent, field->values[a], field->values[b]);
+}
+
+static sct_piece take_value(const sct_weaver *w, const sct_field *field, sct_side side) {
+    const sct_node *value = field->values[side];
+    if (!value || (value->first && !(value->flags & SCT_NODE_INLINE))) return sct_piece_take(w, field, side);
+    return sct_piece_with_value(w, field, side, sct_span_text(sct_weaver_text(w, side), value->span));
+}
+
+static sct_piece merge_by_meaning(sct_weaver *w, const sct_field *field, const sct_field_rule *rule) {
+    const sct_node *const *values = field->values;
+    bool both_have = values[SCT_OURS] && values[SCT_THEIRS];
+    if (rule->shape == SCT_DERIVED)
+        return take_value(w, field, both_have ? w->merger->winner : values[SCT_OURS] ? SCT_THEIRS : SCT_OURS);
+    if (equal(w, field, SCT_BASE, SCT_THEIRS)) return take_value(w, field, SCT_OURS);
+    if (equal(w, field, SCT_BASE, SCT_OURS)) return take_value(w, field, SCT_THEIRS);
+    if (equal(w, field, SCT_OURS, SCT_THEIRS)) return take_value(w, field, SCT_OURS);
+    sct_piece merged;
+    bool divisible = both_have && values[SCT_BASE] && (rule->shape == SCT_PLAIN || rule->shape == SCT_TEXT);
+    if (divisible && (sct_merge_items(&merged, w, field) || sct_merge_lines(&merged, w, field)))
+        return merged;
+    if (!both_have)
+        return settle(w, field,
+                      values[SCT_OURS] ? "we changed it, and they removed it"
+                                       : "we removed it, and they changed it");
+    return settle(w, field, values[SCT_BASE] ? "both sides changed it" : "both sides added it, differently");
+}
+
+static bool same_text(sct_str a, sct_str b) {
+    return !a.ptr == !b.ptr && sct_str_eq(a, b);
+}
+
+sct_piece sct_merge_field(sct_weaver *w, const sct_field *field) {
+    sct_piece versions[SCT_SIDES] = { sct_piece_take(w, field, SCT_BASE), sct_piece_take(w, field, SCT_OURS),
+                                      sct_piece_take(w, field, SCT_THEIRS) };
+    const sct_str texts[SCT_SIDES] = { versions[SCT_BASE].text, versions[SCT_OURS].text,
+                                       versions[SCT_THEIRS].text };
+    if (same_text(texts[SCT_OURS], texts[SCT_THEIRS])) return versions[SCT_OURS];
+    const sct_pin *pin = find_pin(w, texts);
+    if (!pin && same_text(texts[SCT_BASE], texts[SCT_THEIRS])) return versions[SCT_OURS];
+    if (!pin && same_text(texts[SCT_BASE], texts[SCT_OURS])) return versions[SCT_THEIRS];
+    sct_field_rule rule = sct_rule_for(w->book, field->parent, field->values);
+    bool by_member = field->values[SCT_OURS] && field->values[SCT_THEIRS] && rule.shape != SCT_DERIVED &&
+                     sct_has_keyed_members(&rule, field->values) && sct_pieces_can_join(field) &&
+                     (rule.shape != SCT_POSITIONAL || keeps_its_slots(field));
+    if (by_member) return merge_members(w, field, &rule);
+    return pin ? versions[pin->side] : merge_by_meaning(w, field, &rule);
+}
+
+void sct_merge_bodies(sct_buf *out, sct_merger *merger, sct_slot *slot,
+                      const sct_node *const bodies[SCT_SIDES]) {
+    sct_weaver w = { merger, slot, merger->book.arena, &merger->book, { .arena = merger->book.arena } };
+    sct_field field = { NULL,
+                        { bodies[SCT_BASE], bodies[SCT_OURS], bodies[SCT_THEIRS] },
+                        { true, true, true } };
+    sct_buf_add(out, sct_merge_field(&w, &field).text);
+}

@@ -1,0 +1,170 @@
+/* Putting the merged objects in order, and joining them into a file. */
+#include "merge/merger.h"
+#include "merge/order.h"
+#include "text/lines.h"
+
+typedef struct layout {
+    sct_merger *merger;
+    const sct_merge_rules *rules;
+    sct_arena *arena;
+    sct_placeds top, *within; /* the outermost slots, and for each slot those that it contains */
+    sct_clashes *clashes;
+} layout;
+
+static sct_side side_of(const sct_match *match) {
+    return match->objects[SCT_OURS] ? SCT_OURS : match->objects[SCT_THEIRS] ? SCT_THEIRS : SCT_BASE;
+}
+
+static sct_placed placed_slot(const sct_merger *merger, uint32_t index) {
+    const sct_match *match = merger->slots[index].match;
+    sct_placed placed = { .key = sct_match_any(match)->key, .tag = index };
+    for (sct_side side = SCT_BASE; side < SCT_SIDES; side++)
+        placed.places[side] = match->objects[side]
+                                  ? sct_doc_index(merger->versions->docs[side], match->objects[side])
+                                  : SCT_NONE;
+    return placed;
+}
+
+static void group_slots(layout *l) {
+    const sct_merger *merger = l->merger;
+    sct_map kept = { .arena = l->arena };
+    if (l->rules->container) l->within = SCT_NEW_ARRAY(l->arena, sct_placeds, merger->matches.count);
+    for (size_t i = 0; l->within && i < merger->matches.count; i++)
+        if (merger->slots[i].text.ptr) sct_map_add(&kept, sct_match_any(merger->slots[i].match)->key, i);
+    for (uint32_t i = 0; i < merger->matches.count; i++) {
+        const sct_match *match = merger->slots[i].match;
+        if (!merger->slots[i].text.ptr) continue;
+        size_t outer = SCT_NO_INDEX;
+        for (sct_str key = { 0 }; l->within && outer == SCT_NO_INDEX; outer = sct_map_get(&kept, key)) {
+            key = l->rules->container(merger->versions->docs[side_of(match)], sct_match_any(match), key);
+            if (key.len == 0) break;
+        }
+        sct_placeds *group = outer == SCT_NO_INDEX ? &l->top : &l->within[outer];
+        SCT_PUSH(l->arena, *group, placed_slot(merger, i));
+    }
+}
+
+/* Turns their order round if it runs against ours, so that what they added lands beside the right neighbour.
+ */
+static void orient(sct_placeds group) {
+    int64_t agreement = 0;
+    const sct_placed *last = NULL;
+    SCT_EACH (const sct_placed, item, group) {
+        if (item->places[SCT_OURS] == SCT_NONE || item->places[SCT_THEIRS] == SCT_NONE) continue;
+        if (last)
+            agreement += (last->places[SCT_OURS] < item->places[SCT_OURS]) ==
+                                 (last->places[SCT_THEIRS] < item->places[SCT_THEIRS])
+                             ? 1
+                             : -1;
+        last = item;
+    }
+    SCT_EACH (sct_placed, item, group)
+        if (agreement < 0 && item->places[SCT_THEIRS] != SCT_NONE)
+            item->places[SCT_THEIRS] = SCT_NONE - 1 - item->places[SCT_THEIRS];
+}
+
+static void order_within(layout *l, uint32_t outer) {
+    sct_placeds *group = &l->within[outer];
+    sct_side winner = SCT_OURS;
+    if (group->count < 2) return;
+    if (l->rules->saves_reversed) orient(*group);
+    if (l->rules->nested_order_matters && sct_orders_clash(l->arena, *group)) {
+        sct_clash clash = { .reason = "both sides reordered its children",
+                            .match = l->merger->slots[outer].match };
+        winner = sct_merger_settle(NULL, l->merger, l->clashes, clash);
+    }
+    sct_order_merge(l->arena, group, l->rules->nested_order_matters, winner);
+}
+
+static int compare_ranks(const void *left, const void *right) {
+    const sct_placed *a = left, *b = right;
+    return a->places[0] != b->places[0] ? SCT_ORDER(a->places[0], b->places[0])
+                                        : SCT_ORDER(a->places[1], b->places[1]);
+}
+
+static void order_top(layout *l) {
+    sct_order_merge(l->arena, &l->top, false, SCT_OURS);
+    if (!l->rules->rank) return;
+    for (uint32_t i = 0; i < l->top.count;
+         i++) { /* the places have done their work, and now hold the sort's keys */
+        sct_placed *item = &l->top.items[i];
+        item->places[0] = l->rules->rank(sct_match_any(l->merger->slots[item->tag].match));
+        item->places[1] = i;
+    }
+    SCT_SORT(l->top, compare_ranks);
+}
+
+/* The text between two objects, or before the first or after the last, in a version where they are
+ * neighbours. */
+static sct_str gap_in(const layout *l, sct_side side, const sct_match *before, const sct_match *after) {
+    const sct_doc *doc = l->merger->versions->docs[side];
+    const sct_object *a = before->objects[side], *b = after->objects[side];
+    return a && b && a + 1 == b ? sct_doc_slice(doc, (sct_span){ a->span.end, b->span.start })
+                                : (sct_str){ 0 };
+}
+
+static void add_usual_gap(sct_buf *out, const layout *l, const sct_match *before, const sct_match *after) {
+    const char *gap =
+        l->rules->gap ? l->rules->gap(sct_match_any(before), after ? sct_match_any(after) : NULL) : "";
+    sct_buf_add(out, sct_with_line_ending(l->arena, sct_str_of(gap), l->merger->versions->line_end));
+}
+
+static void add_gap(sct_buf *out, const layout *l, const sct_match *before, const sct_match *after) {
+    sct_str gap = gap_in(l, SCT_OURS, before, after);
+    if (!gap.ptr) gap = gap_in(l, SCT_THEIRS, before, after);
+    if (!gap.ptr) add_usual_gap(out, l, before, after);
+    sct_buf_add(out, gap.ptr ? gap : l->merger->versions->line_end);
+}
+
+static void add_file_start(sct_buf *out, const layout *l) {
+    sct_str starts[SCT_SIDES] = { { 0 } };
+    for (sct_side side = SCT_BASE; side < SCT_SIDES; side++) {
+        const sct_doc *doc = l->merger->versions->docs[side];
+        if (doc->objects.count) starts[side] = sct_str_head(doc->text, doc->objects.items[0].span.start);
+    }
+    sct_buf_add(out, sct_pick_layout(starts));
+}
+
+/* After a frame comes the spelling of its empty list, which is no part of how the file ends. */
+static void add_file_end(sct_buf *out, const layout *l, const sct_match *last) {
+    sct_str ends[SCT_SIDES] = { { 0 } };
+    for (sct_side side = SCT_BASE; side < SCT_SIDES; side++) {
+        const sct_doc *doc = l->merger->versions->docs[side];
+        if (doc->objects.count == 0) continue;
+        const sct_object *final = &doc->objects.items[doc->objects.count - 1];
+        ends[side] = sct_str_from(doc->text, final->span.end);
+        if (final->role == SCT_ROLE_FRAME)
+            ends[side] = sct_str_from(ends[side], sct_str_find(ends[side], SCT_STR("]")) + 1);
+    }
+    if (last) add_usual_gap(out, l, last, NULL);
+    sct_buf_add(out, sct_pick_layout(ends));
+}
+
+sct_str sct_merger_lay_out(sct_merger *merger, sct_arena *arena, sct_clashes *clashes) {
+    layout l = {
+        .merger = merger, .rules = merger->book.rules, .arena = sct_arena_child(arena), .clashes = clashes
+    };
+    group_slots(&l);
+    order_top(&l);
+    sct_buf out = { .arena = arena };
+    sct_buf_reserve(&out, merger->versions->docs[SCT_OURS]->text.len / 16 * 17);
+    add_file_start(&out, &l);
+    const sct_match *last = NULL;
+    SCT_VEC(sct_placeds) pending = { 0 }; /* not recursion: a hierarchy can be very deep */
+    SCT_PUSH(l.arena, pending, l.top);
+    while (pending.count) {
+        sct_placeds *rest = &pending.items[--pending.count];
+        if (rest->count == 0) continue;
+        uint32_t index = rest->items++->tag;
+        pending.count += --rest->count > 0;
+        if (last) add_gap(&out, &l, last, merger->slots[index].match);
+        sct_buf_add(&out, merger->slots[index].text);
+        last = merger->slots[index].match;
+        if (!l.within) continue;
+        order_within(&l, index);
+        SCT_PUSH(l.arena, pending, l.within[index]);
+    }
+    add_file_end(&out, &l, last);
+    sct_arena_free(l.arena);
+    return sct_buf_str(&out);
+}

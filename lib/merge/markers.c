@@ -1,0 +1,186 @@
+#include "merge/markers.h"
+
+#include "text/lines.h"
+#include "text/sequence.h"
+
+/* Gathers differences until equal text follows, so that neighbours share one pair of markers. */
+typedef struct marker {
+    const sct_marker_style *style;
+    sct_buf out, parts[2];
+    size_t count;
+} marker;
+
+static marker new_marker(sct_arena *arena, const sct_marker_style *style) {
+    return (marker){ style, { .arena = arena }, { { .arena = arena }, { .arena = arena } }, 0 };
+}
+
+static void add_marker_line(marker *m, char mark, const char *label) {
+    if (m->out.len > sct_bom_length(sct_buf_str(&m->out)) && m->out.ptr[m->out.len - 1] != '\n')
+        sct_buf_add(&m->out, m->style->line_end);
+    sct_buf_add_repeated(&m->out, mark, m->style->size);
+    if (label) sct_buf_format(&m->out, " %.*s", (int)strcspn(label, "\r\n"), label);
+    sct_buf_add(&m->out, m->style->line_end);
+}
+
+static void flush(marker *m) {
+    if (m->parts[0].len + m->parts[1].len == 0) return;
+    add_marker_line(m, '<', m->style->ours);
+    sct_buf_add(&m->out, sct_buf_str(&m->parts[0]));
+    add_marker_line(m, '=', NULL);
+    sct_buf_add(&m->out, sct_buf_str(&m->parts[1]));
+    add_marker_line(m, '>', m->style->theirs);
+    m->parts[0].len = m->parts[1].len = 0;
+    m->count++;
+}
+
+static void add_agreed(marker *m, sct_strs pieces, size_t start, size_t end) {
+    if (start < end) flush(m);
+    for (size_t i = start; i < end; i++) sct_buf_add(&m->out, pieces.items[i]);
+}
+
+static void add_disputed(marker *m, int part, sct_strs pieces, size_t start, size_t end) {
+    for (size_t i = start; i < end; i++) sct_buf_add(&m->parts[part], pieces.items[i]);
+}
+
+sct_str sct_mark_lines(size_t *conflicts, sct_arena *arena, const sct_str texts[SCT_SIDES],
+                       const sct_marker_style *style) {
+    marker m = new_marker(arena, style);
+    sct_strs lines[SCT_SIDES];
+    for (sct_side side = SCT_BASE; side < SCT_SIDES; side++)
+        lines[side] = sct_split_lines(arena, texts[side]);
+    if (!texts[SCT_BASE].ptr) lines[SCT_BASE] = lines[SCT_OURS];
+    sct_regions regions = sct_sequence_diff3(arena, lines, true);
+    SCT_EACH (const sct_region, r, regions) {
+        bool both_changed = r->changed[SCT_THEIRS] && (r->changed[SCT_OURS] || !texts[SCT_BASE].ptr);
+        sct_side side = r->changed[SCT_THEIRS] ? SCT_THEIRS : SCT_OURS;
+        if (!both_changed || sct_region_agrees(r, lines, SCT_OURS, SCT_THEIRS)) {
+            add_agreed(&m, lines[side], r->start[side], r->end[side]);
+            continue;
+        }
+        add_disputed(&m, 0, lines[SCT_OURS], r->start[SCT_OURS], r->end[SCT_OURS]);
+        add_disputed(&m, 1, lines[SCT_THEIRS], r->start[SCT_THEIRS], r->end[SCT_THEIRS]);
+    }
+    flush(&m);
+    *conflicts = m.count;
+    return sct_buf_str(&m.out);
+}
+
+/* An object's text, cut into whole fields. */
+typedef struct units {
+    sct_rulebook *book;
+    const sct_doc *doc;
+    uint32_t cut;
+    bool in_derived;
+    sct_strs texts;
+    SCT_VEC(bool) derived;
+} units;
+
+static void cut_at(units *u, uint32_t offset, bool derived) {
+    if (offset > u->cut) {
+        SCT_PUSH(u->book->arena, u->texts, sct_doc_slice(u->doc, (sct_span){ u->cut, offset }));
+        SCT_PUSH(u->book->arena, u->derived, u->in_derived);
+        u->cut = offset;
+    }
+    u->in_derived = derived;
+}
+
+static void cut_members(units *u, const sct_node *collection) {
+    if (!collection || collection->flags & (SCT_NODE_INLINE | SCT_NODE_ALIAS)) return;
+    SCT_EACH_CHILD (member, collection) {
+        sct_shape shape = sct_rule_for(u->book, collection, (const sct_node *[SCT_SIDES]){ member }).shape;
+        cut_at(u, sct_line_start(u->doc->text, member->entry), shape == SCT_DERIVED);
+        if (shape != SCT_WHOLE && shape != SCT_DERIVED) cut_members(u, member);
+    }
+}
+
+/* From the end of the object before it, to the end of its own last line. */
+static sct_span extent_of(const sct_doc *doc, size_t index) {
+    const sct_object *objects = doc->objects.items;
+    uint32_t end = index + 1 < doc->objects.count ? sct_line_after(doc->text, objects[index].span.end)
+                                                  : (uint32_t)doc->text.len;
+    return (sct_span){ index ? sct_line_after(doc->text, objects[index - 1].span.end) : objects[0].span.start,
+                       end };
+}
+
+static bool all_derived(const units *u, size_t start, size_t end) {
+    while (start < end && u->derived.items[start]) start++;
+    return start == end;
+}
+
+static void mark_object(marker *m, sct_rulebook *book, sct_doc *const docs[2], const size_t indexes[2]) {
+    units u[2];
+    const sct_node *bodies[2];
+    book->type = docs[0]->objects.items[indexes[0]].type;
+    for (int i = 0; i < 2; i++) {
+        sct_span extent = extent_of(docs[i], indexes[i]);
+        u[i] = (units){ .book = book, .doc = docs[i], .cut = extent.start };
+        bodies[i] = sct_doc_peek(book->arena, docs[i], &docs[i]->objects.items[indexes[i]]);
+        cut_members(&u[i], bodies[i]);
+        cut_at(&u[i], extent.end, false);
+    }
+    bool same_meaning = bodies[0] && sct_values_equal(book, NULL, bodies[0], bodies[1]);
+    sct_hunks hunks =
+        same_meaning ? (sct_hunks){ 0 } : sct_sequence_diff(book->arena, u[0].texts, u[1].texts);
+    size_t done = 0;
+    SCT_EACH (const sct_hunk, hunk, hunks) {
+        if (all_derived(&u[0], hunk->old_start, hunk->old_end) &&
+            all_derived(&u[1], hunk->new_start, hunk->new_end))
+            continue;
+        add_agreed(m, u[0].texts, done, hunk->old_start);
+        add_disputed(m, 0, u[0].texts, hunk->old_start, hunk->old_end);
+        add_disputed(m, 1, u[1].texts, hunk->new_start, hunk->new_end);
+        done = hunk->old_end;
+    }
+    add_agreed(m, u[0].texts, done, u[0].texts.count);
+    sct_arena_reset(book->arena);
+}
+
+sct_str sct_mark_fields(sct_arena *arena, sct_rulebook *book, sct_doc *ours, sct_doc *theirs,
+                        const sct_marker_style *style) {
+    sct_doc *const docs[2] = { ours, theirs };
+    sct_strs keys[2] = { { 0 } }, texts[2] = { { 0 } };
+    if (ours->objects.count == 0 || theirs->objects.count == 0) return (sct_str){ 0 };
+    for (int i = 0; i < 2; i++) {
+        for (size_t o = 0; o < docs[i]->objects.count; o++) {
+            SCT_PUSH(arena, keys[i], docs[i]->objects.items[o].key);
+            SCT_PUSH(arena, texts[i], sct_doc_slice(docs[i], extent_of(docs[i], o)));
+        }
+    }
+    sct_hunks hunks = sct_sequence_diff(arena, keys[0], keys[1]);
+    SCT_PUSH(arena, hunks, (sct_hunk){ keys[0].count, keys[0].count, keys[1].count, keys[1].count });
+    marker m = new_marker(arena, style);
+    sct_buf_add(&m.out, sct_str_head(ours->text, ours->objects.items[0].span.start));
+    size_t at[2] = { 0, 0 };
+    SCT_EACH (const sct_hunk, hunk, hunks) {
+        for (; at[0] < hunk->old_start; at[0]++, at[1]++) {
+            if (sct_str_eq(texts[0].items[at[0]], texts[1].items[at[1]]))
+                add_agreed(&m, texts[0], at[0], at[0] + 1);
+            else
+                mark_object(&m, book, docs, at);
+        }
+        add_disputed(&m, 0, texts[0], at[0], hunk->old_end);
+        add_disputed(&m, 1, texts[1], at[1], hunk->new_end);
+        at[0] = hunk->old_end;
+        at[1] = hunk->new_end;
+    }
+    flush(&m);
+    return m.count ? sct_buf_str(&m.out) : (sct_str){ 0 };
+}
+
+sct_str sct_unmark(sct_arena *arena, sct_str text) {
+    sct_buf out = { .arena = arena };
+    size_t enclosed = 0;
+    bool inside = false;
+    sct_strs lines = sct_split_lines(arena, text);
+    SCT_EACH (const sct_str, line, lines) {
+        if (sct_find_conflict_marker(*line, false) != 0) {
+            enclosed++;
+            if (!inside) sct_buf_add(&out, *line);
+            continue;
+        }
+        if (inside && enclosed == 0) return (sct_str){ 0 };
+        inside = line->ptr[0] != '>';
+        enclosed = 0;
+    }
+    return sct_buf_str(&out);
+}

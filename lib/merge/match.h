@@ -1,0 +1,28 @@
+/* Which object of one version is which of another. */
+#ifndef SCT_MERGE_MATCH_H
+#define SCT_MERGE_MATCH_H
+
+#include "merge/rules.h"
+
+/* One object, in each version that has it. */
+typedef struct sct_match {
+    const sct_object *objects[SCT_SIDES];
+} sct_match;
+typedef SCT_VEC(sct_match) sct_matches;
+
+/* Objects go by their keys; where a key is shared or absent, by name and content, for which the versions are
+ * surveyed. The base's objects come first, in their order. */
+sct_matches sct_match_objects(sct_versions *versions);
+
+/* For a comparison of surveyed versions: gives the base the new IDs of entities that are left over in both
+ * and have one path of names, notes each as a rekeying, and matches again. */
+sct_matches sct_match_again_by_name(sct_versions *versions, sct_matches matches);
+
+static inline const sct_object *sct_match_any(const sct_match *match) {
+    const sct_object *const *objects = match->objects;
+    return objects[SCT_OURS]     ? objects[SCT_OURS]
+           : objects[SCT_THEIRS] ? objects[SCT_THEIRS]
+                                 : objects[SCT_BASE];
+}
+
+#endif

@@ -1,0 +1,201 @@
+#include "merge/members.h"
+
+#include "base/number.h"
+#include "project/settings.h"
+
+sct_rulebook sct_rulebook_make(sct_arena *arena, const sct_merge_rules *rules, const sct_settings *settings) {
+    sct_rulebook book = { .arena = arena, .rules = rules };
+    if (!settings) return book;
+    SCT_EACH (const sct_str, name, settings->merge_ignore)
+        SCT_PUSH(arena, book.project,
+                 (sct_field_rule){ .names = sct_str_copy(arena, *name).ptr, .shape = SCT_DERIVED });
+    SCT_EACH (const sct_list_key, list, settings->merge_lists) {
+        sct_buf keys = { .arena = arena };
+        SCT_EACH (const sct_str, key, list->keys)
+            sct_buf_format(&keys, "%s%.*s", keys.len ? "+" : "", SCT_FMT(*key));
+        SCT_PUSH(arena, book.project,
+                 (sct_field_rule){ sct_str_copy(arena, list->field).ptr, SCT_ORDERED,
+                                   keys.len ? sct_buf_str(&keys).ptr : NULL, NULL, NULL });
+    }
+    return book;
+}
+
+sct_field_rule sct_rule_for(const sct_rulebook *book, const sct_node *parent,
+                            const sct_node *const values[SCT_SIDES]) {
+    sct_str name = sct_any_version(values)->key;
+    SCT_EACH (const sct_field_rule, rule, book->project)
+        if (sct_str_is(name, rule->names)) return *rule;
+    for (const sct_field_rule *rule = book->rules->fields; name.len && rule->names; rule++)
+        if (sct_str_among(name, rule->names) && (!rule->types || sct_str_among(book->type, rule->types)))
+            return *rule;
+    for (sct_side side = SCT_BASE; side < SCT_SIDES && book->rules->rule_by_looks; side++) {
+        const sct_field_rule *rule = values[side] ? book->rules->rule_by_looks(parent, values[side]) : NULL;
+        if (rule) return *rule;
+    }
+    return (sct_field_rule){ .shape = SCT_PLAIN };
+}
+
+static bool is_blank(const sct_node *value) {
+    return !value || (value->kind == SCT_SCALAR && value->text.len == 0 && !(value->flags & SCT_NODE_QUOTED));
+}
+
+bool sct_has_keyed_members(const sct_field_rule *rule, const sct_node *const values[SCT_SIDES]) {
+    const sct_node *model = NULL;
+    for (sct_side side = SCT_BASE; side < SCT_SIDES; side++) {
+        const sct_node *value = values[side];
+        if (is_blank(value)) continue;
+        if (value->kind == SCT_SCALAR || value->flags & (SCT_NODE_PACKED | SCT_NODE_ALIAS)) return false;
+        if (model && model->first && value->first &&
+            (model->kind != value->kind || !sct_str_eq(model->text, value->text)))
+            return false;
+        if (!model || !model->first) model = value;
+    }
+    return model && rule->shape != SCT_WHOLE &&
+           (model->kind == SCT_MAP || (rule->shape >= SCT_SET && rule->shape <= SCT_POSITIONAL));
+}
+
+static sct_str key_from_fields(sct_arena *arena, const char *choices, const sct_node *item) {
+    for (sct_str rest = sct_str_of(choices); rest.len;) {
+        sct_buf key = { .arena = arena };
+        const sct_node *part = item;
+        for (sct_str fields = sct_str_cut(&rest, ' '); fields.len && part;) {
+            part = sct_node_find(item, sct_str_cut(&fields, '+'));
+            if (key.len) sct_buf_add_char(&key, ' ');
+            sct_node_describe(&key, part);
+        }
+        if (part) return sct_buf_str(&key);
+    }
+    return (sct_str){ 0 };
+}
+
+static sct_str key_of(sct_arena *arena, const sct_field_rule *rule, const sct_node *parent,
+                      const sct_node *item, size_t index) {
+    if (rule->shape == SCT_POSITIONAL) return sct_str_format(arena, "%zu", index);
+    sct_str key = rule->key_of ? rule->key_of(arena, item) : key_from_fields(arena, rule->keys, item);
+    if (key.ptr) return key;
+    if (parent->kind == SCT_MAP) return item->key;
+    sct_buf whole = { .arena = arena };
+    sct_node_describe(&whole, item);
+    return sct_buf_str(&whole);
+}
+
+sct_members sct_members_of(const sct_rulebook *book, const sct_field_rule *rule,
+                           const sct_node *const values[SCT_SIDES]) {
+    static const sct_side sides[] = { SCT_OURS, SCT_THEIRS, SCT_BASE };
+    sct_arena *arena = book->arena;
+    sct_members members = { 0 };
+    sct_map by_key = { .arena = arena };
+    for (size_t s = 0; s < SCT_COUNT(sides); s++) {
+        sct_side side = sides[s];
+        sct_map repeats = { .arena = arena };
+        const sct_node *previous = NULL;
+        uint32_t place = 0;
+        SCT_EACH_CHILD (item, values[side]) {
+            sct_str key = key_of(arena, rule, values[side], item, place);
+            size_t index = sct_map_get(&by_key, key);
+            if (index < members.count &&
+                members.items[index].values[side]) /* the n-th repeat pairs with the n-th */
+                key = sct_str_format(arena, "%.*s (%zu)", SCT_FMT(key), sct_map_tally(&repeats, key) + 2);
+            index = sct_map_get(&by_key, key);
+            if (index >= members.count || members.items[index].values[side]) {
+                *sct_map_at(&by_key, key) = index = members.count;
+                SCT_PUSH(arena, members,
+                         (sct_member){ .key = key, .places = { SCT_NONE, SCT_NONE, SCT_NONE } });
+            }
+            members.items[index].values[side] = item;
+            members.items[index].previous[side] = previous;
+            members.items[index].places[side] = place++;
+            previous = item;
+        }
+    }
+    return members;
+}
+
+bool sct_members_reordered(sct_arena *arena, sct_members members, sct_side a, sct_side b) {
+    uint32_t *places = SCT_NEW_ARRAY(arena, uint32_t, members.count), last = 0;
+    SCT_EACH (const sct_member, member, members)
+        if (member->values[a] && member->values[b]) places[member->places[a]] = member->places[b] + 1;
+    for (size_t i = 0; i < members.count; i++) {
+        if (places[i] && places[i] < last) return true;
+        if (places[i]) last = places[i];
+    }
+    return false;
+}
+
+static bool scalars_equal(const sct_rulebook *book, sct_str a, sct_str b, bool may_be_numbers) {
+    return sct_str_eq(a, b) || (may_be_numbers && !book->exact && sct_numbers_close(a, b));
+}
+
+static bool packed_equal(const sct_rulebook *book, sct_str a, sct_str b) {
+    if (sct_str_eq(a, b)) return true;
+    while (a.len && b.len)
+        if (!scalars_equal(book, sct_str_trim(sct_str_cut(&a, ',')), sct_str_trim(sct_str_cut(&b, ',')),
+                           true))
+            return false;
+    return a.len == b.len;
+}
+
+static bool members_equal(const sct_rulebook *book, const sct_field_rule *rule,
+                          const sct_node *const values[SCT_SIDES]) {
+    sct_members members = sct_members_of(book, rule, values);
+    SCT_EACH (const sct_member, member, members)
+        if (!sct_values_equal(book, sct_any_version(values), member->values[SCT_BASE],
+                              member->values[SCT_OURS]))
+            return false;
+    return rule->shape != SCT_ORDERED || !sct_members_reordered(book->arena, members, SCT_BASE, SCT_OURS);
+}
+
+static bool may_be_number(const sct_node *value) {
+    return !(value->flags & SCT_NODE_QUOTED);
+}
+
+bool sct_values_equal(const sct_rulebook *book, const sct_node *parent, const sct_node *a,
+                      const sct_node *b) {
+    if (a == b || (a && b && a->kind == SCT_SCALAR && b->kind == SCT_SCALAR && sct_str_eq(a->text, b->text)))
+        return true;
+    const sct_node *values[SCT_SIDES] = { a, b };
+    sct_field_rule rule = sct_rule_for(book, parent, values);
+    if (rule.shape == SCT_DERIVED && !book->exact) return true;
+    if (!a || !b) return false;
+    if (a->kind == SCT_SCALAR && b->kind == SCT_SCALAR)
+        return scalars_equal(book, a->text, b->text,
+                             rule.shape != SCT_TEXT && may_be_number(a) && may_be_number(b));
+    if (sct_has_keyed_members(&rule, values)) return members_equal(book, &rule, values);
+    if (a->kind != b->kind || !sct_str_eq(a->text, b->text))
+        return !a->first && !b->first && (is_blank(a) || is_blank(b));
+    if (a->flags & b->flags & SCT_NODE_PACKED)
+        return packed_equal(book, sct_node_packed(a), sct_node_packed(b));
+    const sct_node *x = a->first, *y = b->first;
+    while (x && y && sct_str_eq(x->key, y->key) && sct_values_equal(book, a, x, y)) x = x->next, y = y->next;
+    return !x && !y;
+}
+
+sct_strs sct_describe_items(sct_arena *arena, const sct_node *list) {
+    sct_strs items = { 0 };
+    SCT_EACH_CHILD (item, list) {
+        sct_buf text = { .arena = arena };
+        sct_node_describe(&text, item);
+        SCT_PUSH(arena, items, sct_buf_str(&text));
+    }
+    return items;
+}
+
+sct_str sct_describe_briefly(sct_arena *arena, const sct_node *value) {
+    enum { MOST_BYTES = 400 };
+    if (!value) return (sct_str){ 0 };
+    sct_buf text = { .arena = arena };
+    sct_node_describe(&text, value);
+    if (text.len <= MOST_BYTES) return sct_buf_str(&text);
+    for (text.len = MOST_BYTES; text.len && (text.ptr[text.len] & 0xc0) == 0x80;) text.len--;
+    sct_buf_add(&text, SCT_STR("…"));
+    return sct_buf_str(&text);
+}
+
+void sct_path_add_step(sct_buf *path, const sct_node *parent, sct_str key) {
+    if (sct_str_starts(key, "(") && sct_str_ends(key, ")")) return;
+    key = sct_str_from(key, sct_str_find_last(key, '\n') + 1);
+    if (parent->kind == SCT_MAP)
+        sct_buf_format(path, "%s%.*s", path->len ? "." : "", SCT_FMT(key));
+    else
+        sct_buf_format(path, "[%.*s]", SCT_FMT(key));
+}

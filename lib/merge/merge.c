@@ -1,0 +1,267 @@
+/* The `merge` job: by ID if it can be, and else by lines, with markers that hold both sides. */
+#include "base/file.h"
+#include "base/path.h"
+#include "merge/account.h"
+#include "merge/markers.h"
+#include "merge/merger.h"
+#include "merge/versions.h"
+#include "project/settings.h"
+#include "scene/format.h"
+#include "scene/hierarchy.h"
+#include "text/lines.h"
+#include "vcs/lfs.h"
+
+struct sct_merged {
+    sct_arena *arena;
+    sct_str text;
+    SCT_VEC(sct_conflict) conflicts;
+    size_t unsettled;
+    sct_changes *account;
+};
+
+typedef struct merging {
+    sct_merged **out;
+    sct_input inputs[SCT_SIDES];
+    sct_merge_opts opts;
+
+    sct_arena *arena;
+    sct_merged *merged;
+    sct_str texts[SCT_SIDES];
+    const sct_settings *settings;
+    sct_marker_style style;
+    sct_versions versions;
+} merging;
+
+static const char *const side_names[SCT_SIDES] = { "the base", "ours", "theirs" };
+
+static void add_conflict(merging *m, sct_conflict conflict) {
+    SCT_PUSH(m->arena, m->merged->conflicts, conflict);
+    m->merged->unsettled += conflict.choice == SCT_UNDECIDED;
+}
+
+/* The whole file is the conflict. Only a decision about it can settle that: favouring a side is meant for
+ * fields. */
+static void give_up(merging *m, const char *reason) {
+    sct_conflict conflict = { .key = "file", .id = "", .name = "", .field = "", .reason = reason };
+    m->merged->conflicts.count = m->merged->unsettled = 0;
+    for (size_t i = 0; i < m->opts.decision_count; i++)
+        if (strcmp(m->opts.decisions[i].key, conflict.key) == 0 &&
+            m->opts.decisions[i].choice != SCT_TAKE_VALUE)
+            conflict.choice = m->opts.decisions[i].choice;
+    add_conflict(m, conflict);
+    bool opaque = false;
+    for (sct_side side = SCT_BASE; side < SCT_SIDES; side++)
+        opaque |= sct_is_binary(m->texts[side]) || sct_is_lfs_pointer(m->texts[side]);
+    if (opaque || conflict.choice != SCT_UNDECIDED) {
+        m->merged->text = m->texts[sct_side_chosen(conflict.choice, SCT_OURS)];
+        return;
+    }
+    size_t count;
+    sct_str texts[SCT_SIDES] = { sct_with_line_ending(m->arena, m->texts[SCT_BASE], m->style.line_end),
+                                 m->texts[SCT_OURS],
+                                 sct_with_line_ending(m->arena, m->texts[SCT_THEIRS], m->style.line_end) };
+    m->merged->text = sct_mark_lines(&count, m->arena, texts, &m->style);
+    texts[SCT_BASE] = (sct_str){ 0 };
+    if (count == 0) m->merged->text = sct_mark_lines(&count, m->arena, texts, &m->style);
+}
+
+static void give_up_on_input(merging *m, const sct_doc *faulty) {
+    sct_side side = SCT_BASE;
+    while (side < SCT_THEIRS && m->versions.docs[side] != faulty) side++;
+    size_t count = 1;
+    if (faulty->fault.rule == SCT_RULE_UNREADABLE && m->opts.flags & SCT_MERGE_PLAIN_TEXT)
+        m->merged->text = sct_mark_lines(&count, m->arena, m->texts, &m->style);
+    if (count == 0) return;
+    sct_error err;
+    bool has_place = sct_doc_fail(faulty, &err) == SCT_ERR_SYNTAX;
+    const char *place = has_place ? sct_str_format(m->arena, ", at line %u", (unsigned)err.line).ptr : "";
+    give_up(m, sct_str_format(m->arena, "it cannot be merged by ID: in %s%s, %s", side_names[side], place,
+                              faulty->fault.text)
+                   .ptr);
+}
+
+static const char *label_of(merging *m, const sct_match *match) {
+    sct_side side = match->objects[SCT_OURS] ? SCT_OURS : match->objects[SCT_THEIRS] ? SCT_THEIRS : SCT_BASE;
+    sct_doc *doc = m->versions.docs[side];
+    return sct_object_label(m->arena, doc, sct_doc_index(doc, match->objects[side])).ptr;
+}
+
+static void report_clash(merging *m, const sct_clash *clash) {
+    const sct_object *object = sct_match_any(clash->match);
+    sct_str field = clash->field, rest = field;
+    if (sct_str_eq(sct_str_cut(&rest, '.'), object->type) && rest.len)
+        field = rest; /* the label has the type */
+    add_conflict(
+        m, (sct_conflict){
+               .key = clash->key.ptr,
+               .id = sct_str_copy(m->arena, object->id).ptr,
+               .name = label_of(m, clash->match),
+               .field = field.len ? field.ptr : "",
+               .reason = clash->other
+                             ? sct_str_format(m->arena, "%s %s", clash->reason, label_of(m, clash->other)).ptr
+                             : clash->reason,
+               .base = clash->values[SCT_BASE].ptr,
+               .ours = clash->values[SCT_OURS].ptr,
+               .theirs = clash->values[SCT_THEIRS].ptr,
+               .choice = clash->choice,
+               .takes_value = clash->takes_value,
+           });
+}
+
+static sct_clashes gather_clashes(const sct_merger *merger) {
+    sct_clashes all = { 0 };
+    for (size_t i = 0; i < merger->matches.count; i++)
+        SCT_EACH (const sct_clash, clash, merger->slots[i].clashes) SCT_PUSH(merger->arena, all, *clash);
+    SCT_EACH (const sct_clash, clash, merger->clashes) SCT_PUSH(merger->arena, all, *clash);
+    return all;
+}
+
+static sct_merger new_merger(merging *m, sct_matches matches, sct_side winner) {
+    sct_rulebook book = sct_rulebook_make(m->arena, m->versions.docs[SCT_OURS]->format->merge, m->settings);
+    book.arena = sct_arena_child(m->arena);
+    return (sct_merger){ .arena = m->arena,
+                         .versions = &m->versions,
+                         .book = book,
+                         .opts = &m->opts,
+                         .winner = winner,
+                         .matches = matches };
+}
+
+/* Says what stood in the way, or returns NULL. */
+static const char *merge_by_id(merging *m) {
+    const char *const unsound = "its two sides cannot be combined into a sound file";
+    for (sct_side side = SCT_BASE; side < SCT_SIDES; side++)
+        if (m->versions.docs[side]->irregular)
+            return "it cannot be merged by ID: it is not laid out an object to a block, as the engine writes";
+    if (m->versions.obstacle) return m->versions.obstacle;
+    sct_matches matches = sct_match_objects(&m->versions);
+    sct_merger merger = new_merger(m, matches, sct_side_chosen(m->opts.favor, SCT_OURS));
+    sct_doc *result = sct_versions_faulty(&m->versions) ? NULL : sct_merger_run(&merger);
+    if (!result) return unsound;
+    sct_clashes clashes = gather_clashes(&merger);
+    m->merged->text = result->text;
+    if (clashes.count == 0)
+        return sct_comments_survive(m->arena, &m->versions, result)
+                   ? NULL
+                   : "a comment that one side wrote has no place in the result";
+    if (!sct_versions_survey(&m->versions)) return unsound;
+    SCT_EACH (const sct_clash, clash, clashes) report_clash(m, clash);
+    if (m->merged->unsettled == 0) return NULL;
+    sct_merger rival = new_merger(m, matches, SCT_THEIRS);
+    sct_doc *alternative = sct_merger_run(&rival);
+    m->merged->text = alternative ? sct_mark_fields(m->arena, &merger.book, result, alternative, &m->style)
+                                  : (sct_str){ 0 };
+    return m->merged->text.ptr ? NULL : unsound;
+}
+
+static void merge_changed(merging *m) {
+    sct_str texts[SCT_SIDES] = { m->texts[SCT_BASE], m->texts[SCT_OURS], m->texts[SCT_THEIRS] };
+    if (texts[SCT_OURS].len == 0 || texts[SCT_THEIRS].len == 0) {
+        give_up(m, "one side emptied the file, and the other changed it");
+        return;
+    }
+    sct_str unmarked = sct_find_conflict_marker(texts[SCT_BASE], true) == SCT_NO_INDEX
+                           ? texts[SCT_BASE]
+                           : sct_unmark(m->arena, texts[SCT_BASE]);
+    if (unmarked.ptr) texts[SCT_BASE] = unmarked;
+    const char *obstacle = NULL;
+    const sct_doc *faulty = sct_versions_open(&m->versions, m->arena, m->opts.path, texts, SCT_SIDES);
+    if (!faulty) obstacle = merge_by_id(m);
+    if (obstacle && !sct_versions_survey(&m->versions)) faulty = sct_versions_faulty(&m->versions);
+    if (faulty)
+        give_up_on_input(m, faulty);
+    else if (obstacle)
+        give_up(m, obstacle);
+}
+
+static void merge_texts(merging *m) {
+    const sct_str *texts = m->texts;
+    m->style = (sct_marker_style){ m->opts.marker_size ? m->opts.marker_size : 7,
+                                   m->opts.ours_label ? m->opts.ours_label : "ours",
+                                   m->opts.theirs_label ? m->opts.theirs_label : "theirs",
+                                   sct_line_ending(texts[SCT_OURS]) };
+    if (sct_str_eq(texts[SCT_BASE], texts[SCT_THEIRS]) || sct_str_eq(texts[SCT_OURS], texts[SCT_THEIRS]))
+        m->merged->text = texts[SCT_OURS];
+    else if (sct_str_eq(texts[SCT_BASE], texts[SCT_OURS]))
+        m->merged->text = texts[SCT_THEIRS];
+    else
+        merge_changed(m);
+}
+
+/* A driver that stopped here would leave no markers, so a faulty settings file is only a warning. */
+static void find_settings(merging *m) {
+    sct_error err;
+    if (sct_settings_near(&m->settings, m->arena, m->opts.path, &err) == SCT_OK) return;
+    m->settings = NULL;
+    const char *message = sct_str_format(m->arena, "%s; merging without these settings", err.text).ptr;
+    sct_log_finding(m->opts.log, &(sct_finding){ SCT_WARNING, err.line, err.column, .file = err.file,
+                                                 .message = message });
+}
+
+static sct_status merge(sct_arena *arena, void *context, sct_error *err) {
+    merging *m = context;
+    m->arena = arena;
+    m->merged = SCT_NEW(arena, sct_merged);
+    m->merged->arena = arena;
+    if (!m->opts.path) m->opts.path = m->inputs[SCT_OURS].path ? m->inputs[SCT_OURS].path : "ours";
+    for (sct_side side = SCT_BASE; side < SCT_SIDES; side++)
+        SCT_TRY(sct_input_read(&m->texts[side], arena, m->inputs[side], err));
+    find_settings(m);
+    sct_git *lfs = sct_lfs_unwrap(arena, m->opts.path, m->texts, SCT_SIDES);
+    merge_texts(m);
+    if (m->opts.flags & SCT_MERGE_EXPLAIN && m->merged->unsettled == 0)
+        m->merged->account = sct_account_for(arena, &m->opts, m->texts, m->merged->text);
+    if (lfs) SCT_TRY(sct_lfs_wrap(&m->merged->text, lfs, err));
+    *m->out = m->merged;
+    return SCT_OK;
+}
+
+sct_status sct_merge(sct_merged **out, sct_input base, sct_input ours, sct_input theirs,
+                     const sct_merge_opts *opts, sct_error *err) {
+    merging call = { .out = out, .inputs = { base, ours, theirs } };
+    sct_arena *kept;
+    *out = NULL;
+    SCT_TRY(sct_opts_read(&call.opts, sizeof call.opts, opts, err));
+    if (call.opts.favor > SCT_TAKE_THEIRS)
+        return sct_fail(err, SCT_ERR_ARGUMENT, NULL, "only ours or theirs can be favoured");
+    return sct_call(&kept, merge, &call, err);
+}
+
+void sct_merged_free(sct_merged *merged) {
+    if (merged) sct_arena_free(merged->arena);
+}
+
+sct_str sct_merged_text(const sct_merged *merged) {
+    return merged->text;
+}
+
+typedef struct writing {
+    const char *path;
+    sct_str text;
+} writing;
+
+static sct_status write_result(sct_arena *arena, void *context, sct_error *err) {
+    const writing *call = context;
+    sct_os_info info = sct_os_stat(call->path);
+    sct_str now;
+    bool may_hold_it = info.kind == SCT_REGULAR && info.size == call->text.len &&
+                       sct_file_read(&now, arena, call->path, NULL) == SCT_OK;
+    return may_hold_it && sct_str_eq(now, call->text) ? SCT_OK
+                                                      : sct_file_write(arena, call->path, call->text, err);
+}
+
+sct_status sct_merged_write(const sct_merged *merged, const char *path, sct_error *err) {
+    return sct_call(NULL, write_result, &(writing){ path, merged->text }, err);
+}
+
+const sct_conflict *sct_merged_conflict(const sct_merged *merged, size_t index) {
+    return index < merged->conflicts.count ? &merged->conflicts.items[index] : NULL;
+}
+
+size_t sct_merged_unsettled_count(const sct_merged *merged) {
+    return merged->unsettled;
+}
+
+const sct_changes *sct_merged_account(const sct_merged *merged) {
+    return merged->account;
+}

@@ -1,0 +1,58 @@
+#include "merge/merger.h"
+
+#include "scene/format.h"
+
+#include <inttypes.h>
+
+/* Each round mends every fault that it finds, so rounds are as many as a deleted subtree is deep. */
+enum { MOST_ROUNDS = 200 };
+
+sct_side sct_merger_settle(const char **value, sct_merger *merger, sct_clashes *list, sct_clash clash) {
+    uint64_t hash = sct_hash(clash.field, (uint64_t)(clash.match - merger->matches.items));
+    clash.key = sct_str_format(merger->arena, "%016" PRIx64, sct_hash(sct_str_of(clash.reason), hash));
+    clash.field = sct_str_copy(merger->arena, clash.field);
+    for (sct_side side = SCT_BASE; side < SCT_SIDES; side++)
+        if (clash.values[side].ptr) clash.values[side] = sct_str_copy(merger->arena, clash.values[side]);
+    clash.choice = merger->opts->favor;
+    const char *typed = NULL;
+    for (size_t i = 0; i < merger->opts->decision_count; i++) {
+        const sct_decision *decision = &merger->opts->decisions[i];
+        bool fits = decision->choice != SCT_TAKE_VALUE || (clash.takes_value && decision->value);
+        if (!fits || !sct_str_is(clash.key, decision->key)) continue;
+        clash.choice = decision->choice;
+        typed = decision->choice == SCT_TAKE_VALUE ? decision->value : NULL;
+    }
+    if (value) *value = typed;
+    SCT_PUSH(merger->arena, *list, clash);
+    return sct_side_chosen(clash.choice, merger->winner);
+}
+
+static sct_doc *assemble(sct_merger *merger, sct_arena *round, sct_clashes *order_clashes) {
+    const sct_doc *ours = merger->versions->docs[SCT_OURS];
+    for (size_t i = 0; i < merger->matches.count; i++)
+        if (!merger->slots[i].done) sct_merge_object(merger, &merger->slots[i]);
+    if (merger->met_unreadable) return NULL;
+    sct_doc *result =
+        sct_doc_open(round, ours->path, sct_merger_lay_out(merger, round, order_clashes), ours->format);
+    const sct_merge_rules *rules = merger->book.rules;
+    if (sct_doc_survey(result) && rules->finish) result = rules->finish(merger->versions, result);
+    return result->surveyed ? result : NULL;
+}
+
+sct_doc *sct_merger_run(sct_merger *merger) {
+    merger->slots = SCT_NEW_ARRAY(merger->arena, sct_slot, merger->matches.count);
+    for (size_t i = 0; i < merger->matches.count; i++) merger->slots[i].match = &merger->matches.items[i];
+    for (unsigned rounds = 0; rounds < MOST_ROUNDS; rounds++) {
+        sct_arena *round = sct_arena_child(merger->arena);
+        sct_clashes order_clashes = { 0 };
+        sct_doc *result = assemble(merger, round, &order_clashes);
+        sct_verdict verdict = result ? sct_merger_judge(merger, result) : SCT_HOPELESS;
+        if (verdict == SCT_HOPELESS) break;
+        if (verdict == SCT_SOUND) {
+            SCT_EACH (const sct_clash, clash, order_clashes) SCT_PUSH(merger->arena, merger->clashes, *clash);
+            return result;
+        }
+        sct_arena_free(round);
+    }
+    return NULL;
+}

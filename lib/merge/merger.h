@@ -1,0 +1,97 @@
+/* One pass of a merge by ID. It settles every conflict, as it was told to or else for one side, so its result
+ * is always a whole file. Markers come from comparing the results of two passes: see markers.h. */
+#ifndef SCT_MERGE_MERGER_H
+#define SCT_MERGE_MERGER_H
+
+#include <scenetool/merge.h>
+
+#include "merge/match.h"
+#include "merge/members.h"
+
+typedef struct sct_clash {
+    sct_str key, field;
+    const char *reason;
+    sct_str values[SCT_SIDES]; /* a NULL ptr where a version has none */
+    const sct_match *match;    /* the object that it is about */
+    const sct_match *other; /* for a clash of meaning, the object that the reason ends by naming; or NULL */
+    bool takes_value;
+    sct_choice choice; /* as the caller said, or SCT_UNDECIDED */
+} sct_clash;
+typedef SCT_VEC(sct_clash) sct_clashes;
+
+/* What refers to `word` is taken from one side. */
+typedef struct sct_pin {
+    sct_str word;
+    sct_side side;
+} sct_pin;
+
+/* One object of the result. */
+typedef struct sct_slot {
+    const sct_match *match;
+    sct_str text; /* a NULL ptr if it is not in the result */
+    sct_clashes clashes;
+    bool done;
+    bool needed; /* something refers to it, so a side that only stopped using it does not delete it */
+    bool pinned; /* it is as `side` has it, or lacks it */
+    sct_side side;
+    SCT_VEC(sct_pin) pins;
+} sct_slot;
+
+typedef struct sct_merger {
+    sct_arena *arena;
+    sct_versions *versions;
+    sct_rulebook book;
+    const sct_merge_opts *opts;
+    sct_side winner; /* of the conflicts that the caller has not settled */
+    sct_matches matches;
+    sct_slot *slots;     /* one for each match */
+    sct_clashes clashes; /* those that are no one slot's: of order, and of meaning */
+    bool met_unreadable; /* a body could not be parsed */
+} sct_merger;
+
+/* merger.c */
+
+/* Runs the pass. It returns the result, surveyed; or NULL if an input turned out to be unreadable, or no mix
+ * of the sides is sound. */
+sct_doc *sct_merger_run(sct_merger *merger);
+
+/* Records a conflict in `list`, and returns who wins it. `value` is set to text that was typed for it, or
+ * NULL. */
+sct_side sct_merger_settle(const char **value, sct_merger *merger, sct_clashes *list, sct_clash clash);
+
+/* objects.c: fills in one slot. */
+void sct_merge_object(sct_merger *merger, sct_slot *slot);
+
+/* fields.c: appends the merge of an object's three bodies, from where the body starts to its last line's end.
+ */
+void sct_merge_bodies(sct_buf *out, sct_merger *merger, sct_slot *slot,
+                      const sct_node *const bodies[SCT_SIDES]);
+
+/* layout.c: the file that the slots make. Clashes of order go to `clashes`. */
+sct_str sct_merger_lay_out(sct_merger *merger, sct_arena *arena, sct_clashes *clashes);
+
+/* meaning.c */
+
+typedef enum sct_verdict { SCT_SOUND, SCT_TRY_AGAIN, SCT_HOPELESS } sct_verdict;
+
+/* Looks for faults that the result has and neither side has, and changes the slots to be rid of them. */
+sct_verdict sct_merger_judge(sct_merger *merger, sct_doc *result);
+
+/* comments.c: whether the result has every comment that a side wrote. */
+bool sct_comments_survive(sct_arena *arena, const sct_versions *versions, const sct_doc *result);
+
+static inline sct_side sct_side_chosen(sct_choice choice, sct_side undecided) {
+    return choice == SCT_UNDECIDED     ? undecided
+           : choice == SCT_TAKE_THEIRS ? SCT_THEIRS
+           : choice == SCT_TAKE_BASE   ? SCT_BASE
+                                       : SCT_OURS;
+}
+
+/* Of text that means nothing, such as spacing and comments: theirs if only they changed it, else ours. */
+static inline sct_str sct_pick_layout(const sct_str texts[SCT_SIDES]) {
+    bool ours_unchanged = texts[SCT_BASE].ptr && sct_str_eq(texts[SCT_OURS], texts[SCT_BASE]);
+    if (texts[SCT_THEIRS].ptr && (!texts[SCT_OURS].ptr || ours_unchanged)) return texts[SCT_THEIRS];
+    return texts[SCT_OURS].ptr ? texts[SCT_OURS] : texts[SCT_BASE];
+}
+
+#endif

@@ -1,0 +1,101 @@
+/* Merging one object. Bytes decide wherever they can, so that only what both sides changed is ever parsed. */
+#include "merge/merger.h"
+
+#include "text/lines.h"
+
+static sct_str text_in(const sct_merger *merger, const sct_slot *slot, sct_side side) {
+    const sct_object *object = slot->match->objects[side];
+    return object ? sct_doc_slice(merger->versions->docs[side], object->span) : (sct_str){ 0 };
+}
+
+static bool read_bodies(const sct_node *bodies[SCT_SIDES], sct_merger *merger, const sct_slot *slot) {
+    for (sct_side side = SCT_BASE; side < SCT_SIDES; side++) {
+        const sct_object *object = slot->match->objects[side];
+        bodies[side] = object ? sct_doc_peek(merger->book.arena, merger->versions->docs[side], object) : NULL;
+        merger->met_unreadable |= object && object->role != SCT_ROLE_FRAME && !bodies[side];
+    }
+    return !merger->met_unreadable;
+}
+
+static sct_str settle_whole(sct_merger *merger, sct_slot *slot, const char *reason) {
+    const sct_object *const *objects = slot->match->objects;
+    sct_clash clash = { .reason = reason, .match = slot->match };
+    for (sct_side side = SCT_BASE; side < SCT_SIDES; side++)
+        if (objects[side])
+            clash.values[side] = side == SCT_BASE    ? SCT_STR("(there)")
+                                 : objects[SCT_BASE] ? SCT_STR("(changed)")
+                                                     : SCT_STR("(added)");
+    return text_in(merger, slot, sct_merger_settle(NULL, merger, &slot->clashes, clash));
+}
+
+static sct_str merge_deletion(sct_merger *merger, sct_slot *slot, sct_side keeper) {
+    sct_str kept = text_in(merger, slot, keeper);
+    const sct_node *bodies[SCT_SIDES];
+    if (slot->needed) return kept;
+    if (sct_str_eq(kept, text_in(merger, slot, SCT_BASE)) || !read_bodies(bodies, merger, slot))
+        return (sct_str){ 0 };
+    const sct_merge_rules *rules = merger->book.rules;
+    bool only_points = rules->demand && rules->demand(slot->match->objects[keeper]) == SCT_POINTER;
+    if (only_points || sct_values_equal(&merger->book, NULL, bodies[SCT_BASE], bodies[keeper]))
+        return (sct_str){ 0 };
+    return settle_whole(merger, slot,
+                        keeper == SCT_OURS ? "we changed it, and they deleted it"
+                                           : "we deleted it, and they changed it");
+}
+
+static sct_str merge_parsed(sct_merger *merger, sct_slot *slot, const sct_node *const bodies[SCT_SIDES]) {
+    sct_str leads[SCT_SIDES] = { { 0 } }, tails[SCT_SIDES] = { { 0 } };
+    for (sct_side side = SCT_BASE; side < SCT_SIDES; side++) {
+        if (!bodies[side]) continue;
+        const sct_doc *doc = merger->versions->docs[side];
+        sct_span span = slot->match->objects[side]->span;
+        uint32_t end = sct_line_end(doc->text, bodies[side]->span.end);
+        leads[side] = sct_doc_slice(doc, (sct_span){ span.start, bodies[side]->entry });
+        tails[side] = sct_doc_slice(doc, (sct_span){ end < span.end ? end : span.end, span.end });
+    }
+    sct_buf out = { .arena = merger->arena };
+    sct_buf_add(&out, sct_pick_layout(leads));
+    sct_merge_bodies(&out, merger, slot, bodies);
+    sct_buf_add(&out, sct_pick_layout(tails));
+    return sct_buf_str(&out);
+}
+
+static sct_str merge_present(sct_merger *merger, sct_slot *slot, const sct_str texts[SCT_SIDES]) {
+    const sct_object *const *objects = slot->match->objects;
+    const sct_node *bodies[SCT_SIDES];
+    if (sct_str_eq(texts[SCT_OURS], texts[SCT_THEIRS])) return texts[SCT_OURS];
+    if (objects[SCT_BASE] && slot->pins.count == 0) {
+        if (sct_str_eq(texts[SCT_BASE], texts[SCT_THEIRS])) return texts[SCT_OURS];
+        if (sct_str_eq(texts[SCT_BASE], texts[SCT_OURS])) return texts[SCT_THEIRS];
+    }
+    if (objects[SCT_OURS]->role == SCT_ROLE_FRAME || !read_bodies(bodies, merger, slot))
+        return sct_pick_layout(texts);
+    /* Without a base, what only one side has may as well have been deleted by the other. Settings are made by
+     * the engine, not by a person, so there a field that one side lacks is only from an older version. */
+    const sct_merge_rules *rules = merger->book.rules;
+    bool by_field = objects[SCT_BASE] || objects[SCT_OURS]->role == SCT_ROLE_SETTINGS ||
+                    (rules->demand && rules->demand(objects[SCT_OURS]) != SCT_ALWAYS);
+    if (by_field || sct_values_equal(&merger->book, NULL, bodies[SCT_OURS], bodies[SCT_THEIRS]))
+        return merge_parsed(merger, slot, bodies);
+    return settle_whole(merger, slot, "both sides added it, differently");
+}
+
+static sct_str merge_slot(sct_merger *merger, sct_slot *slot) {
+    sct_str texts[SCT_SIDES] = { text_in(merger, slot, SCT_BASE), text_in(merger, slot, SCT_OURS),
+                                 text_in(merger, slot, SCT_THEIRS) };
+    if (texts[SCT_OURS].ptr && texts[SCT_THEIRS].ptr) return merge_present(merger, slot, texts);
+    sct_side holder = texts[SCT_OURS].ptr ? SCT_OURS : SCT_THEIRS;
+    return texts[SCT_BASE].ptr && texts[holder].ptr ? merge_deletion(merger, slot, holder) : texts[holder];
+}
+
+void sct_merge_object(sct_merger *merger, sct_slot *slot) {
+    slot->done = true;
+    if (slot->pinned) { /* its conflicts stand, although they no longer decide anything */
+        slot->text = text_in(merger, slot, slot->side);
+        return;
+    }
+    slot->clashes.count = 0;
+    merger->book.type = sct_match_any(slot->match)->type;
+    slot->text = merge_slot(merger, slot);
+    sct_arena_reset(merger->book.arena);
+}

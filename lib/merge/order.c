@@ -1,0 +1,169 @@
+#include "merge/order.h"
+
+#include "text/sequence.h"
+
+typedef struct entry {
+    uint32_t place, item;
+} entry;
+typedef SCT_VEC(entry) entries;
+
+typedef struct orderer {
+    sct_arena *arena;
+    sct_placeds items;
+    entries along[SCT_SIDES]; /* the items that each version has, in its order */
+} orderer;
+
+static int compare_places(const void *a, const void *b) {
+    return SCT_ORDER(((const entry *)a)->place, ((const entry *)b)->place);
+}
+
+static orderer line_up(sct_arena *arena, sct_placeds items) {
+    orderer o = { .arena = arena, .items = items };
+    for (sct_side side = SCT_BASE; side < SCT_SIDES; side++) {
+        bool sorted = true;
+        SCT_RESERVE(arena, o.along[side], items.count);
+        for (uint32_t i = 0; i < items.count; i++) {
+            entry e = { items.items[i].places[side], i };
+            if (e.place == SCT_NONE) continue;
+            sorted &=
+                o.along[side].count == 0 || o.along[side].items[o.along[side].count - 1].place < e.place;
+            o.along[side].items[o.along[side].count++] = e;
+        }
+        if (!sorted) SCT_SORT(o.along[side], compare_places);
+    }
+    return o;
+}
+
+static bool on_both_sides(const orderer *o, uint32_t item) {
+    return o->items.items[item].places[SCT_OURS] != SCT_NONE &&
+           o->items.items[item].places[SCT_THEIRS] != SCT_NONE;
+}
+
+/* The items that all three have, in one version's order, each as the bytes of its index. */
+static sct_strs shared_in_order(const orderer *o, sct_side side) {
+    sct_strs shared = { 0 };
+    SCT_EACH (const entry, e, o->along[side])
+        if (on_both_sides(o, e->item) && o->items.items[e->item].places[SCT_BASE] != SCT_NONE)
+            SCT_PUSH(o->arena, shared, (sct_str){ (const char *)&e->item, sizeof e->item });
+    return shared;
+}
+
+static bool same_order(sct_strs a, sct_strs b) {
+    for (size_t i = 0; i < a.count; i++)
+        if (!sct_str_eq(a.items[i], b.items[i])) return false;
+    return true;
+}
+
+/* Both sides have moved items. That merges if the moves lie apart, and leave each item there once. */
+static bool merge_moves(entries *out, const orderer *o, const sct_strs shared[SCT_SIDES]) {
+    sct_regions regions = sct_sequence_diff3(o->arena, shared, true);
+    bool *placed = SCT_NEW_ARRAY(o->arena, bool, o->items.count);
+    SCT_EACH (const sct_region, region, regions) {
+        if (region->changed[SCT_OURS] && region->changed[SCT_THEIRS] &&
+            !sct_region_agrees(region, shared, SCT_OURS, SCT_THEIRS))
+            return false;
+        sct_side side = region->changed[SCT_THEIRS] ? SCT_THEIRS : SCT_OURS;
+        for (size_t i = region->start[side]; i < region->end[side]; i++) {
+            entry e = { 0 };
+            memcpy(&e.item, shared[side].items[i].ptr, sizeof e.item);
+            if (placed[e.item]) return false;
+            placed[e.item] = true;
+            SCT_PUSH(o->arena, *out, e);
+        }
+    }
+    return out->count == shared[SCT_BASE].count;
+}
+
+/* Finds the order of what both sides have: one side's, or else a blend. Returns false on a clash. */
+static bool find_spine(entries *spine, const orderer *o) {
+    sct_strs shared[SCT_SIDES] = { shared_in_order(o, SCT_BASE), shared_in_order(o, SCT_OURS),
+                                   shared_in_order(o, SCT_THEIRS) };
+    *spine = o->along[SCT_OURS];
+    if (same_order(shared[SCT_OURS], shared[SCT_THEIRS]) || same_order(shared[SCT_BASE], shared[SCT_THEIRS]))
+        return true;
+    *spine = o->along[SCT_THEIRS];
+    if (same_order(shared[SCT_BASE], shared[SCT_OURS])) return true;
+    *spine = (entries){ 0 };
+    return merge_moves(spine, o, shared);
+}
+
+bool sct_orders_clash(sct_arena *arena, sct_placeds items) {
+    orderer o = line_up(arena, items);
+    entries spine;
+    return !find_spine(&spine, &o);
+}
+
+static int compare_keys(const orderer *o, const entry *a, const entry *b) {
+    return sct_compare_naturally(o->items.items[a->item].key, o->items.items[b->item].key);
+}
+
+static bool keys_rise(const orderer *o, sct_side side) {
+    for (size_t i = 1; i < o->along[side].count; i++)
+        if (compare_keys(o, &o->along[side].items[i - 1], &o->along[side].items[i]) > 0) return false;
+    return true;
+}
+
+typedef struct layout {
+    const orderer *o;
+    bool *on_spine, *placed;
+    uint32_t
+        *run_start[SCT_SIDES]; /* for each item on the spine, where what follows it starts along that side */
+    int sorted;                /* whether both sides are in the order of their keys; -1 until it is asked */
+    sct_placeds out;
+} layout;
+
+static const entry *next_in_run(const layout *l, sct_side side, uint32_t at) {
+    const entries *along = &l->o->along[side];
+    return at < along->count && !l->on_spine[along->items[at].item] ? &along->items[at] : NULL;
+}
+
+static void place(layout *l, uint32_t item) {
+    if (!l->placed[item]) l->out.items[l->out.count++] = l->o->items.items[item];
+    l->placed[item] = true;
+}
+
+/* Each side's additions stay together, the lesser first key leading; in a sorted collection they interleave.
+ */
+static void place_runs(layout *l, uint32_t ours_at, uint32_t theirs_at) {
+    uint32_t at[SCT_SIDES] = { 0, ours_at, theirs_at };
+    for (;;) {
+        const entry *ours = next_in_run(l, SCT_OURS, at[SCT_OURS]),
+                    *theirs = next_in_run(l, SCT_THEIRS, at[SCT_THEIRS]), *next;
+        if (!ours && !theirs) return;
+        if (ours && theirs && l->sorted < 0)
+            l->sorted = keys_rise(l->o, SCT_OURS) && keys_rise(l->o, SCT_THEIRS);
+        sct_side side = !theirs || (ours && compare_keys(l->o, ours, theirs) <= 0) ? SCT_OURS : SCT_THEIRS;
+        while ((next = next_in_run(l, side, at[side]))) {
+            place(l, next->item);
+            at[side]++;
+            if (l->sorted > 0) break;
+        }
+    }
+}
+
+void sct_order_merge(sct_arena *arena, sct_placeds *items, bool matters, sct_side winner) {
+    if (items->count < 2) return;
+    orderer o = line_up(arena, *items);
+    entries spine = o.along[SCT_OURS];
+    if (matters && !find_spine(&spine, &o)) spine = o.along[winner];
+    layout l = { .o = &o,
+                 .on_spine = SCT_NEW_ARRAY(arena, bool, items->count),
+                 .placed = SCT_NEW_ARRAY(arena, bool, items->count),
+                 .sorted = -1 };
+    SCT_RESERVE(arena, l.out, items->count);
+    SCT_EACH (const entry, e, spine) l.on_spine[e->item] = on_both_sides(&o, e->item);
+    for (sct_side side = SCT_OURS; side < SCT_SIDES; side++) {
+        l.run_start[side] = SCT_NEW_ARRAY(arena, uint32_t, items->count);
+        for (uint32_t i = 0; i < o.along[side].count; i++)
+            l.run_start[side][o.along[side].items[i].item] = i + 1;
+    }
+    place_runs(&l, 0, 0);
+    SCT_EACH (const entry, e, spine) {
+        if (!l.on_spine[e->item]) continue;
+        place(&l, e->item);
+        place_runs(&l, l.run_start[SCT_OURS][e->item], l.run_start[SCT_THEIRS][e->item]);
+    }
+    SCT_EACH (const entry, e, o.along[SCT_BASE]) /* what a decision took back from the base */
+        place(&l, e->item);
+    *items = l.out;
+}

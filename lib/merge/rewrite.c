@@ -1,0 +1,95 @@
+#include "merge/rules.h"
+
+#include "scene/format.h"
+#include "text/lines.h"
+#include "text/splice.h"
+
+static sct_doc *reopen(sct_arena *arena, const sct_doc *doc, sct_str text) {
+    sct_doc *fresh = sct_doc_open(arena, doc->path, text, doc->format);
+    (void)sct_doc_survey(fresh);
+    return fresh;
+}
+
+sct_doc *sct_doc_edited(sct_arena *arena, sct_doc *doc, sct_edits *edits) {
+    return edits->count ? reopen(arena, doc, sct_splice(arena, doc->text, edits)) : doc;
+}
+
+static void replace_id(sct_edits *edits, const sct_doc *doc, sct_span span, sct_str id) {
+    if (sct_str_starts(sct_doc_slice(doc, span), "\"")) span = (sct_span){ span.start + 1, span.end - 1 };
+    if (id.len && !sct_str_eq(sct_doc_slice(doc, span), id)) sct_edit_replace(edits, span, id);
+}
+
+sct_doc *sct_doc_renumbered(sct_arena *arena, sct_doc *doc, const sct_str *new_ids) {
+    sct_edits edits = { .arena = arena };
+    for (size_t i = 0; i < doc->objects.count; i++)
+        replace_id(&edits, doc, doc->objects.items[i].id_span, new_ids[i]);
+    SCT_EACH (const sct_ref, ref, doc->refs)
+        if (ref->object != SCT_NONE) replace_id(&edits, doc, ref->target_span, new_ids[ref->object]);
+    return sct_doc_edited(arena, doc, &edits);
+}
+
+sct_doc *sct_doc_rearranged(sct_arena *arena, sct_doc *doc, const uint32_t *order, size_t count) {
+    const sct_object *objects = doc->objects.items;
+    size_t in_place = 0;
+    while (in_place < count && order[in_place] == in_place) in_place++;
+    if (in_place == doc->objects.count || count == 0) return doc;
+    const sct_merge_rules *rules = doc->format->merge;
+    sct_str line_end = sct_line_ending(doc->text);
+    sct_buf out = { .arena = arena };
+    sct_buf_reserve(&out, doc->text.len);
+    sct_buf_add(&out, sct_str_head(doc->text, objects[0].span.start));
+    for (size_t i = 0; i < count; i++) {
+        const sct_object *object = &objects[order[i]], *previous = i ? &objects[order[i - 1]] : NULL;
+        if (previous && previous + 1 == object) {
+            sct_buf_add(&out, sct_doc_slice(doc, (sct_span){ previous->span.end, object->span.start }));
+        } else if (previous) {
+            sct_buf_add(&out, sct_with_line_ending(arena,
+                                                   sct_str_of(rules->gap ? rules->gap(previous, object) : ""),
+                                                   line_end));
+            sct_buf_add(&out, line_end);
+        }
+        sct_buf_add(&out, sct_doc_slice(doc, object->span));
+    }
+    sct_buf_add(&out, sct_str_from(doc->text, objects[doc->objects.count - 1].span.end));
+    return reopen(arena, doc, sct_buf_str(&out));
+}
+
+void sct_buf_add_shifted(sct_buf *out, sct_str text, int64_t shift) {
+    for (uint32_t next; shift && (next = sct_line_after(text, 0)) < text.len;) {
+        sct_buf_add(out, sct_str_head(text, next));
+        text = sct_str_from(text, next);
+        if (shift > 0 && text.ptr[0] != '\n' && text.ptr[0] != '\r')
+            sct_buf_add_repeated(out, ' ', (size_t)shift);
+        for (int64_t left = shift; left < 0 && sct_str_starts(text, " "); left++)
+            text = sct_str_from(text, 1);
+    }
+    sct_buf_add(out, text);
+}
+
+bool sct_versions_survey(sct_versions *versions) {
+    for (sct_side side = SCT_BASE; side < SCT_SIDES; side++)
+        if (versions->docs[side] && !sct_doc_survey(versions->docs[side])) return false;
+    return true;
+}
+
+static size_t count_digits(sct_str text) {
+    size_t count = 0;
+    while (count < text.len && sct_is_digit(text.ptr[count])) count++;
+    return count;
+}
+
+int sct_compare_naturally(sct_str a, sct_str b) {
+    bool a_negative = sct_str_starts(a, "-"), b_negative = sct_str_starts(b, "-");
+    if (a_negative != b_negative) return a_negative ? -1 : 1;
+    int sign = a_negative ? -1 : 1;
+    while (a.len && b.len) {
+        size_t a_digits = count_digits(a), b_digits = count_digits(b),
+               step = a_digits && b_digits ? a_digits : 1;
+        if (a_digits && b_digits && a_digits != b_digits) return sign * SCT_ORDER(a_digits, b_digits);
+        int order = memcmp(a.ptr, b.ptr, step);
+        if (order) return sign * SCT_ORDER(order, 0);
+        a = sct_str_from(a, step);
+        b = sct_str_from(b, step);
+    }
+    return SCT_ORDER(a.len, b.len);
+}

@@ -1,0 +1,128 @@
+/* What a format says about comparing and merging its files. There is one differ and one merger; this is all
+ * that they know of an engine. */
+#ifndef SCT_MERGE_RULES_H
+#define SCT_MERGE_RULES_H
+
+#include "scene/doc.h"
+#include "text/splice.h"
+
+/* The versions of a merge. A comparison of two has no THEIRS. */
+typedef enum sct_side { SCT_BASE, SCT_OURS, SCT_THEIRS, SCT_SIDES } sct_side;
+
+static inline sct_side sct_other_side(sct_side side) {
+    return side == SCT_OURS ? SCT_THEIRS : SCT_OURS;
+}
+
+typedef enum sct_shape {
+    SCT_PLAIN, /* a map goes by its keys, a list by its items where that is unambiguous, and text by lines */
+    SCT_WHOLE, /* changes as one */
+    SCT_TEXT,  /* is never a number, so `1.10` is not `1.1` */
+    SCT_SET,   /* its items have keys, and their order means nothing */
+    SCT_ORDERED,    /* its items have keys, and their order matters */
+    SCT_POSITIONAL, /* an item's index is its key */
+    SCT_DERIVED     /* follows from other fields, or means nothing: it is never a change or a conflict */
+} sct_shape;
+
+typedef struct sct_field_rule {
+    const char *names; /* of the fields that it is for, parted by spaces; NULL ends a table */
+    sct_shape shape;
+    /* What tells items apart: `ID Name` is the first of those fields that an item has, and `a+b` is both.
+     * With neither this nor `key_of`, it is the whole item. */
+    const char *keys;
+    const char *types; /* only in objects of these types; NULL for all */
+    /* A NULL ptr falls back on the usual. People are shown only what follows a key's last line end. */
+    sct_str (*key_of)(sct_arena *arena, const sct_node *item);
+} sct_field_rule;
+
+typedef enum sct_demand {
+    SCT_ALWAYS,    /* a person made it */
+    SCT_WHEN_USED, /* it is written while something refers to it, so a side that lacks it has only stopped
+                      using it */
+    SCT_POINTER    /* the same, and it holds nothing but the address of something else */
+} sct_demand;
+
+/* An entity of ours whose key was another in the base, before that was rewritten. What did not change is
+ * empty. */
+typedef struct sct_rekeying {
+    sct_str key;
+    sct_str old_key, old_name, old_parent;
+} sct_rekeying;
+
+/* A merge or a comparison, as a format's own steps see it. They work on whole texts: each step makes edits,
+ * and the document is opened anew. */
+typedef struct sct_versions {
+    sct_arena *arena;
+    sct_doc *docs[SCT_SIDES]; /* with one kind of line end; THEIRS is NULL in a comparison */
+    sct_str line_end;
+    SCT_VEC(sct_rekeying) rekeyings;
+    const char *obstacle; /* why `align` found that they cannot be merged by ID, or NULL */
+    void *notes;          /* the format's own, from `align` to `finish` */
+} sct_versions;
+
+typedef struct sct_merge_rules {
+    const sct_field_rule *fields;
+
+    /* Optional: the rule for a value that the table does not name, by its looks; or NULL. */
+    const sct_field_rule *(*rule_by_looks)(const sct_node *parent, const sct_node *value);
+
+    /* Optional: a name that the members of `parent` which change as one have in common; else nothing. */
+    sct_str (*tie)(sct_arena *arena, const sct_node *parent, const sct_node *member);
+
+    /* Optional: the part of a member that a person wants to see, where its key tells the rest; else the
+     * member. */
+    const sct_node *(*essence)(const sct_node *member);
+
+    /* Optional: why the engine writes this object. */
+    sct_demand (*demand)(const sct_object *object);
+
+    /* Optional: objects that nest. Gives the key of the object that this one is written after and within;
+     * given its last answer, the next further out; and at last nothing. */
+    sct_str (*container)(const sct_doc *doc, const sct_object *object, sct_str last);
+
+    /* Optional: outermost objects are written in rising rank. */
+    unsigned (*rank)(const sct_object *object);
+
+    bool nested_order_matters; /* the order of the objects within another is that of siblings */
+    bool saves_reversed;       /* saving may turn that order round */
+
+    /* Spelling. `gap` is optional: what stands between two objects, or after the last, besides one line end.
+     */
+    const char *(*gap)(const sct_object *before, const sct_object *after);
+    const char *(*separator)(const sct_node *inline_collection);
+    void (*spell_text)(sct_buf *out, sct_str text);
+    bool empty_on_own_line; /* `[]` goes under its key, not beside it */
+    char comment;           /* what starts one, or 0 */
+
+    /* Optional: rewrites the versions so that one thing has one key and one spelling in all of them. */
+    void (*align)(sct_versions *versions);
+
+    /* Optional: undoes what `align` did, and makes derived fields right. It returns the result, or a new one.
+     */
+    sct_doc *(*finish)(const sct_versions *versions, sct_doc *result);
+
+    /* Optional: adds to a surveyed document the flaws that a merge must not make, beyond those of `check`. A
+     * flaw's subject is the key of the other object that it is about. */
+    void (*find_flaws)(sct_doc *doc);
+} sct_merge_rules;
+
+/* Tools for a format's steps: rewrite.c */
+
+/* The document with the edits made: itself if there are none, else a new one, surveyed or with a fault. */
+sct_doc *sct_doc_edited(sct_arena *arena, sct_doc *doc, sct_edits *edits);
+
+/* The document with new IDs, one for each object or nothing, and with its references following. */
+sct_doc *sct_doc_renumbered(sct_arena *arena, sct_doc *doc, const sct_str *new_ids);
+
+/* The document with its objects in this order, which may leave some out. */
+sct_doc *sct_doc_rearranged(sct_arena *arena, sct_doc *doc, const uint32_t *order, size_t count);
+
+/* Appends text whose first line is in place already, moving its other lines by `shift` columns. */
+void sct_buf_add_shifted(sct_buf *out, sct_str text, int64_t shift);
+
+/* Surveys every version, and says whether all can be read. */
+bool sct_versions_survey(sct_versions *versions);
+
+/* Numbers by their value, a minus sign counting, and other text by its bytes. */
+int sct_compare_naturally(sct_str a, sct_str b);
+
+#endif
