@@ -18,3 +18,9 @@ all: $(BUILD)/libscenetool-pack.a
 $(BUILD)/libscenetool-pack.a: $(READER_OBJECTS)
 	@rm -f $@
 	@echo $(AR) qcs $@ ...; $(AR) qcs $@ $^
+
+# The example is linked as a game would link it, which shows that the reader needs nothing else.
+test: $(BUILD)/tests/examples/load_scene
+$(BUILD)/tests/examples/load_scene: tests/examples/load_scene.c $(BUILD)/libscenetool-pack.a
+	@mkdir -p $(@D)
+	$(CC) -std=c11 -Ilib/include $(WARNINGS) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lzstd

@@ -10,6 +10,8 @@
     { "camera", "NAME", "look through this camera, not the main one", 0 }, \
     { "fit", NULL, "show everything; the default where there is no camera", 0 }, \
     { "alpha-threshold", "A", "pick through whatever has no more alpha than A; 0 by default", 0 }, \
+    { "scene", "ID", "in a pack, this scene and not the start scene", 0 }, \
+    { "mount", "PACK", "lay this pack over the first; may be repeated", 0 }, \
     { "backend", "osmesa|egl", "draw with this one, not the first that works", 0 }
 /* clang-format on */
 

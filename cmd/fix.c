@@ -1,5 +1,6 @@
 #include "command.h"
 #include "output.h"
+#include "rework.h"
 
 #include <stdlib.h>
 
@@ -47,6 +48,7 @@ static void print_as_text(const sct_repairs *repairs, bool dry_run, bool quiet) 
 }
 
 static int run(const invocation *call) {
+    if (has_option(call, "register") || has_option(call, "to-handles")) return register_assets(call);
     bool dry_run = has_option(call, "dry-run");
     sct_fix_opts opts = SCT_FIX_OPTS(.log = &call->log, .base = option_value(call, "base"));
     if (!option_number(&opts.seed, call, "seed", 0, UINT64_MAX)) return EXIT_FAILED;
@@ -83,6 +85,8 @@ const command fix_command = {
             { "base", "REV|FILE", "the version that shows who had an ID first (default: HEAD)", 0 },
             { "keep", "NAME|FILE:LINE", "this one keeps its ID; may be repeated", 0 },
             { "seed", "N", "make the same new IDs on every run", 0 },
+            { "register", NULL, "instead, list a Hazel project's assets in a registry", 0 },
+            { "to-handles", NULL, "instead, turn its texture paths into the registry's handles", 0 },
             DRY_RUN_OPTION,
             FORMAT_OPTION,
             { 0 },

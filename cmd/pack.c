@@ -80,12 +80,11 @@ static const char *default_cache(char *buffer, size_t size) {
     return (size_t)length < size ? buffer : NULL;
 }
 
-static uint64_t read_flags(const invocation *call) {
-    return (has_option(call, "all") ? SCT_PACK_ALL : 0U) |
-           (has_option(call, "strip-paths") ? SCT_PACK_STRIP_PATHS : 0U) |
-           (has_option(call, "split") ? SCT_PACK_SPLIT : 0U) |
-           (has_option(call, "allow-missing") ? SCT_PACK_ALLOW_MISSING : 0U);
-}
+static const flag_option flags[] = { { "all", SCT_PACK_ALL },
+                                     { "strip-paths", SCT_PACK_STRIP_PATHS },
+                                     { "split", SCT_PACK_SPLIT },
+                                     { "allow-missing", SCT_PACK_ALLOW_MISSING },
+                                     { 0 } };
 
 static int build(const invocation *call, const sct_pack_opts *opts) {
     sct_built *built;
@@ -123,7 +122,7 @@ static int run(const invocation *call) {
     bool wants_progress = is_terminal(stderr) && call->log.min_severity < SCT_ERROR;
     int status = build(
         call,
-        &SCT_PACK_OPTS(.log = &call->log, .flags = read_flags(call) | (level ? 0U : SCT_PACK_STORE),
+        &SCT_PACK_OPTS(.log = &call->log, .flags = option_flags(call, flags) | (level ? 0U : SCT_PACK_STORE),
                        .roots = lists[0], .include = lists[1], .exclude = lists[2], .against = lists[3],
                        .cache = has_option(call, "no-cache") ? NULL : cache,
                        .depfile = option_value(call, "depfile"), .level = (uint32_t)level,

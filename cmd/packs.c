@@ -10,6 +10,13 @@ sct_status open_packs(sct_pack **out, const invocation *call, size_t count, sct_
     return status;
 }
 
+uint64_t option_flags(const invocation *call, const flag_option *flags) {
+    uint64_t given = 0;
+    for (; flags->name; flags++)
+        if (has_option(call, flags->name)) given |= flags->flag;
+    return given;
+}
+
 size_text spell_size(uint64_t bytes) {
     static const char *const units[] = { "B", "KiB", "MiB", "GiB", "TiB" };
     size_t unit = 0;

@@ -1,6 +1,8 @@
 #include "drawing.h"
 #include "output.h"
 
+#include <stdlib.h>
+
 static bool read_area(sct_area *out, const invocation *call) {
     const char *rect = option_value(call, "rect");
     uint32_t n[4] = { 0, 0, 1, 1 };
@@ -30,11 +32,13 @@ static int run(const invocation *call) {
     if (has_option(call, "all")) opts.flags |= SCT_RENDER_ALL_HITS;
     sct_renderer *renderer = open_renderer(call, &call->log);
     if (!renderer) return EXIT_FAILED;
+    opts.mounts = option_values(call, "mount");
     sct_picture *picture;
     sct_error err;
     int status = sct_pick(&picture, renderer, call->operands[0], area, &opts, &err) == SCT_OK
                      ? report(call, picture)
                      : print_error(&err);
+    free((void *)opts.mounts);
     sct_picture_free(picture);
     sct_renderer_free(renderer);
     return status;

@@ -148,15 +148,17 @@ static int run(const invocation *call) {
     if (!renderer) return EXIT_FAILED;
     const char **highlight = option_values(call, "highlight");
     opts.highlight = highlight;
+    opts.mounts = option_values(call, "mount");
     int status = (is_folder(call->operands[0]) ? render_folder : render_scene)(call, renderer, &opts);
     free((void *)highlight);
+    free((void *)opts.mounts);
     sct_renderer_free(renderer);
     return status;
 }
 
 const command render_command = {
     .name = "render",
-    .operands = "SCENE -o PNG\nFOLDER -o FOLDER",
+    .operands = "SCENE -o PNG\nPACK -o PNG\nFOLDER -o FOLDER",
     .summary = "draw a scene, with no engine, display or GPU",
     .details =
         "Writes a screenshot, and a pick map in which each entity has a colour of its own. What cannot be\n"

@@ -2,7 +2,10 @@
 #include "godot/assets.h"
 
 #include "base/path.h"
+#include "reader/layout.h"
 #include "text/lines.h"
+
+#include <zstd.h>
 
 #define SCRIPTS "gd cs"
 #define SHADERS "shader gdshader gdshaderinc"
@@ -82,6 +85,29 @@ static void scan_doc(sct_scan *scan) {
     scan_paths(scan, '"', 0);
 }
 
+/* "RSCC", method, block size, whole size, each block's stored size, the blocks. */
+static bool inflate_resource(sct_str *out, sct_arena *arena, sct_str file) {
+    enum { HEADER = 16, METHOD_ZSTD = 2, MOST_BYTES = 256 << 20 };
+    if (file.len < HEADER || sct_load_le(file.ptr + 4, 4) != METHOD_ZSTD) return false;
+    size_t block = (size_t)sct_load_le(file.ptr + 8, 4), size = (size_t)sct_load_le(file.ptr + 12, 4),
+           stored = 0;
+    if (block == 0 || size > MOST_BYTES || size / block + 1 > (file.len - HEADER) / 4) return false;
+    for (size_t i = 0; i <= size / block; i++) stored += (size_t)sct_load_le(file.ptr + HEADER + 4 * i, 4);
+    sct_str frames = sct_str_head(sct_str_from(file, HEADER + 4 * (size / block + 1)), stored);
+    char *bytes = sct_alloc(arena, size + 1);
+    *out = (sct_str){ bytes, size };
+    return ZSTD_decompress(bytes, size, frames.ptr, frames.len) == size;
+}
+
+static void scan_binary(sct_scan *scan) {
+    sct_str file = scan->text;
+    if (sct_str_starts(file, "RSRC") || inflate_resource(&scan->text, scan->arena, file))
+        scan_paths(scan, '\0', SCT_USE_BINARY);
+    else
+        scan->unfollowed = "it is a resource that cannot be decompressed, so what it uses is not known";
+    scan->text = file;
+}
+
 static uint32_t include_flags(sct_str path) {
     return SCT_USE_NEEDED | (sct_str_has(path, "://") ? 0 : SCT_USE_RELATIVE);
 }
@@ -89,10 +115,8 @@ static uint32_t include_flags(sct_str path) {
 static void scan(sct_scan *scan) {
     if (scan->doc)
         scan_doc(scan);
-    else if (sct_str_starts(scan->text, "RSCC"))
-        scan->unfollowed = "it is a compressed resource, so what it uses is not known";
     else if (is_binary_resource(scan->text))
-        scan_paths(scan, '\0', SCT_USE_BINARY);
+        scan_binary(scan);
     else if (sct_path_has_extension(scan->member->path, SCRIPTS))
         sct_godot_scan_script(scan, (sct_span){ sct_bom_length(scan->text), (uint32_t)scan->text.len },
                               false);
@@ -114,6 +138,11 @@ static bool lists_paths(const sct_project *project, const sct_member *member) {
     return member->owner && sct_path_has_extension(member->path, "import");
 }
 
+static sct_str settings_path(sct_arena *arena, sct_str extension, sct_str head) {
+    (void)arena, (void)head;
+    return sct_str_is(extension, "godot") ? SCT_STR("project.godot") : SCT_STR("");
+}
+
 const sct_asset_rules sct_godot_asset_rules = {
     .id_style = SCT_ID_BASE34,
     .sidecars = "import uid",
@@ -124,4 +153,6 @@ const sct_asset_rules sct_godot_asset_rules = {
     .scan = scan,
     .respell = respell,
     .lists_paths = lists_paths,
+    .settings_path = settings_path,
+    .package = &sct_godot_package_rules,
 };

@@ -11,4 +11,7 @@
  * in a string of a scene, where its quotes are escaped. */
 void sct_godot_scan_script(sct_scan *scan, sct_span range, bool embedded);
 
+/* package.c */
+extern const struct sct_package_rules sct_godot_package_rules;
+
 #endif

@@ -107,4 +107,5 @@ const sct_asset_rules sct_hazel_asset_rules = {
     .respell = respell,
     .strip = sct_hazel_path_to_handle,
     .lists_paths = lists_paths,
+    .registry = &sct_hazel_registry_rules,
 };

@@ -14,4 +14,7 @@ void sct_hazel_path_to_handle(sct_edits *edits, sct_str text, const sct_use *use
 /* A path from the root as one from the asset folder. */
 sct_str sct_hazel_asset_path(const sct_project *project, sct_str path);
 
+/* registry.c */
+extern const struct sct_registry_rules sct_hazel_registry_rules;
+
 #endif

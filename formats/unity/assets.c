@@ -132,6 +132,23 @@ static sct_str respell(sct_project *project, const sct_use *use, sct_str old, sc
     return sct_buf_str(&out);
 }
 
+static bool is_loaded_by_name(sct_str path) {
+    while (path.len)
+        if (sct_str_among(sct_str_cut(&path, '/'), "Resources StreamingAssets")) return true;
+    return false;
+}
+
+/* These are the ones that decide how a scene looks, and each is named after its class. */
+static sct_str settings_path(sct_arena *arena, sct_str extension, sct_str head) {
+    while (sct_str_is(extension, "asset") && head.len) {
+        sct_str line = sct_str_cut(&head, '\n'), type = sct_str_cut(&line, ':');
+        if (sct_str_is(type, "PlayerSettings")) return SCT_STR("ProjectSettings/ProjectSettings.asset");
+        if (sct_str_among(type, "TagManager GraphicsSettings QualitySettings"))
+            return sct_str_format(arena, "ProjectSettings/%.*s.asset", SCT_FMT(type));
+    }
+    return SCT_STR("");
+}
+
 const sct_asset_rules sct_unity_asset_rules = {
     .id_style = SCT_ID_HEX,
     .sidecars = "meta",
@@ -140,4 +157,7 @@ const sct_asset_rules sct_unity_asset_rules = {
     .scans = scans,
     .scan = scan,
     .respell = respell,
+    .settings_path = settings_path,
+    .is_loaded_by_name = is_loaded_by_name,
+    .package = &sct_unity_package_rules,
 };

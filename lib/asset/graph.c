@@ -90,6 +90,10 @@ static sct_asset_id hash_id(sct_id_style style, sct_str text, uint64_t attempt) 
     return id;
 }
 
+sct_asset_id sct_graph_path_id(const sct_graph *graph, sct_str path) {
+    return hash_id(graph->rules->id_style, path, 0);
+}
+
 /* A new file at a moved asset's old path must not get that asset's ID. */
 static void derive_id(sct_graph *graph, sct_member *member) {
     sct_str text = member->path;
@@ -132,7 +136,7 @@ static sct_status claim_recorded(sct_graph *graph, sct_error *err) {
     return SCT_OK;
 }
 
-sct_status sct_graph_of(sct_graph **out, sct_project *project, unsigned threads, sct_error *err) {
+static sct_status graph_of(sct_graph **out, sct_project *project, unsigned threads, sct_error *err) {
     sct_arena *arena = project->workspace->arena;
     sct_graph *graph = *out = SCT_NEW(arena, sct_graph);
     *graph = (sct_graph){ arena,
@@ -158,7 +162,23 @@ sct_status sct_graph_open(sct_graph **out, sct_arena *arena, const char *path, u
     sct_project *project;
     SCT_TRY(sct_workspace_open(&workspace, arena, &sct_disk, log, err));
     SCT_TRY(sct_select_project(&project, workspace, path ? path : ".", err));
-    return sct_graph_of(out, project, threads, err);
+    return graph_of(out, project, threads, err);
+}
+
+/* A texture does not say whose it is, so the scenes are looked for from where the project's root would be. */
+sct_status sct_graph_around(sct_graph **out, sct_arena *arena, const char *path, const sct_log *log,
+                            sct_error *err) {
+    sct_workspace *workspace;
+    sct_project *project;
+    sct_file *file;
+    SCT_TRY(sct_workspace_open(&workspace, arena, &sct_disk, log, err));
+    SCT_TRY(sct_workspace_locate(&file, workspace, path, err));
+    sct_status status = sct_select_project(&project, workspace, path, err);
+    if (status == SCT_ERR_NOT_FOUND) {
+        const sct_file *root = sct_project_of(workspace, file, sct_formats[0])->root;
+        status = sct_select_project(&project, workspace, sct_workspace_show(arena, workspace, root), err);
+    }
+    return status == SCT_OK ? graph_of(out, project, 0, err) : status;
 }
 
 sct_member *sct_graph_member(sct_graph *graph, sct_file *file) {

@@ -79,7 +79,13 @@ typedef struct sct_graph {
 /* The graph of the project that `path` lies in or holds. `threads` 0 is one a core. */
 sct_status sct_graph_open(sct_graph **out, sct_arena *arena, const char *path, unsigned threads,
                           const sct_log *log, sct_error *err);
-sct_status sct_graph_of(sct_graph **out, sct_project *project, unsigned threads, sct_error *err);
+
+/* The same, where `path` may be an asset of a project that has no project file. */
+sct_status sct_graph_around(sct_graph **out, sct_arena *arena, const char *path, const sct_log *log,
+                            sct_error *err);
+
+/* The ID that a path gives, if that is free. */
+sct_asset_id sct_graph_path_id(const sct_graph *graph, sct_str path);
 
 /* NULL for a file that is outside the root, or is the version control system's. */
 sct_member *sct_graph_member(sct_graph *graph, sct_file *file);
@@ -104,6 +110,7 @@ static inline const char *sct_graph_show(const sct_graph *graph, const sct_membe
 
 /* Reads those that have not been read, on all cores, and resolves their uses. */
 void sct_graph_scan(sct_graph *graph, sct_members members);
+void sct_graph_scan_all(sct_graph *graph);
 
 /* Reads a scanned member's text again, and fails if it is no longer what was scanned. */
 sct_status sct_graph_text(sct_str *out, sct_arena *arena, const sct_graph *graph, const sct_member *member,

@@ -37,13 +37,20 @@ typedef struct sct_asset_rules {
     /* The text that takes the place of `old`, a use's path span, to name the file at `path` from the root. */
     sct_str (*respell)(sct_project *project, const sct_use *use, sct_str old, sct_str path);
 
+    /* Optional: whether scripts load what is at this path by a name that no scan finds. */
+    bool (*is_loaded_by_name)(sct_str path);
+
     /* For a pack without paths: the edit that puts an ID in a path's place, and the files that are left out.
      * Both are optional: by default the ID replaces the path span. */
     void (*strip)(sct_edits *edits, sct_str text, const sct_use *use, sct_str id);
     bool (*lists_paths)(const sct_project *project, const sct_member *member);
 
+    /* Optional, for reading such a pack: where the engine looks for a file of settings that starts so; or
+     * nothing. */
+    sct_str (*settings_path)(sct_arena *arena, sct_str extension, sct_str head);
+
     const struct sct_package_rules *package;   /* pack/package.h; or NULL */
-    const struct sct_registry_rules *registry; /* asset/registry.h; or NULL */
+    const struct sct_registry_rules *registry; /* asset/rework.h; or NULL */
 } sct_asset_rules;
 
 /* Adds a use. Its offset is that of its path, if it has a path span. */

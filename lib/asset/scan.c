@@ -187,10 +187,9 @@ static void resolve_use(sct_graph *graph, const sct_member *holder, sct_use *use
     if (target.outcome == SCT_MISSING && !target.asset && use->flags & SCT_USE_GUESS)
         use->outcome = SCT_NO_TARGET;
     if (target.outcome != SCT_FOUND) return;
-    if (target.file == graph->project->root || target.file == holder->file) {
+    if (target.file == graph->project->root) use->outcome = SCT_NO_TARGET;
+    if (target.file == holder->file || (holder->owner && target.file == holder->owner->file))
         use->flags |= SCT_USE_MENTION;
-        if (target.file != holder->file) use->outcome = SCT_NO_TARGET;
-    }
     /* What has an ID and is no member lies in the engine's store of downloaded packages. */
     if (target.asset && sct_file_within(target.file, graph->project->root) &&
         !sct_graph_at(graph, target.asset->path)) {
@@ -252,6 +251,14 @@ void sct_graph_scan(sct_graph *graph, sct_members members) {
         if (graph->members.items[i]->class_name.len)
             sct_map_add(&graph->by_class, graph->members.items[i]->class_name, i);
     SCT_EACH (sct_member *const, member, w.members) resolve_member(graph, *member);
+}
+
+void sct_graph_scan_all(sct_graph *graph) {
+    /* A scan may add members, from folders that the engine ignores. */
+    for (size_t count = 0; count < graph->members.count;) {
+        count = graph->members.count;
+        sct_graph_scan(graph, graph->members);
+    }
 }
 
 sct_status sct_graph_text(sct_str *out, sct_arena *arena, const sct_graph *graph, const sct_member *member,

@@ -9,6 +9,8 @@
 
 #define JOURNAL SCT_STATE_FOLDER "/pending"
 #define JOURNAL_HEADER "scenetool pending 1\n"
+#define MOVES_HEADER "scenetool pending 2\n"
+#define MOVE_MARK "move"
 
 sct_status sct_state_folder_make(sct_str *out, sct_arena *arena, sct_str root, sct_error *err) {
     *out = sct_path_join(arena, root, SCT_STR(SCT_STATE_FOLDER));
@@ -52,15 +54,36 @@ static void add_field(sct_buf *journal, sct_str field) {
     sct_buf_add_char(journal, '\0');
 }
 
+/* The target's folder is made here, so that nothing is left to fail once the journal is written. */
+static sct_status add_move(sct_buf *journal, sct_str root, const sct_file_move *move, sct_error *err) {
+    sct_arena *arena = journal->arena;
+    sct_str from, to, folder = sct_str_copy(arena, sct_path_folder(sct_str_of(move->to)));
+    if (folder.len) SCT_TRY(sct_os_make_folders(arena, folder.ptr, err));
+    SCT_TRY(sct_os_real_path(&from, arena, move->from, err));
+    SCT_TRY(sct_os_real_path(&to, arena, move->to, err));
+    if (sct_os_stat(from.ptr).kind == SCT_ABSENT || sct_os_stat(to.ptr).kind != SCT_ABSENT)
+        return sct_fail(err, SCT_ERR_CHANGED, move->from,
+                        "another program got in the way of its move, so nothing was changed");
+    if (sct_os_stat(sct_str_copy(arena, sct_path_folder(from)).ptr).read_only ||
+        sct_os_stat(sct_str_copy(arena, sct_path_folder(to)).ptr).read_only)
+        return sct_fail(err, SCT_ERR_READ_ONLY, move->from,
+                        "its old or new folder is read-only, so nothing was changed");
+    add_field(journal, sct_path_relative(arena, root, to));
+    add_field(journal, SCT_STR(MOVE_MARK));
+    add_field(journal, sct_path_relative(arena, root, from));
+    return SCT_OK;
+}
+
 static sct_status write_journal(sct_arena *arena, sct_str root, sct_file_changes changes, sct_draft **drafts,
-                                sct_error *err) {
+                                sct_file_moves moves, sct_error *err) {
     sct_buf journal = { .arena = arena };
-    sct_buf_add(&journal, SCT_STR(JOURNAL_HEADER));
+    sct_buf_add(&journal, sct_str_of(moves.count ? MOVES_HEADER : JOURNAL_HEADER));
     for (size_t i = 0; i < changes.count; i++) {
         add_field(&journal, sct_path_relative(arena, root, sct_str_of(drafts[i]->target)));
         add_field(&journal, sct_path_name(sct_str_of(drafts[i]->temporary)));
         add_field(&journal, content_mark(arena, changes.items[i].before));
     }
+    SCT_EACH (const sct_file_move, move, moves) SCT_TRY(add_move(&journal, root, move, err));
     sct_str folder;
     sct_draft *draft;
     SCT_TRY(sct_state_folder_make(&folder, arena, root, err));
@@ -70,12 +93,14 @@ static sct_status write_journal(sct_arena *arena, sct_str root, sct_file_changes
 }
 
 /* Allocates nothing, so that running out of memory cannot stop it half way. */
-static sct_status publish_all(sct_draft **drafts, size_t count, sct_error *err) {
+static sct_status publish_all(sct_draft **drafts, size_t count, sct_file_moves moves, sct_error *err) {
     sct_status status = SCT_OK;
     for (size_t i = 0; i < count; i++) {
         if (status == SCT_OK) status = sct_draft_publish(drafts[i], err);
-        if (count > 1) drafts[i]->temporary = NULL; /* now the journal's */
+        if (count + moves.count > 1) drafts[i]->temporary = NULL; /* now the journal's */
     }
+    for (size_t i = 0; i < moves.count && status == SCT_OK; i++)
+        status = sct_os_rename(moves.items[i].from, moves.items[i].to, err);
     return status;
 }
 
@@ -96,7 +121,8 @@ static sct_status lock_roots(sct_strs *out, sct_arena *arena, sct_strs roots, sc
     return SCT_OK;
 }
 
-static sct_status commit(sct_arena *arena, sct_strs given_roots, sct_file_changes changes, sct_error *err) {
+static sct_status commit(sct_arena *arena, sct_strs given_roots, sct_file_changes changes,
+                         sct_file_moves moves, sct_error *err) {
     sct_strs roots = { 0 }, journals = { 0 };
     SCT_TRY(lock_roots(&roots, arena, given_roots, err));
     sct_draft **drafts = SCT_NEW_ARRAY(arena, sct_draft *, changes.count);
@@ -108,12 +134,12 @@ static sct_status commit(sct_arena *arena, sct_strs given_roots, sct_file_change
         SCT_TRY(write_draft(&drafts[i], arena, change->path, change->after, err));
     }
     SCT_EACH (const sct_file_change, change, changes) SCT_TRY(check_unchanged(arena, change, err));
-    for (size_t i = 0; i < roots.count && changes.count > 1; i++) {
+    for (size_t i = 0; i < roots.count && (changes.count > 1 || moves.count); i++) {
         sct_str journal = sct_path_join(arena, roots.items[i], SCT_STR(JOURNAL));
         SCT_PUSH(arena, journals, journal);
-        SCT_TRY(write_journal(arena, roots.items[i], changes, drafts, err));
+        SCT_TRY(write_journal(arena, roots.items[i], changes, drafts, moves, err));
     }
-    SCT_TRY(publish_all(drafts, changes.count, err));
+    SCT_TRY(publish_all(drafts, changes.count, moves, err));
     SCT_EACH (const sct_str, journal, journals) SCT_TRY(sct_os_remove(journal->ptr, err));
     return SCT_OK;
 }
@@ -122,15 +148,41 @@ sct_status sct_transaction_commit(sct_arena *arena, sct_strs roots, sct_file_cha
                                   sct_error *err) {
     if (changes.count == 0) return SCT_OK;
     sct_arena *scope = sct_arena_child(arena);
-    sct_status status = commit(scope, roots, changes, err);
+    sct_status status = commit(scope, roots, changes, (sct_file_moves){ 0 }, err);
     sct_arena_free(scope);
     return status;
+}
+
+sct_status sct_transaction_move(sct_arena *arena, sct_str root, sct_file_changes changes,
+                                sct_file_moves moves, sct_error *err) {
+    if (changes.count + moves.count == 0) return SCT_OK;
+    sct_arena *scope = sct_arena_child(arena);
+    sct_status status = commit(scope, (sct_strs){ &root, 1, 0 }, changes, moves, err);
+    sct_arena_free(scope);
+    return status;
+}
+
+static sct_status finish_move(sct_arena *arena, sct_str root, sct_str given_from, sct_str given_to,
+                              const sct_log *log, sct_error *err) {
+    sct_str from, to;
+    if (sct_os_real_path(&from, arena, given_from.ptr, NULL) != SCT_OK ||
+        sct_os_stat(from.ptr).kind == SCT_ABSENT)
+        return SCT_OK;
+    if (sct_os_real_path(&to, arena, given_to.ptr, NULL) == SCT_OK &&
+        sct_os_stat(to.ptr).kind == SCT_ABSENT && sct_path_within(from, root) && sct_path_within(to, root) &&
+        !sct_str_has(sct_str_from(to, root.len), "/.git/"))
+        return sct_os_rename(from.ptr, to.ptr, err);
+    sct_log_note(log, SCT_WARNING, from.ptr,
+                 "an interrupted command meant to move it to %s, which cannot be done now", given_to.ptr);
+    return SCT_OK;
 }
 
 static sct_status finish_entry(sct_arena *arena, sct_str root, sct_str *entries, const sct_log *log,
                                sct_error *err) {
     sct_str target = sct_path_join(arena, root, sct_str_cut(entries, '\0'));
     sct_str name = sct_str_cut(entries, '\0'), mark = sct_str_cut(entries, '\0'), now;
+    if (sct_str_is(name, MOVE_MARK))
+        return finish_move(arena, root, sct_path_join(arena, root, mark), target, log, err);
     if (!sct_is_draft_name(name) || sct_str_has(name, "/")) return SCT_OK;
     const char *draft = sct_path_join(arena, sct_path_folder(target), name).ptr;
     if (sct_os_stat(draft).kind == SCT_ABSENT) return SCT_OK;
@@ -150,13 +202,17 @@ static sct_status recover(sct_arena *arena, sct_str given_root, const sct_log *l
     const char *path = sct_path_join(arena, root, SCT_STR(JOURNAL)).ptr;
     SCT_TRY(read_if_present(&journal, arena, path, err));
     if (!journal.ptr) return SCT_OK; /* its writer was still running, and has finished */
-    if (!sct_str_starts(journal, JOURNAL_HEADER))
+    bool has_moves = sct_str_starts(journal, MOVES_HEADER);
+    if (!has_moves && !sct_str_starts(journal, JOURNAL_HEADER))
         return sct_fail(err, SCT_ERR_FORMAT, path,
                         "a later release left this change unfinished; run that release");
     for (sct_str entries = sct_str_from(journal, strlen(JOURNAL_HEADER)); entries.len;)
         SCT_TRY(finish_entry(arena, root, &entries, log, err));
     sct_log_note(log, SCT_WARNING, root.ptr, "finished the changes of a command that was interrupted");
-    return sct_os_remove(path, err);
+    SCT_TRY(sct_os_remove(path, err));
+    return has_moves
+               ? sct_fail(err, SCT_ERR_CHANGED, NULL, "files have moved meanwhile; run the command again")
+               : SCT_OK;
 }
 
 sct_status sct_transaction_recover(sct_arena *arena, sct_str root, const sct_log *log, sct_error *err) {

@@ -145,7 +145,21 @@ sct_target sct_project_target_by_path(sct_project *project, sct_file *folder, sc
     return target;
 }
 
+static sct_target follow_in_store(sct_workspace *workspace, const sct_file *holder, const sct_ref *ref) {
+    sct_str reference = ref->path.len ? ref->path : ref->asset.len ? ref->asset : ref->target;
+    sct_str path = workspace->store->follow(workspace->store, holder->path, reference);
+    sct_file *file = path.len ? sct_workspace_at(workspace, path) : NULL;
+    return (sct_target){ .outcome = file                         ? SCT_FOUND
+                                    : ref->kind == SCT_REF_ASSET ? SCT_ELSEWHERE
+                                                                 : SCT_NO_TARGET,
+                         .file = file };
+}
+
 sct_target sct_project_resolve(sct_project *project, sct_file *holder, const sct_ref *ref) {
+    bool may_be_asset =
+        ref->kind == SCT_REF_ASSET || (ref->kind == SCT_REF_NUMBER && ref->object == SCT_NONE);
+    if (project->workspace->store->follow && may_be_asset)
+        return follow_in_store(project->workspace, holder, ref);
     if (ref->kind == SCT_REF_NUMBER && ref->object == SCT_NONE && sct_project_asset(project, ref->target))
         return sct_project_target_by_id(project, ref->target);
     if (ref->kind != SCT_REF_ASSET) return (sct_target){ .outcome = SCT_NO_TARGET };

@@ -42,6 +42,10 @@ typedef struct sct_render_opts {
     const char *camera;           /* an entity's ID, name or path; by default the scene's main camera */
     const char *const *highlight; /* IDs, or patterns for names or paths, ending with NULL */
     double alpha_threshold;       /* a pixel no more opaque than this has the ID of what is behind it */
+
+    /* Where the path is a pack's: */
+    const char *scene;         /* an ID, a path or a name; by default the start scene */
+    const char *const *mounts; /* packs to lay over it, ending with NULL */
 } sct_render_opts;
 #define SCT_RENDER_OPTS(...) ((sct_render_opts){ .size = sizeof(sct_render_opts), __VA_ARGS__ })
 

@@ -2,6 +2,7 @@
 #ifndef SCENETOOL_SCENETOOL_H
 #define SCENETOOL_SCENETOOL_H
 
+#include <scenetool/assets.h>
 #include <scenetool/base.h>
 #include <scenetool/check.h>
 #include <scenetool/diff.h>

@@ -10,6 +10,9 @@ typedef struct source {
 } source;
 
 static sct_file *find_beside(sct_workspace *workspace, sct_arena *arena, sct_file *model, sct_str path) {
+    sct_str linked = workspace->store->follow ? workspace->store->follow(workspace->store, model->path, path)
+                                              : SCT_STR("");
+    if (linked.len) return sct_workspace_at(workspace, linked);
     bool wrong_case;
     sct_file *file = sct_workspace_find(workspace, model->parent, sct_path_forward(arena, path), &wrong_case);
     return file && !file->is_folder ? file : NULL;

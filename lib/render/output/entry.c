@@ -1,6 +1,8 @@
 /* The drawing module's table. */
 #include "render/output/output.h"
 
+#include <scenetool/pack.h>
+
 static sct_status open_context(sct_arena *arena, void *context, sct_error *err) {
     sct_draw_call *call = context;
     SCT_TRY(sct_gl_open(&call->renderer->gl, arena, call->backend, err));
@@ -17,6 +19,10 @@ static sct_status draw_path(sct_arena *arena, void *context, sct_error *err) {
 }
 
 static sct_status render(sct_arena *arena, void *context, sct_error *err) {
+    const sct_draw_call *call = context;
+    if (sct_is_pack(call->path)) return sct_draw_packed(arena, context, err);
+    if (call->opts.scene || (call->opts.mounts && *call->opts.mounts))
+        return sct_fail(err, SCT_ERR_FORMAT, call->path, "this is no pack");
     return sct_with_assets(arena, draw_path, context, err);
 }
 

@@ -56,6 +56,9 @@ sct_str sct_png_encode(sct_arena *arena, const uint8_t *rgb, uint32_t width, uin
 sct_str sct_png_screenshot(sct_arena *arena, const sct_full_picture *picture);
 sct_job sct_save_job;
 
+/* packed.c */
+sct_job sct_draw_packed;
+
 /* gallery.c */
 sct_job sct_gallery_job;
 

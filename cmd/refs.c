@@ -1,0 +1,167 @@
+#include "output.h"
+#include "packs.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+static const char *const status_names[] = { "found", "missing", "elsewhere", "mention" };
+
+static const char *name_of(const sct_asset_info *asset) {
+    return *asset->path ? asset->path : asset->id;
+}
+
+static void print_json_asset(const sct_asset_info *asset) {
+    print_json_field(stdout, "", "id", asset->id);
+    print_json_field(stdout, ", ", "path", asset->path);
+}
+
+static void print_as_json(const sct_answer *answer) {
+    const sct_edge *edge;
+    const sct_asset_info *asset;
+    size_t i;
+    fputs("{\"references\": ", stdout);
+    for (i = 0; (edge = sct_answer_edge(answer, i)); i++) {
+        begin_json_item(stdout, i);
+        fputs("\"from\": {", stdout);
+        print_json_asset(edge->from);
+        fputs("}, \"to\": {", stdout);
+        print_json_asset(edge->to);
+        print_json_field(stdout, "}, ", "status", status_names[edge->status]);
+        print_json_field(stdout, ", ", "field", edge->field);
+        print_json_field(stdout, ", ", "file", edge->file);
+        printf(", \"line\": %u", (unsigned)edge->line);
+    }
+    end_json_list(stdout, i);
+    fputs(", \"assets\": ", stdout);
+    for (i = 0; (asset = sct_answer_asset(answer, i)); i++) {
+        begin_json_item(stdout, i);
+        print_json_asset(asset);
+        printf(", \"type\": \"%s\", \"size\": %" PRIu64, sct_asset_type_name(asset->type), asset->size);
+        print_json_field(stdout, ", ", "root", asset->why_root);
+    }
+    end_json_list(stdout, i);
+    puts("}");
+}
+
+/* A JSON string is also one of Graphviz, whose labels read a doubled back slash as one. */
+static void print_as_graphviz(const sct_answer *answer) {
+    static const char *const styles[] = { "", " [color=red]", " [color=gray]", " [style=dotted]" };
+    const sct_edge *edge;
+    const sct_asset_info *asset;
+    puts("digraph refs {\n  rankdir=LR;\n  node [shape=box];");
+    for (size_t i = 0; (asset = sct_answer_asset(answer, i)); i++) {
+        fputs("  ", stdout);
+        print_json(stdout, asset->path);
+        puts(*asset->why_root ? " [style=bold];" : ";");
+    }
+    for (size_t i = 0; (edge = sct_answer_edge(answer, i)); i++) {
+        fputs("  ", stdout);
+        print_json(stdout, name_of(edge->from));
+        fputs(" -> ", stdout);
+        print_json(stdout, name_of(edge->to));
+        printf("%s;\n", styles[edge->status]);
+    }
+    puts("}");
+}
+
+static void print_edges(const sct_answer *answer) {
+    const sct_asset_info *root = sct_answer_asset(answer, 0);
+    if (root) {
+        print_text(stdout, root->path);
+        printf(" is %s\n", root->why_root);
+    }
+    const sct_edge *edge;
+    for (size_t i = 0; (edge = sct_answer_edge(answer, i)); i++) {
+        print_text(stdout, edge->file);
+        if (edge->line) printf(":%u", (unsigned)edge->line);
+        fputs(": ", stdout);
+        print_text(stdout, edge->field);
+        fputs(" -> ", stdout);
+        print_text(stdout, name_of(edge->to));
+        if (edge->status != SCT_EDGE_FOUND) printf(" (%s)", status_names[edge->status]);
+        putchar('\n');
+    }
+}
+
+/* The paths have standard output to themselves, for a pipe. */
+static void print_unused(const sct_answer *answer, bool quiet) {
+    uint64_t size = 0;
+    size_t count = 0;
+    for (const sct_asset_info *asset; (asset = sct_answer_asset(answer, count)); count++) {
+        print_text(stdout, asset->path);
+        putchar('\n');
+        size += asset->size;
+    }
+    fflush(stdout);
+    if (!quiet) fprintf(stderr, "%zu unused asset%s, %s\n", count, plural(count), spell_size(size).text);
+}
+
+static int report(const invocation *call, const sct_answer *answer) {
+    bool found = has_option(call, "unused") || sct_answer_edge(answer, 0) || sct_answer_asset(answer, 0);
+    fflush(stderr);
+    if (option_is(call, "format", "json"))
+        print_as_json(answer);
+    else if (option_is(call, "format", "dot"))
+        print_as_graphviz(answer);
+    else if (has_option(call, "unused"))
+        print_unused(answer, has_option(call, "quiet"));
+    else if (found)
+        print_edges(answer);
+    else if (!has_option(call, "quiet"))
+        fputs(has_option(call, "why") ? "no root reaches it, so it is not packed\n" : "no references\n",
+              stderr);
+    return found ? EXIT_FINE : EXIT_FOUND;
+}
+
+static int run(const invocation *call) {
+    static const flag_option flags[] = { { "uses", SCT_REFS_USES },
+                                         { "users", SCT_REFS_USERS },
+                                         { "why", SCT_REFS_WHY },
+                                         { "unused", SCT_REFS_UNUSED },
+                                         { "recursive", SCT_REFS_RECURSIVE },
+                                         { "all", SCT_REFS_ALL },
+                                         { 0 } };
+    const char **lists[] = { option_values(call, "root"), option_values(call, "include"),
+                             option_values(call, "exclude") };
+    sct_refs_opts opts = SCT_REFS_OPTS(.log = &call->log, .flags = option_flags(call, flags),
+                                       .project = option_value(call, "project"), .roots = lists[0],
+                                       .include = lists[1], .exclude = lists[2]);
+    sct_answer *answer = NULL;
+    sct_error err = { .text = "out of memory" };
+    bool answered =
+        lists[0] && lists[1] && lists[2] &&
+        sct_refs_ask(&answer, call->operand_count ? call->operands[0] : NULL, &opts, &err) == SCT_OK;
+    int status = answered ? report(call, answer) : print_error(&err);
+    sct_answer_free(answer);
+    for (size_t i = 0; i < COUNT(lists); i++) free(lists[i]);
+    return status;
+}
+
+static const option options[] = {
+    { "uses", NULL, "what ASSET uses", 0 },
+    { "users", NULL, "what uses ASSET", 0 },
+    { "recursive", NULL, "go on from what is found", 'r' },
+    { "why", NULL, "the chain that brings ASSET into a pack", 0 },
+    { "unused", NULL, "the assets that no root reaches", 0 },
+    { "project", "DIR", "where ASSET is, if it is an ID or a path from the root", 0 },
+    { "root", "ASSET", "as for pack", 0 },
+    { "include", "PATTERN", "as for pack", 0 },
+    { "exclude", "PATTERN", "as for pack", 0 },
+    { "all", NULL, "as for pack", 0 },
+    { "format", "text|json|dot", "how to print the result; dot is for Graphviz", 0 },
+    { 0 },
+};
+
+const command refs_command = {
+    .name = "refs",
+    .operands = "ASSET\n[PROJECT]",
+    .summary = "show who uses what, and why an asset is packed",
+    .details = "ASSET is a path or an ID. With no question it lists an asset's uses and users, or all of a\n"
+               "project's references. Exits 1 if there are none, or if no root reaches the asset of --why.\n",
+    .example = "scenetool refs --users Assets/Door.png\nscenetool refs --why Assets/Door.png\nscenetool refs "
+               "--unused\n"
+               "scenetool refs --format dot | dot -Tsvg >assets.svg",
+    .options = options,
+    .most_operands = 1,
+    .run = run,
+};

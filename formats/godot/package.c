@@ -1,0 +1,206 @@
+/* A .pck: a header, a directory of paths with their places and MD5s, and the files. Godot 3 reads version 1,
+ * and every Godot 4 reads version 2. A running game loads what the editor imported, not the source, so those
+ * products go in wherever the project has them. */
+#include "pack/package.h"
+
+#include "base/path.h"
+#include "godot/assets.h"
+
+#include <md5.h>
+
+#define UID_CACHE ".godot/uid_cache.bin"
+#define CLASS_CACHE ".godot/global_script_class_cache.cfg"
+
+enum { ALIGNMENT = 16, RESERVED_BYTES = 64, FIRST_CONFIG_OF_GODOT_4 = 5 };
+
+typedef struct packing {
+    sct_shipment *shipment;
+    sct_graph *graph;
+    bool is_godot_4;
+    sct_items added;         /* by this writer */
+    sct_map taken, replaced; /* paths that are among the items; those of sources that products stand for */
+    size_t unimported;
+} packing;
+
+static bool is_godot_4(sct_project *project) {
+    sct_doc *doc =
+        project->project_file ? sct_workspace_doc(project->workspace, project->project_file, NULL) : NULL;
+    for (size_t i = 0; doc && i < doc->objects.count; i++) {
+        const sct_node *version = sct_node_get(sct_doc_body(doc, &doc->objects.items[i]), "config_version");
+        if (version) return sct_node_number(version, 0) >= FIRST_CONFIG_OF_GODOT_4;
+    }
+    return true;
+}
+
+/* It gives false if the file is not there, or is not the project's. */
+static bool add_generated(packing *p, sct_str path) {
+    sct_project *project = p->graph->project;
+    sct_file *file = sct_workspace_find(project->workspace, project->root, path, NULL);
+    const sct_member *member = file && !file->is_folder ? sct_graph_member(p->graph, file) : NULL;
+    if (!member || member->leaves) return false;
+    if (sct_map_add(&p->taken, member->path, 0))
+        SCT_PUSH(p->graph->arena, p->added,
+                 (sct_item){ .path = member->path, .source = sct_graph_show(p->graph, member) });
+    return true;
+}
+
+/* Under [remap], `path` or `path.FEATURE` names a product. An importer that keeps the file has none. */
+static void add_products(packing *p, const sct_member *import) {
+    sct_doc *doc = sct_workspace_doc(p->graph->project->workspace, import->file, NULL);
+    const sct_object *remap = sct_doc_find(doc, SCT_STR(":remap"));
+    size_t wanted = 0, found = 0;
+    SCT_EACH_CHILD (entry, remap ? sct_doc_body(doc, remap) : NULL) {
+        if (!(sct_str_is(entry->key, "path") || sct_str_starts(entry->key, "path.")) ||
+            !sct_str_starts(entry->text, SCT_GODOT_RES))
+            continue;
+        wanted++;
+        found += add_generated(p, sct_str_from(entry->text, strlen(SCT_GODOT_RES)));
+    }
+    if (found) sct_map_add(&p->replaced, import->owner->path, 0);
+    if (wanted == found) return;
+    p->unimported++;
+    sct_log_note(p->graph->project->workspace->log, SCT_INFO, sct_graph_show(p->graph, import->owner),
+                 "its imported form is not in the project");
+}
+
+static void add_number(sct_buf *out, unsigned size, uint64_t value) {
+    sct_store_le(sct_buf_reserve(out, size), size, value);
+    out->len += size;
+}
+
+/* A game has no editor to scan for UIDs: count, then for each its number, and its path's length and bytes. */
+static void add_uid_cache(packing *p) {
+    sct_buf out = { .arena = p->graph->arena };
+    size_t count = 0;
+    add_number(&out, 4, 0);
+    SCT_EACH (const sct_item, item, p->shipment->items) {
+        if (!item->member->declared) continue;
+        add_number(&out, 8, item->id.low);
+        add_number(&out, 4, strlen(SCT_GODOT_RES) + item->path.len);
+        sct_buf_format(&out, SCT_GODOT_RES "%s", item->path.ptr);
+        count++;
+    }
+    sct_store_le(out.ptr, 4, count);
+    SCT_PUSH(out.arena, p->added, (sct_item){ .path = SCT_STR(UID_CACHE), .bytes = sct_buf_str(&out) });
+}
+
+static void add_engine_files(packing *p) {
+    const sct_log *log = p->graph->project->workspace->log;
+    const char *output = p->shipment->draft->path;
+    bool has_classes = false, has_csharp = false;
+    SCT_EACH (const sct_item, item, p->shipment->items) sct_map_add(&p->taken, item->path, 0);
+    SCT_EACH (const sct_item, item, p->shipment->items) {
+        if (item->member->owner && sct_path_has_extension(item->path, "import"))
+            add_products(p, item->member);
+        has_classes |= item->member->class_name.len > 0;
+        has_csharp |= sct_path_has_extension(item->path, "cs");
+    }
+    if (p->unimported)
+        sct_log_note(
+            log, SCT_WARNING, output,
+            "the game will not be able to load %zu asset%s that Godot has not imported here (see --verbose); "
+            "open the project in the editor, or run `godot --headless --import`, and pack again",
+            p->unimported, p->unimported == 1 ? "" : "s");
+    if (has_csharp)
+        sct_log_note(log, SCT_WARNING, output,
+                     "C# scripts are not compiled here, so the game needs its assembly too");
+    if (!p->is_godot_4) return;
+    if (!sct_map_has(&p->taken, SCT_STR(UID_CACHE))) add_uid_cache(p);
+    (void)add_generated(p, SCT_STR(".godot/extension_list.cfg"));
+    if (!add_generated(p, SCT_STR(CLASS_CACHE)) && has_classes)
+        sct_log_note(
+            log, SCT_WARNING, output,
+            "scripts will not find each other's class names, since the editor has not written " CLASS_CACHE);
+}
+
+/* A source is left out once it has a product, unless the engine reads it as a file, as it does its icon. */
+static sct_items final_items(packing *p) {
+    sct_items items = p->added;
+    SCT_EACH (const sct_item, item, p->shipment->items) {
+        const sct_member *via = item->member->via;
+        bool in_settings = via && via->file == p->graph->project->project_file;
+        if (in_settings || !sct_map_has(&p->replaced, item->path)) SCT_PUSH(p->graph->arena, items, *item);
+    }
+    sct_items_sort_by_path(items);
+    return items;
+}
+
+static sct_status add_to_md5(void *md5, sct_str bytes, sct_error *err) {
+    (void)err;
+    MD5Update(md5, (const uint8_t *)bytes.ptr, bytes.len);
+    return SCT_OK;
+}
+
+static size_t padding(uint64_t size, size_t alignment) {
+    return (size_t)(-size % alignment);
+}
+
+static size_t path_bytes(const sct_item *item) {
+    size_t length = strlen(SCT_GODOT_RES) + item->path.len;
+    return length + padding(length, 4);
+}
+
+static void add_header(sct_buf *out, const packing *p, size_t count) {
+    sct_buf_add(out, SCT_STR("GDPC"));
+    add_number(out, 4, p->is_godot_4 ? 2 : 1);
+    add_number(out, 4,
+               p->is_godot_4 ? 4 : 3); /* as x.0.0, since an engine refuses only what is newer than itself */
+    add_number(out, 8, 0);
+    if (p->is_godot_4)
+        sct_buf_add_repeated(out, '\0', 4 + 8); /* no flags, and places count from the file's start */
+    sct_buf_add_repeated(out, '\0', RESERVED_BYTES);
+    add_number(out, 4, count);
+}
+
+static sct_status add_directory(sct_buf *out, const packing *p, sct_items items, sct_error *err) {
+    size_t flag_bytes = p->is_godot_4 ? 4 : 0;
+    uint64_t place = out->len;
+    SCT_EACH (const sct_item, item, items)
+        place += 4 + path_bytes(item) + 8 + 8 + MD5_DIGEST_LENGTH + flag_bytes;
+    SCT_EACH (const sct_item, item, items) {
+        MD5_CTX md5;
+        uint8_t digest[MD5_DIGEST_LENGTH];
+        MD5Init(&md5);
+        SCT_TRY(sct_item_pour(out->arena, item, add_to_md5, &md5, err));
+        MD5Final(digest, &md5);
+        place += padding(place, ALIGNMENT);
+        add_number(out, 4, path_bytes(item));
+        sct_buf_format(out, SCT_GODOT_RES "%s", item->path.ptr);
+        sct_buf_add_repeated(out, '\0', padding(out->len, 4));
+        add_number(out, 8, place);
+        add_number(out, 8, item->size);
+        sct_buf_add(out, (sct_str){ (const char *)digest, sizeof digest });
+        sct_buf_add_repeated(out, '\0', flag_bytes);
+        place += item->size;
+    }
+    return SCT_OK;
+}
+
+static sct_status add_to_draft(void *draft, sct_str bytes, sct_error *err) {
+    return sct_draft_write(draft, bytes, err);
+}
+
+static sct_status write_package(sct_shipment *shipment, sct_error *err) {
+    static const char zeroes[ALIGNMENT];
+    sct_graph *graph = shipment->graph;
+    packing p = { shipment, graph, is_godot_4(graph->project), .taken.arena = graph->arena,
+                  .replaced.arena = graph->arena };
+    add_engine_files(&p);
+    SCT_TRY(sct_items_digest(graph->arena, p.added, graph->threads, err));
+    shipment->items = final_items(&p);
+
+    sct_buf head = { .arena = graph->arena };
+    add_header(&head, &p, shipment->items.count);
+    SCT_TRY(add_directory(&head, &p, shipment->items, err));
+    SCT_TRY(sct_draft_write(shipment->draft, sct_buf_str(&head), err));
+    uint64_t size = head.len;
+    SCT_EACH (const sct_item, item, shipment->items) {
+        SCT_TRY(sct_draft_write(shipment->draft, (sct_str){ zeroes, padding(size, ALIGNMENT) }, err));
+        SCT_TRY(sct_item_pour(graph->arena, item, add_to_draft, shipment->draft, err));
+        size += padding(size, ALIGNMENT) + item->size;
+        sct_packer_advance(shipment->packer, item->size);
+    }
+    return SCT_OK;
+}
+
+const sct_package_rules sct_godot_package_rules = { "pck", write_package };

@@ -1,0 +1,268 @@
+/* The `mv` job: where each member goes, the paths that must then change, and the IDs that must be recorded.
+ */
+#include "asset/recorded.h"
+#include "asset/rework.h"
+#include "base/path.h"
+
+typedef struct request {
+    const char *const *sources;
+    size_t count;
+    const char *destination;
+} request;
+
+typedef struct mover {
+    sct_rework *rework;
+    sct_graph *graph;
+    sct_members sources;
+    sct_strs targets;       /* from the root */
+    sct_map target_by_path; /* of each member that moves */
+    sct_map claimed;        /* the sources' and sidecars' targets */
+} mover;
+
+static bool moves(const mover *m, const sct_member *member) {
+    return sct_map_has(&m->target_by_path, member->path);
+}
+
+static sct_str final_path(const mover *m, const sct_member *member) {
+    return moves(m, member) ? m->targets.items[sct_map_get(&m->target_by_path, member->path)] : member->path;
+}
+
+/* They would need escapes that differ from file to file, and Windows has no such names anyway. */
+static bool is_portable(sct_str path) {
+    for (size_t i = 0; i < path.len; i++)
+        if ((unsigned char)path.ptr[i] < ' ' || strchr("\"\\", path.ptr[i])) return false;
+    return true;
+}
+
+static sct_status check_target(mover *m, const sct_member *member, sct_str path, sct_error *err) {
+    sct_project *project = m->graph->project;
+    const char *shown = sct_rework_show(m->rework, path);
+    if (!is_portable(path))
+        return sct_fail(err, SCT_ERR_ARGUMENT, shown,
+                        "a new name cannot hold a double quote, a back slash or a control character");
+    if (sct_path_within(path, member->path))
+        return sct_fail(err, SCT_ERR_ARGUMENT, sct_graph_show(m->graph, member),
+                        "it cannot be moved onto or into itself");
+    if (sct_os_stat(shown).kind != SCT_ABSENT || !sct_map_add(&m->claimed, path, 0))
+        return sct_fail(err, SCT_ERR_ARGUMENT, shown, "this is there already, so nothing was moved");
+    for (sct_str above = sct_path_folder(path); above.len; above = sct_path_folder(above)) {
+        const sct_file *file = sct_workspace_find(project->workspace, project->root, above, NULL);
+        const sct_member *folder = sct_graph_at(m->graph, above);
+        if (file && !file->is_folder)
+            return sct_fail(err, SCT_ERR_ARGUMENT, sct_rework_show(m->rework, above), "this is no folder");
+        if (file && (!folder || file->is_link))
+            return sct_fail(err, SCT_ERR_ARGUMENT, sct_rework_show(m->rework, above),
+                            "the engine does not look for this project's assets here");
+    }
+    return SCT_OK;
+}
+
+static sct_status move_member(mover *m, const sct_member *member, sct_str path, sct_error *err) {
+    sct_project *project = m->graph->project;
+    const sct_asset_rules *rules = m->graph->rules;
+    const char *shown = sct_graph_show(m->graph, member);
+    if (member->file == project->project_file || member->file == project->registry ||
+        member->file == project->asset_folder)
+        return sct_fail(err, SCT_ERR_ARGUMENT, shown, "the project is found by this, so it cannot be moved");
+    if (!member->owner && rules->is_asset(project, member->path) && !rules->is_asset(project, path))
+        return sct_fail(err, SCT_ERR_ARGUMENT, sct_rework_show(m->rework, path),
+                        "the engine does not look for this project's assets here");
+    if (member->file->is_link)
+        return sct_fail(err, SCT_ERR_ARGUMENT, shown, "it is a link, which might lead elsewhere once moved");
+    if (sct_os_stat(shown).read_only)
+        return sct_fail(err, SCT_ERR_READ_ONLY, shown,
+                        "it is read-only, so nothing was changed; check it out or unlock it, and try again");
+    if (!sct_map_add(&m->target_by_path, member->path, m->targets.count))
+        return sct_fail(err, SCT_ERR_ARGUMENT, shown, "it is named twice, or with its folder");
+    SCT_PUSH(m->graph->arena, m->targets, path);
+    return SCT_OK;
+}
+
+/* One rename, which takes along all that is under a folder. */
+static sct_status add_move(mover *m, const sct_member *top, sct_str path, sct_error *err) {
+    sct_arena *arena = m->graph->arena;
+    SCT_TRY(check_target(m, top, path, err));
+    SCT_TRY(move_member(m, top, path, err));
+    for (size_t i = 0; top->file->is_folder && i < m->graph->members.count; i++) {
+        const sct_member *member = m->graph->members.items[i];
+        if (member != top && sct_file_within(member->file, top->file))
+            SCT_TRY(move_member(
+                m, member, sct_str_format(arena, "%s%s", path.ptr, member->path.ptr + top->path.len), err));
+    }
+    sct_file_move move = { sct_graph_show(m->graph, top), sct_rework_show(m->rework, path) };
+    SCT_PUSH(arena, m->rework->moves, move);
+    sct_rework_note(m->rework, SCT_STEP_MOVE, move.from, 0, sct_str_of(move.from), sct_str_of(move.to));
+    return SCT_OK;
+}
+
+static sct_status add_source(mover *m, const request *r, const char *source, sct_error *err) {
+    sct_graph *graph = m->graph;
+    sct_workspace *workspace = graph->project->workspace;
+    sct_file *file;
+    SCT_TRY(sct_workspace_locate(&file, workspace, source, err));
+    sct_member *member = sct_graph_at(graph, sct_project_path(graph->project, file));
+    if (!member || member->leaves)
+        return sct_fail(err, SCT_ERR_ARGUMENT, source, "this is no asset of the project");
+    if (member->owner)
+        return sct_fail(err, SCT_ERR_ARGUMENT, source, "a sidecar goes with its asset; move %s",
+                        sct_graph_show(graph, member->owner));
+    sct_str destination = sct_str_of(r->destination),
+            target = sct_path_join(graph->arena, workspace->working_folder, destination);
+    if (r->count > 1 || sct_str_ends(destination, "/") || sct_os_stat(r->destination).kind == SCT_FOLDER)
+        target = sct_path_join(graph->arena, target, file->name);
+    if (!sct_path_within(target, graph->project->root->path))
+        return sct_fail(err, SCT_ERR_ARGUMENT, r->destination, "this is outside the project");
+    sct_str path = sct_path_relative(graph->arena, graph->project->root->path, target);
+    SCT_PUSH(graph->arena, m->sources, member);
+    SCT_TRY(add_move(m, member, path, err));
+    for (sct_str rest = sct_str_of(graph->rules->sidecars); rest.len;) {
+        sct_str extension = sct_str_cut(&rest, ' '),
+                beside = sct_str_format(graph->arena, "%s.%.*s", path.ptr, SCT_FMT(extension));
+        const sct_member *sidecar = sct_graph_sidecar(graph, member, extension);
+        SCT_TRY(sidecar ? add_move(m, sidecar, beside, err)
+                        : check_target(m, member, beside, err)); /* a stray one would give another ID */
+    }
+    return SCT_OK;
+}
+
+static sct_str encode_uri(sct_arena *arena, sct_str path) {
+    sct_buf out = { .arena = arena };
+    for (size_t i = 0; i < path.len; i++)
+        sct_buf_format(&out, strchr(" %#?[]", path.ptr[i]) ? "%%%02X" : "%c", (unsigned char)path.ptr[i]);
+    return sct_buf_str(&out);
+}
+
+/* What a use must say afterwards; a NULL ptr if it may stay. */
+static sct_str new_text(const mover *m, const sct_member *user, const sct_use *use, sct_str text) {
+    sct_arena *arena = m->graph->arena;
+    sct_str root = m->graph->project->root->path, target = final_path(m, use->target);
+    if (!(use->flags & SCT_USE_RELATIVE)) {
+        if (!moves(m, use->target)) return (sct_str){ 0 };
+        return m->graph->rules->respell(
+            m->graph->project, use,
+            use->flags & SCT_USE_BINARY ? use->path : sct_span_text(text, use->path_span), target);
+    }
+    sct_str folder = sct_path_join(arena, root, sct_path_folder(final_path(m, user)));
+    sct_str path = sct_path_relative(arena, folder, sct_path_join(arena, root, target));
+    if (sct_str_eq(path, sct_path_relative(arena, user->file->parent->path, use->target->file->path)))
+        return (sct_str){ 0 };
+    return use->flags & SCT_USE_URI ? encode_uri(arena, path) : path;
+}
+
+static sct_severity obstacle(const mover *m) {
+    return m->rework->opts.flags & SCT_MOVE_FORCE ? SCT_WARNING : SCT_ERROR;
+}
+
+static void mend_use(const mover *m, const sct_member *user, const sct_use *use, sct_str text,
+                     sct_edits *edits) {
+    sct_str path = new_text(m, user, use, text);
+    if (!path.ptr || (use->flags & SCT_USE_BINARY && use->target == user)) return;
+    if (use->flags & SCT_USE_BINARY) {
+        bool has_id_too = use->target->declared && !(use->flags & SCT_USE_RELATIVE);
+        sct_rework_leave(m->rework, has_id_too ? SCT_WARNING : obstacle(m), user, use,
+                         "it names %s, and is binary, so it cannot be mended", use->path.ptr);
+    } else if (use->path_span.start && text.ptr[use->path_span.start - 1] == '\'' && sct_str_has(path, "'")) {
+        sct_rework_leave(m->rework, obstacle(m), user, use,
+                         "the new path has an apostrophe, which would end this string");
+    } else {
+        sct_edit_replace(edits, use->path_span, path);
+        sct_rework_note(m->rework, SCT_STEP_EDIT, sct_rework_show(m->rework, final_path(m, user)), use->line,
+                        sct_span_text(text, use->path_span), path);
+    }
+}
+
+static const sct_member *source_under(const mover *m, const sct_member *folder) {
+    SCT_EACH (sct_member *const, source, m->sources)
+        if (!moves(m, folder) && sct_file_within((*source)->file, folder->file)) return *source;
+    return NULL;
+}
+
+static sct_status mend_member(const mover *m, const sct_member *user, sct_error *err) {
+    sct_edits edits = { .arena = m->graph->arena };
+    sct_str text = { 0 };
+    SCT_EACH (const sct_use, use, user->uses) {
+        if (!use->target || use->path.len == 0) continue;
+        const sct_member *taken = use->target->file->is_folder ? source_under(m, use->target) : NULL;
+        if (taken)
+            sct_rework_leave(m->rework, SCT_WARNING, user, use,
+                             "a path to %s may be built from this folder's; check it by hand",
+                             taken->path.ptr);
+        if (!moves(m, use->target) && !(use->flags & SCT_USE_RELATIVE && moves(m, user))) continue;
+        if (!text.ptr) SCT_TRY(sct_graph_text(&text, edits.arena, m->graph, user, err));
+        mend_use(m, user, use, text, &edits);
+    }
+    return sct_rework_edit(m->rework, user, text, &edits, err);
+}
+
+/* A file that cannot be read stands in the way only if a moved name is somewhere in it. */
+static void check_unread(const mover *m, const sct_member *member) {
+    sct_arena *scratch = sct_arena_child(m->graph->arena);
+    sct_str text;
+    bool may_name = sct_workspace_read(&text, scratch, m->graph->project->workspace, member->file, SIZE_MAX,
+                                       NULL) != SCT_OK;
+    for (size_t i = 0; !may_name && i < m->sources.count; i++)
+        may_name = sct_str_find(text, m->sources.items[i]->file->name) != SCT_NO_INDEX;
+    bool is_opaque = member->fault.severity == SCT_WARNING || member->type == SCT_ASSET_SCENE;
+    if (may_name || is_opaque)
+        sct_rework_leave(m->rework, may_name ? obstacle(m) : SCT_WARNING, member, NULL,
+                         "it may name what is moved, and cannot be mended: %s", member->fault.message);
+    sct_arena_free(scratch);
+}
+
+/* Entries of files that are gone stay, so that their IDs are not given out again. */
+static sct_status record_ids(const mover *m, sct_error *err) {
+    sct_graph *graph = m->graph;
+    const char *file = sct_rework_show(m->rework, SCT_STR(SCT_RECORDED_FILE));
+    sct_recorded_ids old, ids = { 0 };
+    sct_map targets = { .arena = graph->arena };
+    SCT_TRY(sct_recorded_parse(&old, graph->arena, graph->recorded, graph->rules->id_style, file, err));
+    SCT_EACH (const sct_str, target, m->targets) sct_map_add(&targets, *target, 0);
+    SCT_EACH (const sct_recorded_id, entry, old)
+        if (!sct_map_has(&m->target_by_path, entry->path) && !sct_map_has(&targets, entry->path))
+            SCT_PUSH(graph->arena, ids, *entry);
+    size_t untouched = ids.count;
+    SCT_EACH (sct_member *const, entry, graph->members) {
+        const sct_member *member = *entry;
+        sct_str path = final_path(m, member);
+        if (!moves(m, member) || member->declared || member->owner || member->file->is_folder ||
+            sct_asset_id_compare(member->id, sct_graph_path_id(graph, path)) == 0)
+            continue;
+        SCT_PUSH(graph->arena, ids, (sct_recorded_id){ member->id, path });
+        sct_rework_note(m->rework, SCT_STEP_RECORD, file, 0, path,
+                        sct_str_of(sct_graph_spell(graph, member->id).text));
+    }
+    if (untouched == old.count && untouched == ids.count) return SCT_OK;
+    sct_str after = sct_recorded_print(graph->arena, ids, graph->rules->id_style, graph->recorded);
+    SCT_PUSH(graph->arena, m->rework->changes,
+             (sct_file_change){ .path = file, .before = graph->recorded, .after = after });
+    return SCT_OK;
+}
+
+static sct_status plan(sct_rework *rework, const void *context, sct_error *err) {
+    const request *r = context;
+    sct_graph *graph = rework->graph;
+    mover m = { rework, graph, .target_by_path.arena = graph->arena, .claimed.arena = graph->arena };
+    for (size_t i = 0; i < r->count; i++) SCT_TRY(add_source(&m, r, r->sources[i], err));
+    SCT_EACH (sct_member *const, source, m.sources)
+        if (graph->rules->is_loaded_by_name && graph->rules->is_loaded_by_name((*source)->path))
+            sct_rework_leave(rework, SCT_WARNING, *source, NULL,
+                             "scripts may load it by its place, and they are not mended");
+    SCT_EACH (sct_member *const, member, graph->members) {
+        SCT_TRY(mend_member(&m, *member, err));
+        if ((*member)->fault.message && !(*member)->owner) check_unread(&m, *member);
+    }
+    if (rework->left)
+        return sct_fail(
+            err, SCT_ERR_FORMAT, NULL,
+            "nothing was moved, since %zu reference%s could not follow; --force moves it all the same",
+            rework->left, rework->left == 1 ? "" : "s");
+    return record_ids(&m, err);
+}
+
+sct_status sct_move(sct_rework **out, const char *const *sources, size_t count, const char *destination,
+                    const sct_rework_opts *opts, sct_error *err) {
+    *out = NULL;
+    if (count == 0 || !destination || !*destination)
+        return sct_fail(err, SCT_ERR_ARGUMENT, NULL, "name what to move, and where to");
+    return sct_rework_run(out, sources[0], plan, &(request){ sources, count, destination }, opts, err);
+}

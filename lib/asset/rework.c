@@ -1,0 +1,103 @@
+#include "asset/rework.h"
+
+#include "base/path.h"
+#include "scene/format.h"
+
+typedef struct running {
+    sct_rework *rework;
+    const char *path;
+    sct_planner *plan;
+    const void *context;
+    sct_rework_opts opts;
+} running;
+
+void sct_rework_note(sct_rework *rework, sct_step_kind kind, const char *file, uint32_t line, sct_str before,
+                     sct_str after) {
+    sct_arena *arena = rework->arena;
+    SCT_PUSH(arena, rework->steps,
+             (sct_step){ kind, line, file, sct_str_copy(arena, before).ptr, sct_str_copy(arena, after).ptr });
+}
+
+static bool reads(sct_arena *arena, const char *path, sct_str text) {
+    sct_doc *doc = sct_doc_open(arena, path, text, NULL);
+    bool sound = sct_doc_survey(doc);
+    sct_arena_free(doc->arena);
+    return sound;
+}
+
+sct_status sct_rework_edit(sct_rework *rework, const sct_member *member, sct_str text, sct_edits *edits,
+                           sct_error *err) {
+    if (edits->count == 0) return SCT_OK;
+    const char *path = sct_graph_show(rework->graph, member);
+    sct_str after = sct_splice(rework->arena, text, edits);
+    if (!reads(rework->arena, path, after) && reads(rework->arena, path, text))
+        return sct_fail(err, SCT_ERR_SYNTAX, path,
+                        "with the new text it would not read back, so nothing was changed");
+    SCT_PUSH(rework->arena, rework->changes,
+             (sct_file_change){ .path = path, .before = text, .after = after });
+    return SCT_OK;
+}
+
+void sct_rework_leave(sct_rework *rework, sct_severity severity, const sct_member *member, const sct_use *use,
+                      const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    sct_finding finding = { severity, use ? use->line : 0, use ? use->column : 0,
+                            .file = sct_graph_show(rework->graph, member),
+                            .message = sct_str_vformat(rework->arena, format, args).ptr };
+    va_end(args);
+    rework->left += severity == SCT_ERROR;
+    sct_log_finding(rework->opts.log, &finding);
+}
+
+const char *sct_rework_show(const sct_rework *rework, sct_str path) {
+    const sct_project *project = rework->graph->project;
+    sct_file file = { .path = sct_path_join(rework->arena, project->root->path, path) };
+    return sct_workspace_show(rework->arena, project->workspace, &file);
+}
+
+static sct_status run(sct_arena *arena, void *context, sct_error *err) {
+    running *r = context;
+    sct_rework *rework = r->rework = SCT_NEW(arena, sct_rework);
+    *rework = (sct_rework){ .arena = arena, .opts = r->opts };
+    SCT_TRY(sct_graph_around(&rework->graph, arena, r->path, r->opts.log, err));
+    sct_graph_scan_all(rework->graph);
+    SCT_TRY(r->plan(rework, r->context, err));
+    if (r->opts.flags & SCT_REWORK_DRY_RUN) return SCT_OK;
+    return sct_transaction_move(arena, rework->graph->project->root->path, rework->changes, rework->moves,
+                                err);
+}
+
+sct_status sct_rework_run(sct_rework **out, const char *path, sct_planner *plan, const void *context,
+                          const sct_rework_opts *opts, sct_error *err) {
+    running r = { .path = path, .plan = plan, .context = context };
+    sct_arena *kept;
+    *out = NULL;
+    SCT_TRY(sct_opts_read(&r.opts, sizeof r.opts, opts, err));
+    SCT_TRY(sct_call(&kept, run, &r, err));
+    *out = r.rework;
+    return SCT_OK;
+}
+
+static sct_status plan_registry(sct_rework *rework, const void *path, sct_error *err) {
+    const sct_registry_rules *rules = rework->graph->rules->registry;
+    if (rules) return rules->plan(rework, err);
+    return sct_fail(err, SCT_ERR_ARGUMENT, path, "a %s project has no asset registry",
+                    rework->graph->project->format->title);
+}
+
+sct_status sct_register(sct_rework **out, const char *project, const sct_rework_opts *opts, sct_error *err) {
+    return sct_rework_run(out, project ? project : ".", plan_registry, project, opts, err);
+}
+
+void sct_rework_free(sct_rework *rework) {
+    if (rework) sct_arena_free(rework->arena);
+}
+
+const sct_step *sct_rework_step(const sct_rework *rework, size_t index) {
+    return index < rework->steps.count ? &rework->steps.items[index] : NULL;
+}
+
+size_t sct_rework_left_count(const sct_rework *rework) {
+    return rework->left;
+}

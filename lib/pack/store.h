@@ -1,0 +1,20 @@
+/* Mounted packs as a store, so that whatever reads a project can read them. The first pack's own path is the
+ * project's root. References are answered from the packs' links alone, so paths only serve as names. */
+#ifndef SCT_PACK_STORE_H
+#define SCT_PACK_STORE_H
+
+#include "project/store.h"
+
+typedef struct sct_pack_store sct_pack_store;
+
+/* `others` are mounted after `path`; they end with NULL, and may be NULL. All is closed with the arena. */
+sct_status sct_pack_store_open(sct_pack_store **out, sct_arena *arena, const char *path,
+                               const char *const *others, sct_error *err);
+const sct_store *sct_pack_store_base(const sct_pack_store *store);
+
+/* The absolute path in the store of the scene with this ID, path or name; with NULL, of the one to start
+ * from. */
+sct_status sct_pack_store_scene(const char **out, const sct_pack_store *store, const char *word,
+                                sct_error *err);
+
+#endif
