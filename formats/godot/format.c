@@ -12,5 +12,6 @@ const sct_format sct_format_godot = {
     .parts = sct_godot_parts,
     .assets = &sct_godot_asset_rules,
     .project = &sct_godot_project_rules,
+    .ids = &sct_godot_id_rules,
     .merge = &sct_godot_merge_rules,
 };

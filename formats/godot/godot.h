@@ -79,6 +79,9 @@ extern const struct sct_asset_rules sct_godot_asset_rules;
 /* merge_rules.c */
 extern const struct sct_merge_rules sct_godot_merge_rules;
 
+/* local_id.c */
+extern const struct sct_id_rules sct_godot_id_rules;
+
 /* project.c */
 extern const struct sct_project_rules sct_godot_project_rules;
 

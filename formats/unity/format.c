@@ -12,5 +12,6 @@ const sct_format sct_format_unity = {
     .parts = sct_unity_parts,
     .assets = &sct_unity_asset_rules,
     .project = &sct_unity_project_rules,
+    .ids = &sct_unity_id_rules,
     .merge = &sct_unity_merge_rules,
 };

@@ -73,7 +73,7 @@ static void apply(sct_expansion *x, sct_node *at, const sct_override *override) 
             resize(x, at, value, override->author);
             return;
         }
-        if (sct_str_is(step, "Array") && sct_str_starts(rest, "data["))
+        if (sct_str_is(step, "Array") && rest.len)
             at = array_item(x, at, sct_str_cut(&rest, '.'), override->author);
         else if (sct_str_starts(step, "managedReferences["))
             at = rest.len ? managed_data(x, at, step, override->author) : NULL;

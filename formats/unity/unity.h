@@ -57,6 +57,9 @@ extern const struct sct_merge_rules sct_unity_merge_rules;
 /* package.c */
 extern const struct sct_package_rules sct_unity_package_rules;
 
+/* file_id.c */
+extern const struct sct_id_rules sct_unity_id_rules;
+
 /* project.c */
 extern const struct sct_project_rules sct_unity_project_rules;
 

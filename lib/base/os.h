@@ -73,6 +73,10 @@ typedef struct sct_os_process sct_os_process;
  * SCT_ERR_UNAVAILABLE means that it is not installed. It is waited for with its arena, if not before. */
 sct_status sct_os_spawn(sct_os_process **out, sct_arena *arena, const char *const *argv, sct_error *err);
 
+/* The same, with `NAME=value` in its environment unless `setting` is NULL. */
+sct_status sct_os_spawn_with(sct_os_process **out, sct_arena *arena, const char *const *argv,
+                             const char *setting, sct_error *err);
+
 /* Sends all of `input` while gathering the program's output, and goes on until `output` holds at least
  * `wanted` bytes or the program has closed it. */
 void sct_os_exchange(sct_os_process *process, sct_str input, sct_buf *output, size_t wanted);

@@ -52,14 +52,24 @@ static bool open_streams(sct_os_process *process) {
     return true;
 }
 
-static int start(sct_os_process *process, const char *const *argv) {
+static char *const *environment_with(sct_arena *arena, const char *setting) {
+    if (!setting) return environ;
+    SCT_VEC(const char *) all = { 0 };
+    SCT_PUSH(arena, all, setting);
+    for (char **old = environ; *old; old++)
+        if (strncmp(*old, setting, strcspn(setting, "=") + 1) != 0) SCT_PUSH(arena, all, *old);
+    SCT_PUSH(arena, all, NULL);
+    return (char *const *)all.items;
+}
+
+static int start(sct_os_process *process, const char *const *argv, char *const *environment) {
     posix_spawn_file_actions_t actions;
     int code = posix_spawn_file_actions_init(&actions);
     if (code) return code;
     for (int i = 0; i < STREAM_COUNT && !code; i++)
         code = posix_spawn_file_actions_adddup2(&actions, process->theirs[i], i);
     pid_t pid = 0;
-    if (!code) code = posix_spawnp(&pid, argv[0], &actions, NULL, (char *const *)argv, environ);
+    if (!code) code = posix_spawnp(&pid, argv[0], &actions, NULL, (char *const *)argv, environment);
     if (!code) process->pid = pid;
     posix_spawn_file_actions_destroy(&actions);
     for (int i = 0; i < STREAM_COUNT; i++) close_stream(&process->theirs[i]);
@@ -67,11 +77,16 @@ static int start(sct_os_process *process, const char *const *argv) {
 }
 
 sct_status sct_os_spawn(sct_os_process **out, sct_arena *arena, const char *const *argv, sct_error *err) {
+    return sct_os_spawn_with(out, arena, argv, NULL, err);
+}
+
+sct_status sct_os_spawn_with(sct_os_process **out, sct_arena *arena, const char *const *argv,
+                             const char *setting, sct_error *err) {
     sct_os_process *process = SCT_NEW(arena, sct_os_process);
     *process = (sct_os_process){ .ours = { -1, -1, -1 }, .theirs = { -1, -1, -1 }, .messages.arena = arena };
     sct_arena_defer(arena, abandon, process);
     *out = process;
-    int code = open_streams(process) ? start(process, argv) : errno;
+    int code = open_streams(process) ? start(process, argv, environment_with(arena, setting)) : errno;
     if (code == ENOENT) return sct_fail(err, SCT_ERR_UNAVAILABLE, NULL, "%s is not installed", argv[0]);
     return code ? sct_fail(err, SCT_ERR_IO, NULL, "cannot start %s (error %d)", argv[0], code) : SCT_OK;
 }

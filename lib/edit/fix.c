@@ -1,11 +1,10 @@
 /* The `fix` job: plans every edit, reads each result back, and only then writes them all at once. */
-#include "base/number.h"
 #include "base/path.h"
-#include "base/transaction.h"
+
 #include "check/finding.h"
 #include "edit/earlier.h"
 #include "edit/fixer.h"
-#include "scene/hierarchy.h"
+#include "project/cache.h"
 #include "text/sequence.h"
 
 struct sct_repairs {
@@ -19,110 +18,152 @@ typedef struct fixing {
     const char *const *paths;
     size_t count;
     sct_fix_opts opts;
+    sct_files staged_files;
 } fixing;
 
-sct_edits *sct_fixer_edits(sct_fixer *fixer, sct_project *project, sct_file *file) {
-    if (sct_map_add(&fixer->planned_by_path, file->path, fixer->planned.count)) {
-        sct_planned *planned = SCT_NEW(fixer->arena, sct_planned);
-        *planned = (sct_planned){ project, file, { .arena = fixer->arena } };
-        SCT_PUSH(fixer->arena, fixer->planned, planned);
-    }
-    return &fixer->planned.items[sct_map_get(&fixer->planned_by_path, file->path)]->edits;
+/* Lost IDs come back before new ones are drawn, and save IDs are read through instances whose IDs are sound.
+ */
+static sct_fix_step *const steps[] = {
+    sct_fix_lost_assets, sct_fix_copied_assets, sct_fix_reissued_assets, sct_fix_objects,
+    sct_fix_links,       sct_fix_lost_save_ids, sct_fix_copied_save_ids,
+};
+
+static size_t count_of(const char *const *list) {
+    size_t count = 0;
+    while (list && list[count]) count++;
+    return count;
 }
 
-static bool is_place_of(sct_fixer *fixer, sct_str keep, const sct_file *file, const sct_object *object,
-                        sct_locator *locator) {
-    size_t colon = sct_str_find_last(keep, ':');
-    uint64_t line;
-    if (colon == SCT_NO_INDEX || !sct_parse_digits(&line, sct_str_from(keep, colon + 1), 10)) return false;
-    if (!sct_str_eq(sct_path_join(fixer->arena, fixer->workspace->working_folder, sct_str_head(keep, colon)),
-                    file->path))
-        return false;
-    uint32_t first, last, column;
-    sct_locate(&first, &column, locator, object->span.start);
-    sct_locate(&last, &column, locator, object->span.end);
-    return line >= first && line <= last;
-}
-
-bool sct_fixer_keeps(sct_fixer *fixer, const sct_file *file, const sct_object *object, sct_locator *locator) {
-    bool keeps = false;
-    for (size_t i = 0; fixer->opts.keep && fixer->opts.keep[i]; i++) {
-        sct_str keep = sct_str_of(fixer->opts.keep[i]);
-        if (sct_str_eq(keep, object->name) || is_place_of(fixer, keep, file, object, locator) ||
-            sct_str_eq(keep, sct_object_label(fixer->arena, file->doc, sct_doc_index(file->doc, object))))
-            keeps = fixer->keep_was_used[i] = true;
-    }
-    return keeps;
-}
-
-/* A slip in --keep would hand the ID to the wrong holder without a word. */
-static sct_status check_keeps(const sct_fixer *fixer, sct_error *err) {
-    for (size_t i = 0; fixer->repairs.count && fixer->opts.keep && fixer->opts.keep[i]; i++)
+/* A slip in an option would otherwise pass without a word, and one in --keep hand an ID to the wrong holder.
+ */
+static sct_status check_options(const sct_fixer *fixer, sct_error *err) {
+    const sct_fix_opts *opts = &fixer->opts;
+    for (size_t i = 0; fixer->repairs.count && i < count_of(opts->keep); i++)
         if (!fixer->keep_was_used[i])
             return sct_fail(err, SCT_ERR_ARGUMENT, NULL,
                             "--keep %s names nothing that has a duplicated ID, so nothing was changed",
-                            fixer->opts.keep[i]);
-    return SCT_OK;
-}
-
-static sct_status plan(sct_fixer *fixer, const sct_selection *selection, sct_error *err) {
-    size_t keep_count = 0;
-    while (fixer->opts.keep && fixer->opts.keep[keep_count]) keep_count++;
-    fixer->keep_was_used = SCT_NEW_ARRAY(fixer->arena, bool, keep_count);
-    SCT_TRY(sct_earlier_check_base(fixer->workspace, selection->scopes.items[0], fixer->opts.base, err));
-    SCT_EACH (const sct_selected, item, selection->items) {
-        if (item->doc->surveyed) {
-            SCT_TRY(sct_fix_objects(fixer, item, err));
-        } else {
-            sct_log_flaw(fixer->opts.log, item->doc, &item->doc->fault);
-            fixer->left += item->doc->fault.severity == SCT_ERROR;
-        }
-    }
-    return check_keeps(fixer, err);
+                            opts->keep[i]);
+    for (size_t i = 0; i < count_of(opts->renew); i++)
+        if (!fixer->renew_was_used[i])
+            return sct_fail(
+                err, SCT_ERR_ARGUMENT, NULL,
+                "--renew %s names no asset among the paths that were given, so nothing was changed",
+                opts->renew[i]);
+    if (fixer->bound < count_of(opts->bind))
+        return sct_fail(err, SCT_ERR_ARGUMENT, NULL,
+                        "--bind takes PATH=ID, for an asset of the project that has no ID");
+    if (opts->flags & SCT_FIX_SAVE_IDS && !fixer->has_id_fields)
+        return sct_fail(
+            err, SCT_ERR_ARGUMENT, NULL,
+            "no field is named as a save ID: give --id-field SCRIPT:FIELD, or list it in " SCT_SETTINGS_FILE
+            "; `scenetool check --verbose` suggests some");
+    return sct_slips_tell(&fixer->slips, opts->log, err);
 }
 
 static sct_status read_back(sct_arena *arena, const sct_doc *before, sct_str after, sct_error *err) {
+    if (!before || before->fault.text) return SCT_OK;
     sct_doc *doc = sct_doc_open(arena, before->path, after, before->format);
-    bool sound = sct_doc_survey(doc) && doc->objects.count == before->objects.count;
+    bool sound = sct_doc_survey(doc) && doc->objects.count >= before->objects.count;
     sct_arena_free(doc->arena);
     if (sound) return SCT_OK;
     return sct_fail(err, SCT_ERR_SYNTAX, before->path,
                     "its layout is one in which the repair would not read back, so nothing was changed");
 }
 
+static sct_status take_edits(sct_fixer *fixer, sct_planned *planned, sct_error *err) {
+    const sct_workspace *workspace = fixer->workspace;
+    sct_str before = planned->doc ? planned->doc->text : (sct_str){ 0 };
+    sct_str after = sct_splice(fixer->arena, planned->doc ? before : SCT_STR(""), &planned->edits);
+    SCT_TRY(read_back(fixer->arena, planned->doc, after, err));
+    sct_patched_set(fixer->patched, (sct_patched_file){ planned->path, after, !planned->doc });
+    size_t index = sct_map_get(&fixer->patched->by_path, planned->path);
+    sct_str shown = workspace->show_absolute
+                        ? planned->path
+                        : sct_path_relative(fixer->arena, workspace->working_folder, planned->path);
+    if (index == fixer->changes.count)
+        SCT_PUSH(fixer->arena, fixer->changes, (sct_file_change){ .path = shown.ptr, .before = before });
+    fixer->changes.items[index].after = after;
+    SCT_PUSH(fixer->arena, fixer->roots, planned->project->root->path);
+    return SCT_OK;
+}
+
+static sct_status select_files(sct_fixer *fixer, const fixing *call, sct_error *err) {
+    if (!fixer->staged) return sct_select(&fixer->selection, fixer->workspace, call->paths, call->count, err);
+    sct_files files = { 0 };
+    SCT_EACH (sct_file *const, file, call->staged_files)
+        SCT_PUSH(fixer->arena, files, sct_workspace_at(fixer->workspace, (*file)->path));
+    return sct_select_files(&fixer->selection, fixer->workspace, files, err);
+}
+
+static sct_status run_step(sct_fixer *fixer, const fixing *call, sct_fix_step *step, sct_error *err) {
+    fixer->planned.count = 0;
+    fixer->planned_by_path = (sct_map){ .arena = fixer->arena };
+    SCT_EACH (sct_project *const, project, fixer->selection.projects) SCT_TRY(step(fixer, *project, err));
+    bool changed = false;
+    SCT_EACH (sct_planned *const, planned, fixer->planned) {
+        if ((*planned)->edits.count) SCT_TRY(take_edits(fixer, *planned, err));
+        changed |= (*planned)->edits.count > 0;
+    }
+    if (!changed || step == steps[SCT_COUNT(steps) - 1]) return SCT_OK;
+    fixer->workspace = sct_workspace_version(fixer->workspace, &fixer->patched->store);
+    return select_files(fixer, call, err);
+}
+
+/* Damage that a parent of the commit had already is not this commit's to answer for. */
+static void tell_of_damage(sct_fixer *fixer, const sct_selected *item) {
+    for (size_t i = 0; fixer->staged && i < fixer->staged->parents.count; i++)
+        if (sct_parent_file(fixer->staged, &fixer->staged->parents.items[i], item->file->path) &&
+            !sct_fixer_past_doc(fixer, i, item->file))
+            return;
+    sct_log_flaw(fixer->opts.log, item->doc, &item->doc->fault);
+    fixer->left += item->doc->fault.severity == SCT_ERROR;
+}
+
+static sct_status start(sct_fixer *fixer, fixing *call, sct_error *err) {
+    if (call->opts.flags & SCT_FIX_STAGED) {
+        if (call->opts.base)
+            return sct_fail(err, SCT_ERR_ARGUMENT, NULL, "with --staged, the commit's parents are the base");
+        SCT_TRY(sct_staged_open(&fixer->staged, fixer->arena, call->paths, call->count, call->opts.log, err));
+        fixer->workspace = fixer->staged->workspace;
+        call->staged_files = sct_staged_files(fixer->staged);
+    } else {
+        SCT_TRY(sct_workspace_open(&fixer->workspace, fixer->arena, &sct_disk, call->opts.log, err));
+    }
+    fixer->patched = sct_patched_new(fixer->arena, fixer->workspace->store);
+    fixer->keep_was_used = SCT_NEW_ARRAY(fixer->arena, bool, count_of(call->opts.keep));
+    fixer->renew_was_used = SCT_NEW_ARRAY(fixer->arena, bool, count_of(call->opts.renew));
+    SCT_TRY(select_files(fixer, call, err));
+    if (fixer->staged) return SCT_OK;
+    return sct_earlier_check_base(fixer->workspace, fixer->selection.scopes.items[0], call->opts.base, err);
+}
+
 static sct_status apply(sct_repairs *repairs, sct_error *err) {
     sct_fixer *fixer = &repairs->fixer;
-    sct_file_changes changes = { 0 };
-    sct_strs roots = { 0 };
     sct_buf patch = { .arena = fixer->arena };
     bool dry_run = fixer->opts.flags & SCT_FIX_DRY_RUN;
-    SCT_EACH (sct_planned *const, planned, fixer->planned) {
-        const sct_doc *doc = (*planned)->file->doc;
-        if ((*planned)->edits.count == 0) continue;
-        sct_str after = sct_splice(fixer->arena, doc->text, &(*planned)->edits);
-        SCT_TRY(read_back(fixer->arena, doc, after, err));
-        SCT_PUSH(fixer->arena, changes,
-                 (sct_file_change){ .path = doc->path, .before = doc->text, .after = after });
-        SCT_PUSH(fixer->arena, roots, (*planned)->project->root->path);
-        if (dry_run) sct_unified_diff(&patch, doc->path, doc->text, after);
-    }
-    repairs->file_count = changes.count;
+    for (size_t i = 0; dry_run && i < fixer->changes.count; i++)
+        sct_unified_diff(&patch, fixer->changes.items[i].path, fixer->changes.items[i].before,
+                         fixer->changes.items[i].after);
+    repairs->file_count = fixer->changes.count;
     repairs->patch = sct_buf_str(&patch);
-    return dry_run ? SCT_OK : sct_transaction_commit(fixer->arena, roots, changes, err);
+    if (dry_run) return SCT_OK;
+    if (!fixer->staged) return sct_transaction_commit(fixer->arena, fixer->roots, fixer->changes, err);
+    sct_caches_save(fixer->staged->workspace);
+    return sct_fixer_stage(fixer, err);
 }
 
 static sct_status fix(sct_arena *arena, void *context, sct_error *err) {
-    const fixing *call = context;
+    fixing *call = context;
     sct_repairs *repairs = SCT_NEW(arena, sct_repairs);
     sct_fixer *fixer = &repairs->fixer;
     *fixer = (sct_fixer){ .arena = arena,
                           .opts = call->opts,
-                          .ids = { call->opts.flags & SCT_FIX_SEEDED, call->opts.seed },
-                          .planned_by_path.arena = arena };
-    sct_selection selection;
-    SCT_TRY(sct_workspace_open(&fixer->workspace, arena, &sct_disk, call->opts.log, err));
-    SCT_TRY(sct_select(&selection, fixer->workspace, call->paths, call->count, err));
-    SCT_TRY(plan(fixer, &selection, err));
+                          .ids = { call->opts.flags & SCT_FIX_SEEDED, call->opts.seed } };
+    SCT_TRY(start(fixer, call, err));
+    for (size_t i = 0; i < SCT_COUNT(steps); i++) SCT_TRY(run_step(fixer, call, steps[i], err));
+    SCT_EACH (const sct_selected, item, fixer->selection.items)
+        if (!item->doc->surveyed) tell_of_damage(fixer, item);
+    SCT_TRY(check_options(fixer, err));
     SCT_TRY(apply(repairs, err));
     *call->out = repairs;
     return SCT_OK;

@@ -1,38 +1,106 @@
-/* The state of one `fix`: the edits planned for each file, and what to tell of them. */
+/* The state of one `fix`. It works in steps, each of which plans edits; the next step sees the files as those
+ * edits leave them, though nothing is written until all have run. */
 #ifndef SCT_EDIT_FIXER_H
 #define SCT_EDIT_FIXER_H
 
 #include <scenetool/fix.h>
 
+#include "base/transaction.h"
 #include "edit/id_rules.h"
+#include "project/patched.h"
 #include "project/selection.h"
 #include "text/lines.h"
+#include "vcs/staged.h"
 
 typedef struct sct_planned {
     sct_project *project;
-    sct_file *file;
-    sct_edits edits; /* of the file's document */
+    sct_str path;
+    const sct_doc *doc; /* NULL for a new file */
+    sct_edits edits;
 } sct_planned;
+
+typedef SCT_VEC(sct_workspace *) sct_workspaces;
 
 typedef struct sct_fixer {
     sct_arena *arena;
-    sct_workspace *workspace;
     sct_fix_opts opts;
     sct_id_source ids;
+    sct_staged *staged; /* or NULL */
+
+    /* This step's: */
+    sct_workspace *workspace;
+    sct_selection selection;
     SCT_VEC(sct_planned *) planned;
     sct_map planned_by_path;
+
+    sct_patched *patched;     /* the files that earlier steps changed */
+    sct_file_changes changes; /* for each of those, by its path for messages */
+    sct_strs roots;
+
+    bool has_id_fields;
+    sct_slips slips;
+
+    bool has_pasts;
+    sct_workspaces pasts;
+
     SCT_VEC(sct_repair) repairs;
-    size_t left;
-    bool *keep_was_used; /* for each of opts.keep */
+    size_t left, bound;
+    bool *keep_was_used, *renew_was_used; /* for each of opts.keep and opts.renew */
+    sct_locator locator;
 } sct_fixer;
 
-/* The edits of a file whose document is open. */
+/* The edits of a text file, whose document this opens. */
 sct_edits *sct_fixer_edits(sct_fixer *fixer, sct_project *project, sct_file *file);
+
+/* Plans a new file at an absolute path. */
+void sct_fixer_create(sct_fixer *fixer, sct_project *project, sct_str path, sct_str text);
+
+/* Whether an earlier step has changed the file. */
+static inline bool sct_fixer_has_changed(const sct_fixer *fixer, const sct_file *file) {
+    return sct_map_has(&fixer->patched->by_path, file->path);
+}
+
+typedef struct sct_mend {
+    sct_str name, old_id, new_id;
+    const char *reason;
+} sct_mend;
+
+/* Adds to the list of repairs. With an offset, the file's document must be open. */
+void sct_fixer_note(sct_fixer *fixer, const sct_file *file, uint32_t offset, sct_mend mend);
+
+/* Tells the log of a guess or, if the flaw is an error, of a fault that is left. */
+void sct_fixer_tell(sct_fixer *fixer, const sct_file *file, sct_flaw flaw, const char *format, ...)
+    SCT_PRINTF(4, 5);
+
+/* The versions that show who had an ID first: the commit's parents; or else the base, and then HEAD. */
+sct_workspaces sct_fixer_pasts(sct_fixer *fixer);
+
+/* A file's surveyed document in one of those, or NULL. */
+sct_doc *sct_fixer_past_doc(sct_fixer *fixer, size_t past, const sct_file *file);
 
 /* Whether --keep names the object, or gives one of its lines. */
 bool sct_fixer_keeps(sct_fixer *fixer, const sct_file *file, const sct_object *object, sct_locator *locator);
 
-/* renumber.c: plans new IDs for the objects of one file that need them. */
-sct_status sct_fix_objects(sct_fixer *fixer, const sct_selected *item, sct_error *err);
+/* Whether --keep gives this name; and whether it names the file or a folder above it. */
+bool sct_fixer_keeps_name(sct_fixer *fixer, sct_str name);
+bool sct_fixer_keeps_file(sct_fixer *fixer, const sct_file *file);
+
+/* Whether --renew names the file. */
+bool sct_fixer_renews(sct_fixer *fixer, const sct_file *file);
+
+/* An ID for the file that no asset has. */
+sct_status sct_fixer_new_asset_id(sct_str *out, sct_fixer *fixer, sct_project *project, const sct_file *file,
+                                  sct_error *err);
+
+/* The steps, in their order. Each is run for every project. */
+typedef sct_status sct_fix_step(sct_fixer *fixer, sct_project *project, sct_error *err);
+sct_fix_step sct_fix_lost_assets;                            /* lost_assets.c */
+sct_fix_step sct_fix_copied_assets, sct_fix_reissued_assets; /* copied_assets.c */
+sct_fix_step sct_fix_objects;                                /* renumber.c */
+sct_fix_step sct_fix_links;                                  /* links.c */
+sct_fix_step sct_fix_lost_save_ids, sct_fix_copied_save_ids; /* save_ids.c */
+
+/* stage.c: makes the changes in the index, and the same ones in the working files. */
+sct_status sct_fixer_stage(sct_fixer *fixer, sct_error *err);
 
 #endif

@@ -2,20 +2,94 @@
 #ifndef SCT_EDIT_ID_RULES_H
 #define SCT_EDIT_ID_RULES_H
 
-#include "scene/doc.h"
+#include "edit/twins.h"
+#include "project/save_id.h"
+#include "project/selection.h"
 #include "text/splice.h"
 
 typedef struct sct_entropy {
     uint64_t bits[2];
 } sct_entropy;
 
+/* Whether a reference could mean a file: by its kind, or by something that singles it out. */
+typedef enum sct_fit { SCT_FITS_NOT, SCT_FITS_KIND, SCT_FITS_SURELY } sct_fit;
+
+/* For an engine whose assets each carry their own ID. */
+typedef struct sct_asset_id_rules {
+    sct_str (*make)(sct_arena *arena, sct_entropy entropy);
+
+    /* The one spelling of an ID, or nothing if the text is none. */
+    sct_str (*read)(sct_arena *arena, sct_str text);
+
+    /* The next stretch of any text that may be an ID; its end is 0 if there is none. */
+    sct_span (*find)(sct_str text, uint32_t from);
+
+    sct_str (*new_sidecar)(sct_project *project, const sct_file *file, sct_str id);
+
+    /* Writes an ID into a sidecar or an asset that has none. It returns false if it cannot. */
+    bool (*insert)(sct_edits *edits, sct_doc *doc, sct_str id);
+
+    sct_fit (*fit)(sct_project *project, sct_file *holder, const sct_ref *ref, sct_file *file);
+
+    /* Optional: the text that a reference's path has for this file. */
+    sct_str (*spell_path)(sct_project *project, const sct_file *file);
+} sct_asset_id_rules;
+
+/* What becomes of an object that shares its ID and is not the one to keep it. */
+typedef enum sct_renewal {
+    SCT_RENEW,
+    SCT_FOLLOW, /* its ID changes with another's */
+    SCT_LEAVE   /* no new ID would mend it */
+} sct_renewal;
+
+typedef struct sct_save_value {
+    sct_str text; /* bytes are in hexadecimal */
+    bool is_bytes, is_number;
+    const sct_node *model; /* a value of the same field; may be NULL */
+} sct_save_value;
+
+struct sct_fixer;
+
 typedef struct sct_id_rules {
-    /* Spells a new ID for an object, in the form that its file uses; or nothing, to be asked again. The ID
-     * must be its own key. */
+    /* Spells a new ID for an object, in the form that its file uses; or nothing, to be asked again. */
     sct_str (*make)(sct_arena *arena, const sct_doc *doc, const sct_object *object, sct_entropy entropy);
 
     /* Optional: writes an ID where the object has no text for one. It returns false if it cannot. */
     bool (*insert)(sct_edits *edits, sct_doc *doc, const sct_object *object, sct_str id);
+
+    /* The rest is optional too. */
+
+    /* The ID to try next for an object whose IDs are counted, not drawn; nothing for any other. */
+    sct_str (*count_on)(sct_arena *arena, const sct_doc *doc, const sct_object *object, uint64_t attempt);
+
+    /* The ID that follows from the new IDs of others, where the engine derives one; else nothing. */
+    sct_str (*derive)(sct_arena *arena, sct_doc *doc, const sct_twins *twins, const sct_str *new_ids,
+                      uint32_t object);
+
+    /* The key that an ID would give the object, where the two differ. */
+    sct_str (*key_of)(sct_arena *arena, const sct_object *object, sct_str id);
+
+    sct_renewal (*renewal)(sct_doc *doc, const sct_twins *twins, uint32_t object);
+
+    /* Which holder of a shared ID a reference must mean, or SCT_NONE if it does not show. */
+    uint32_t (*meant)(sct_doc *doc, const sct_ref *ref);
+
+    /* Whether the engine takes this holder of a shared ID, though it is not the first. */
+    bool (*prevails)(const sct_doc *doc, const sct_object *object);
+
+    /* Writes the new IDs and the references to them, where that is more than putting one text for another. */
+    void (*write)(sct_edits *edits, sct_doc *doc, const sct_twins *twins, const sct_str *new_ids);
+
+    /* The engine's own repairs of a file whose objects have their IDs. */
+    sct_status (*mend)(struct sct_fixer *fixer, const sct_selected *item, sct_error *err);
+
+    const sct_asset_id_rules *assets;
+
+    /* Edits the file of the save ID's author. It returns false if it cannot. */
+    bool (*set_save_id)(sct_edits *edits, const sct_save_id *id, sct_save_value value);
+
+    /* Fields whose values the engine works out. */
+    const char *derived_fields;
 } sct_id_rules;
 
 typedef struct sct_id_source {

@@ -6,6 +6,7 @@
 #include "edit/twins.h"
 #include "scene/format.h"
 #include "scene/hierarchy.h"
+#include "scene/likeness.h"
 
 typedef struct renumbering {
     sct_fixer *fixer;
@@ -14,6 +15,7 @@ typedef struct renumbering {
     sct_twins twins;
     sct_recovered *recovered;
     sct_str *new_ids; /* for each object; empty for one that keeps its own */
+    bool *committed;  /* for each object: its fault is not one that the commit brings */
     sct_map taken;
     uint64_t attempts;
     sct_locator locator;
@@ -23,19 +25,28 @@ static bool has_id_fault(const sct_object *object) {
     return sct_object_has_id(object) && (object->flags & SCT_OBJECT_BAD_ID || sct_object_is_shared(object));
 }
 
-static void warn(const renumbering *r, sct_doc *doc, sct_flaw flaw, sct_str text) {
-    flaw.text = text.ptr;
-    sct_log_flaw(r->fixer->opts.log, doc, &flaw);
+static void warn(const renumbering *r, sct_flaw flaw, sct_str text) {
+    sct_fixer_tell(r->fixer, r->item->file, flaw, "%s", text.ptr);
+}
+
+static bool take(renumbering *r, const sct_object *object, sct_str id) {
+    const sct_id_rules *rules = r->doc->format->ids;
+    sct_str key = rules->key_of ? rules->key_of(r->fixer->arena, object, id) : id;
+    return id.len && !sct_doc_find(r->doc, key) && sct_map_add(&r->taken, key, 0);
 }
 
 static sct_status make_id(sct_str *out, renumbering *r, const sct_object *object, sct_error *err) {
+    const sct_id_rules *rules = r->doc->format->ids;
     sct_str place = sct_project_path(r->item->project, r->item->file);
-    do {
+    for (uint64_t attempt = 0;; attempt++) {
         sct_entropy entropy;
-        SCT_TRY(sct_id_source_draw(&entropy, &r->fixer->ids, place, r->attempts++, err));
-        *out = r->doc->format->ids->make(r->fixer->arena, r->doc, object, entropy);
-    } while (out->len == 0 || sct_doc_find(r->doc, *out) || !sct_map_add(&r->taken, *out, 0));
-    return SCT_OK;
+        *out = rules->count_on ? rules->count_on(r->fixer->arena, r->doc, object, attempt) : SCT_STR("");
+        if (out->len == 0) {
+            SCT_TRY(sct_id_source_draw(&entropy, &r->fixer->ids, place, r->attempts++, err));
+            *out = rules->make(r->fixer->arena, r->doc, object, entropy);
+        }
+        if (take(r, object, *out)) return SCT_OK;
+    }
 }
 
 static bool write_id(renumbering *r, const sct_object *object, sct_str id) {
@@ -43,43 +54,53 @@ static bool write_id(renumbering *r, const sct_object *object, sct_str id) {
     const sct_id_rules *rules = r->doc->format->ids;
     if (object->id_span.start == object->id_span.end && rules->insert)
         return rules->insert(edits, r->doc, object, id);
-    sct_edit_replace(edits, object->id_span, id);
+    if (!rules->write) sct_edit_replace(edits, object->id_span, id);
     return true;
 }
 
-static sct_status renumber(renumbering *r, uint32_t index, sct_error *err) {
+static void renumber(renumbering *r, uint32_t index) {
     sct_arena *arena = r->fixer->arena;
+    const sct_id_rules *rules = r->doc->format->ids;
     const sct_object *object = &r->doc->objects.items[index];
     sct_recovered found = r->recovered[index];
-    sct_str id = found.id;
-    if (id.len == 0) SCT_TRY(make_id(&id, r, object, err));
+    sct_str id = rules->derive ? rules->derive(arena, r->doc, &r->twins, r->new_ids, index) : SCT_STR("");
+    if (!take(r, object, id)) id = r->new_ids[index];
     sct_flaw flaw = { SCT_RULE_MISSING_ID, SCT_ERROR, index, object->id_span.start,
                       .hint = "write one by hand" };
-    if (!write_id(r, object, id)) {
-        warn(r, r->doc, flaw, SCT_STR("there is no place in it for an ID"));
-        r->fixer->left++;
-        return SCT_OK;
+    r->new_ids[index] = write_id(r, object, id) ? id : SCT_STR("");
+    if (r->new_ids[index].len == 0) {
+        warn(r, flaw, SCT_STR("there is no place in it for an ID"));
+        return;
     }
-    r->new_ids[index] = id;
     const char *reason = found.reason                        ? found.reason
                          : object->flags & SCT_OBJECT_BAD_ID ? "it had no usable ID"
                                                              : "its ID was a duplicate";
-    sct_repair repair = { r->doc->path,
-                          sct_object_label(arena, r->doc, index).ptr,
-                          sct_str_copy(arena, object->id).ptr,
-                          sct_str_copy(arena, id).ptr,
-                          reason,
-                          0 };
-    uint32_t column;
-    sct_locate(&repair.line, &column, &r->locator, object->id_span.start);
-    SCT_PUSH(arena, r->fixer->repairs, repair);
+    sct_fixer_note(
+        r->fixer, r->item->file, flaw.offset,
+        (sct_mend){ sct_object_label(arena, r->doc, index), object->id,
+                    rules->key_of && object->role == SCT_ROLE_ENTITY ? rules->key_of(arena, object, id) : id,
+                    reason });
     flaw = (sct_flaw){ SCT_RULE_MISSING_ID, SCT_WARNING, index, flaw.offset,
                        .hint = "check that the references to that ID did mean this one" };
     if (found.guessed)
-        warn(r, r->doc, flaw,
+        warn(r, flaw,
              sct_str_format(arena, "it takes the ID %.*s, which is referred to but which nothing has",
                             SCT_FMT(id)));
-    return SCT_OK;
+}
+
+static sct_status choose_id(renumbering *r, uint32_t index, sct_error *err) {
+    const sct_id_rules *rules = r->doc->format->ids;
+    const sct_object *object = &r->doc->objects.items[index];
+    if (!has_id_fault(object) || r->committed[index] ||
+        (r->twins.keeper[index] == index && !(object->flags & SCT_OBJECT_BAD_ID)))
+        return SCT_OK;
+    sct_renewal renewal = rules->renewal ? rules->renewal(r->doc, &r->twins, index) : SCT_RENEW;
+    sct_flaw flaw = { SCT_RULE_DUPLICATE_ID, SCT_ERROR, index, object->id_span.start,
+                      .hint = "delete one of the two" };
+    if (renewal == SCT_LEAVE) warn(r, flaw, SCT_STR("it stands twice, which no new ID would mend"));
+    if (renewal != SCT_RENEW) return SCT_OK;
+    r->new_ids[index] = r->recovered[index].id;
+    return r->new_ids[index].len ? SCT_OK : make_id(&r->new_ids[index], r, object, err);
 }
 
 /* Once for a pasted group: its top entity speaks for it. */
@@ -93,31 +114,37 @@ static void warn_of_guess(renumbering *r, uint32_t keeper) {
     sct_flaw flaw = { object->role == SCT_ROLE_ASSET ? SCT_RULE_DUPLICATE_ASSET_ID : SCT_RULE_DUPLICATE_ID,
                       SCT_WARNING, keeper, object->id_span.start,
                       .hint = "nothing shows which is the original; --keep or --base can say" };
-    warn(r, r->doc, flaw,
-         sct_str_format(r->fixer->arena, "it keeps the ID %.*s because it comes first", SCT_FMT(object->id)));
+    warn(r, flaw,
+         sct_str_format(r->fixer->arena, "it keeps the ID %.*s because it comes %s", SCT_FMT(object->id),
+                        object->flags & SCT_OBJECT_REPEAT ? "last, and so is the one that loads" : "first"));
 }
 
 static void update_local_references(renumbering *r) {
     sct_edits *edits = sct_fixer_edits(r->fixer, r->item->project, r->item->file);
+    const sct_id_rules *rules = r->doc->format->ids;
+    if (rules->write) rules->write(edits, r->doc, &r->twins, r->new_ids);
     for (size_t i = 0; i < r->doc->refs.count; i++) {
         const sct_ref *ref = &r->doc->refs.items[i];
         bool repeats_own_id = ref->kind == SCT_REF_NUMBER && ref->target.len == 0;
         uint32_t meant = repeats_own_id ? ref->holder : r->twins.meant[i];
         if (meant == SCT_NONE) continue;
-        if (r->new_ids[meant].len) sct_edit_replace(edits, ref->target_span, r->new_ids[meant]);
+        if (r->new_ids[meant].len && !rules->write)
+            sct_edit_replace(edits, ref->target_span, r->new_ids[meant]);
         bool from_outside =
             !sct_object_is_shared(&r->doc->objects.items[ref->holder]) && sct_ref_opposite(ref->kind) < 0;
-        if (!from_outside || !r->twins.guessed[meant] || r->new_ids[meant].len) continue;
+        if (!from_outside || !r->twins.guessed[meant] || r->new_ids[meant].len || r->committed[meant] ||
+            (rules->meant && rules->meant(r->doc, ref) != SCT_NONE))
+            continue;
         sct_flaw flaw = { SCT_RULE_DUPLICATE_ID, SCT_WARNING, ref->holder, ref->target_span.start,
                           .hint = "change it if it meant the copy" };
-        warn(r, r->doc, flaw,
+        warn(r, flaw,
              sct_str_format(r->fixer->arena, "%.*s still names %s", SCT_FMT(ref->field),
                             sct_object_label(r->fixer->arena, r->doc, meant).ptr));
     }
 }
 
-/* An instance in another file has the name of the object that it is a copy of. That tells the holders of one
- * ID apart; if it does not, the reference stays with the original. */
+/* Where instances are written out in full, one has the name of the object that it is a copy of. That tells
+ * the holders of one ID apart; if it does not, the reference stays with the original. */
 static sct_str new_id_for_instance(const renumbering *r, sct_str old_key, sct_str name) {
     size_t holders = 0, namesakes = 0;
     sct_str only = { 0 }, namesake = { 0 };
@@ -127,7 +154,8 @@ static sct_str new_id_for_instance(const renumbering *r, sct_str old_key, sct_st
         only = r->new_ids[sct_doc_index(r->doc, object)];
         if (sct_str_eq(object->name, name) && namesakes++ == 0) namesake = only;
     }
-    return holders == 1 ? only : namesakes == 1 ? namesake : SCT_STR("");
+    bool by_name = namesakes == 1 && !r->doc->format->project->expansion;
+    return holders == 1 ? only : by_name ? namesake : SCT_STR("");
 }
 
 static sct_status update_other_files(const renumbering *r, sct_error *err) {
@@ -148,6 +176,45 @@ static sct_status update_other_files(const renumbering *r, sct_error *err) {
     return SCT_OK;
 }
 
+static size_t count_holders(const sct_doc *doc, const sct_object *first) {
+    size_t count = 1;
+    for (; first->twin != SCT_NONE; first = &doc->objects.items[first->twin]) count++;
+    return count;
+}
+
+/* Each of the holders that a parent had accounts for the present one that is most like it. */
+static void mark_committed_twins(renumbering *r, const sct_object *first, const sct_doc *past) {
+    const sct_object *all = r->doc->objects.items, *old = sct_doc_find(past, first->key);
+    if (!old || old->twin == SCT_NONE) return;
+    bool has_grown = count_holders(r->doc, first) > count_holders(past, old);
+    for (; old; old = has_grown && old->twin != SCT_NONE ? &past->objects.items[old->twin] : NULL) {
+        uint32_t best = SCT_NONE;
+        unsigned most = 0;
+        for (uint32_t i = sct_doc_index(r->doc, first); i != SCT_NONE; i = all[i].twin) {
+            r->committed[i] |= !has_grown;
+            unsigned likeness =
+                r->committed[i] ? 0 : 1 + sct_object_likeness(r->fixer->arena, past, old, r->doc, &all[i]);
+            if (likeness > most) best = i;
+            if (likeness > most) most = likeness;
+        }
+        if (best != SCT_NONE) r->committed[best] = true;
+    }
+}
+
+static void mark_committed(renumbering *r, const sct_doc *past) {
+    sct_map without_id = { .arena = r->fixer->arena };
+    SCT_EACH (const sct_object, old, past->objects)
+        if (old->flags & SCT_OBJECT_BAD_ID) sct_map_tally(&without_id, old->name);
+    for (uint32_t i = 0; i < r->doc->objects.count; i++) {
+        const sct_object *object = &r->doc->objects.items[i];
+        if (object->twin != SCT_NONE && !(object->flags & SCT_OBJECT_REPEAT))
+            mark_committed_twins(r, object, past);
+        if (!(object->flags & SCT_OBJECT_BAD_ID) || !sct_map_tallied(&without_id, object->name)) continue;
+        --*sct_map_at(&without_id, object->name);
+        r->committed[i] = true;
+    }
+}
+
 static void study(renumbering *r) {
     sct_arena *arena = r->fixer->arena;
     sct_doc *doc = r->doc;
@@ -161,30 +228,46 @@ static void study(renumbering *r) {
     r->twins = sct_twins_tell_apart(arena, doc, named, &earlier);
     r->recovered = sct_recover_ids(arena, doc, &earlier);
     r->new_ids = SCT_NEW_ARRAY(arena, sct_str, doc->objects.count);
+    r->committed = SCT_NEW_ARRAY(arena, bool, doc->objects.count);
+    for (size_t i = 0; r->fixer->staged && i < r->fixer->staged->parents.count; i++) {
+        const sct_doc *past = sct_fixer_past_doc(r->fixer, i, r->item->file);
+        if (past) mark_committed(r, past);
+    }
 }
 
-sct_status sct_fix_objects(sct_fixer *fixer, const sct_selected *item, sct_error *err) {
+static sct_status fix_file(sct_fixer *fixer, const sct_selected *item, sct_error *err) {
     sct_doc *doc = item->doc;
-    size_t faults = 0;
-    SCT_EACH (const sct_object, object, doc->objects) faults += has_id_fault(object);
+    size_t faults = 0, bad_ids = 0;
+    SCT_EACH (const sct_object, object, doc->objects) {
+        faults += has_id_fault(object);
+        bad_ids += has_id_fault(object) && object->flags & SCT_OBJECT_BAD_ID;
+    }
     if (faults == 0) return SCT_OK;
-    if (!doc->format->ids) {
-        sct_log_note(fixer->opts.log, SCT_ERROR, doc->path,
-                     "its IDs are faulty, and those of %s files cannot be repaired", doc->format->title);
-        fixer->left++;
+    if (!doc->format->ids || sct_project_is_read_only(item->project, item->file)) {
+        sct_fixer_tell(fixer, item->file, (sct_flaw){ SCT_RULE_DUPLICATE_ID, SCT_ERROR, .object = SCT_NONE },
+                       "its IDs are faulty, but %s",
+                       doc->format->ids ? "a downloaded package is never written"
+                                        : "this engine's cannot be repaired");
         return SCT_OK;
     }
     renumbering r = {
         .fixer = fixer, .item = item, .doc = doc, .taken.arena = fixer->arena, .locator.text = doc->text
     };
     study(&r);
+    for (uint32_t i = 0; i < doc->objects.count; i++) SCT_TRY(choose_id(&r, i, err));
     for (uint32_t i = 0; i < doc->objects.count; i++) {
-        if (!has_id_fault(&doc->objects.items[i])) continue;
-        if (r.twins.keeper[i] != i || doc->objects.items[i].flags & SCT_OBJECT_BAD_ID)
-            SCT_TRY(renumber(&r, i, err));
-        else if (r.twins.guessed[i])
+        if (r.new_ids[i].len)
+            renumber(&r, i);
+        else if (has_id_fault(&doc->objects.items[i]) && r.twins.guessed[i] && !r.committed[i])
             warn_of_guess(&r, i);
     }
     update_local_references(&r);
-    return doc->kind == SCT_DOC_PREFAB ? update_other_files(&r, err) : SCT_OK;
+    bool others_may_change = doc->kind == SCT_DOC_PREFAB && (bad_ids || !doc->format->project->expansion);
+    return others_may_change ? update_other_files(&r, err) : SCT_OK;
+}
+
+sct_status sct_fix_objects(sct_fixer *fixer, sct_project *project, sct_error *err) {
+    SCT_EACH (const sct_selected, item, fixer->selection.items)
+        if (item->project == project && item->doc->surveyed) SCT_TRY(fix_file(fixer, item, err));
+    return SCT_OK;
 }

@@ -3,6 +3,8 @@
  * that it keeps all of its IDs or none. */
 #include "edit/twins.h"
 
+#include "edit/id_rules.h"
+#include "scene/format.h"
 #include "scene/likeness.h"
 
 /* Each kind of evidence outweighs any amount of the next. */
@@ -92,7 +94,10 @@ static void follow_references(teller *t) {
         uint32_t *meant = &t->told.meant[i], answers[MOST_TRIED];
         *meant = ref->object;
         if (ref->object == SCT_NONE || t->twins[ref->object].count == 1) continue;
-        *meant = t->twins[ref->holder].count > 1 ? meant_by_twin(t, ref) : SCT_NONE;
+        *meant = t->doc->format->ids->meant ? t->doc->format->ids->meant(t->doc, ref) : SCT_NONE;
+        bool from_twin = t->twins[ref->holder].count > 1;
+        if (*meant != SCT_NONE && from_twin) t->twins[group_of(t, *meant)].group = group_of(t, ref->holder);
+        if (*meant == SCT_NONE && from_twin) *meant = meant_by_twin(t, ref);
         if (*meant != SCT_NONE || find_answers(answers, t, ref) != 1) continue;
         *meant = answers[0];
         t->twins[*meant].evidence++;
@@ -126,7 +131,10 @@ static void choose_keeper(teller *t, const twin *first, const uint64_t *totals, 
         int order = named[rival] != named[best]
                         ? SCT_ORDER(named[rival], named[best])
                         : SCT_ORDER(totals[group_of(t, rival)], totals[group_of(t, best)]);
-        if (order > 0) best = rival;
+        const sct_id_rules *rules = t->doc->format->ids;
+        if (order > 0 ||
+            (order == 0 && rules->prevails && rules->prevails(t->doc, &t->doc->objects.items[rival])))
+            best = rival;
         if (order >= 0) tied = order == 0;
     }
     for (uint32_t rank = 0; rank < first->count; rank++) t->told.keeper[first->all[rank]] = best;

@@ -6,6 +6,12 @@ void sct_edit_replace(sct_edits *edits, sct_span span, sct_str text) {
     SCT_PUSH(edits->arena, *edits, (sct_edit){ span, text, edits->count });
 }
 
+void sct_edit_insert_first(sct_edits *edits, uint32_t offset, sct_str text) {
+    SCT_EACH (sct_edit, edit, *edits) edit->serial++;
+    sct_edit_insert(edits, offset, text);
+    edits->items[edits->count - 1].serial = 0;
+}
+
 void sct_edit_remove_lines(sct_edits *edits, sct_str source, sct_span span) {
     sct_span lines = { sct_line_start(source, span.start), sct_line_end(source, span.end) };
     if (lines.start == sct_bom_length(source)) {

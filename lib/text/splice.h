@@ -24,6 +24,9 @@ static inline void sct_edit_insert(sct_edits *edits, uint32_t offset, sct_str te
     sct_edit_replace(edits, (sct_span){ offset, offset }, text);
 }
 
+/* Comes out before all other insertions at its offset. */
+void sct_edit_insert_first(sct_edits *edits, uint32_t offset, sct_str text);
+
 /* Removes the whole lines that `span` touches. */
 void sct_edit_remove_lines(sct_edits *edits, sct_str source, sct_span span);
 

@@ -9,6 +9,7 @@ typedef struct sct_git {
     sct_str top;            /* the work tree's absolute path; every command runs there */
     sct_os_process *reader; /* `cat-file --batch`, once it is needed */
     sct_str lfs_objects;    /* found on first use */
+    const char *setting;    /* `NAME=value` for every command, or NULL */
 } sct_git;
 
 /* A list of arguments, without `git` itself. */

@@ -7,18 +7,23 @@
 SCT_BEGIN_DECLS
 
 enum {
-    SCT_FIX_DRY_RUN = 1, /* work out the repairs and their patch, but write nothing */
-    SCT_FIX_SEEDED = 2   /* take new IDs from `seed`, not from the system's generator */
+    SCT_FIX_DRY_RUN = 1,  /* work out the repairs and their patch, but write nothing */
+    SCT_FIX_SEEDED = 2,   /* take new IDs from `seed`, not from the system's generator */
+    SCT_FIX_STAGED = 4,   /* repair what this commit brings, in git's index and in the working files alike */
+    SCT_FIX_SAVE_IDS = 8, /* change save IDs that are committed, too */
+    SCT_FIX_KEEP_REFERENCES = 16 /* references inside a copied folder stay with the originals */
 };
 
+/* Each list ends with NULL. */
 typedef struct sct_fix_opts {
     size_t size;
     const sct_log *log; /* is told what was left, and of each choice that had to be guessed */
     uint64_t flags, seed;
-    const char
-        *base; /* an earlier version of the one file, or a revision; in a repository, HEAD by default */
-    const char *const
-        *keep; /* who keeps a duplicated ID: names, paths of names, or FILE:LINE; ends with NULL */
+    const char *base;             /* an earlier version of the one file, or a revision; HEAD by default */
+    const char *const *keep;      /* who keeps a duplicated ID: a name, a path of names, PATH or FILE:LINE */
+    const char *const *id_fields; /* more fields with save IDs, each SCRIPT:FIELD */
+    const char *const *renew;     /* assets that get a new ID, in every reference too */
+    const char *const *bind;      /* the IDs that assets have lost, each PATH=ID */
 } sct_fix_opts;
 #define SCT_FIX_OPTS(...) ((sct_fix_opts){ .size = sizeof(sct_fix_opts), __VA_ARGS__ })
 

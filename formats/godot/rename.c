@@ -1,0 +1,99 @@
+/* Writing new IDs. Renaming a node changes the path of all under it, and so every mention of those paths. */
+#include "godot/repair.h"
+
+#include "base/path.h"
+
+typedef struct renaming {
+    sct_edits *edits;
+    sct_doc *doc;
+    sct_str *paths; /* for each node whose path changes, the new one */
+} renaming;
+
+/* A mention may go on below the nearest node that has a section, into an instance. */
+static sct_str moved(const renaming *r, uint32_t node, sct_str path) {
+    if (sct_str_starts(path, "./")) path = sct_str_from(path, 2);
+    return sct_str_format(r->edits->arena, "%.*s%.*s", SCT_FMT(r->paths[node]),
+                          SCT_FMT(sct_str_from(path, r->doc->objects.items[node].key.len)));
+}
+
+static uint32_t rank_of(const sct_doc *doc, uint32_t index) {
+    uint32_t rank = 0;
+    for (uint32_t i = sct_doc_index(doc, sct_doc_find(doc, doc->objects.items[index].key)); i != index;
+         i = doc->objects.items[i].twin)
+        rank++;
+    return rank;
+}
+
+/* A path from one pasted node to another that was pasted with it. */
+static void follow_node_path(const renaming *r, uint32_t holder, const sct_node *text) {
+    sct_arena *arena = r->edits->arena;
+    const sct_object *all = r->doc->objects.items, *first = NULL;
+    sct_str property = text->text, steps = sct_str_cut(&property, ':'),
+            target = sct_path_join(arena, all[holder].key, steps);
+    if (!sct_str_starts(steps, "..") || sct_str_starts(target, "..") || !target.len) return;
+    for (sct_str at = target; !first && !sct_str_is(at, "."); at = sct_godot_parent_path(at))
+        first = sct_doc_find(r->doc, at);
+    uint32_t node = first ? sct_doc_index(r->doc, first) : SCT_NONE;
+    for (uint32_t rank = rank_of(r->doc, holder); node != SCT_NONE && rank > 0; rank--) node = all[node].twin;
+    if (node == SCT_NONE || !r->paths[node].len) return;
+    sct_str path = sct_path_relative(arena, sct_path_join(arena, SCT_STR("/"), r->paths[holder]),
+                                     sct_path_join(arena, SCT_STR("/"), moved(r, node, target)));
+    if (sct_str_eq(path, steps)) return;
+    path = sct_str_format(arena, "%s%.*s", path.ptr, SCT_FMT(sct_str_from(text->text, steps.len)));
+    sct_edit_replace(r->edits, text->span,
+                     sct_str_format(arena, "\"%s\"", sct_godot_escape(arena, path).ptr));
+}
+
+static void follow_node_paths(const renaming *r, uint32_t holder, const sct_node *value) {
+    if (value->kind == SCT_CALL && sct_str_is(value->text, "NodePath") && value->first)
+        follow_node_path(r, holder, value->first);
+    SCT_EACH_CHILD (child, value) follow_node_paths(r, holder, child);
+}
+
+static void write_own_id(const renaming *r, const sct_object *object, sct_str id) {
+    bool quoted = r->doc->text.ptr[object->id_span.end - 1] == '"';
+    sct_edit_replace(
+        r->edits, object->id_span,
+        quoted || !sct_is_digit(*id.ptr) || sct_str_has(id, "_")
+            ? sct_str_format(r->edits->arena, "\"%s\"", sct_godot_escape(r->edits->arena, id).ptr)
+            : id);
+}
+
+static void write_mentions(const renaming *r, uint32_t holder, const sct_twins *twins,
+                           const sct_str *new_ids) {
+    sct_arena *arena = r->edits->arena;
+    const sct_object *all = r->doc->objects.items;
+    sct_refs refs = sct_doc_refs_of(r->doc, holder);
+    SCT_EACH (const sct_ref, ref, refs) {
+        uint32_t meant = twins->meant[ref - r->doc->refs.items];
+        if (meant == SCT_NONE) continue;
+        if (all[meant].role == SCT_ROLE_RESOURCE && new_ids[meant].len) {
+            bool needs_quotes =
+                r->doc->dialect != SCT_GODOT_3 && r->doc->text.ptr[ref->target_span.end] != '"';
+            sct_edit_replace(r->edits, ref->target_span,
+                             needs_quotes ? sct_str_format(arena, "\"%.*s\"", SCT_FMT(new_ids[meant]))
+                                          : new_ids[meant]);
+        }
+        if (!r->paths[meant].len) continue;
+        const sct_node *written =
+            sct_node_lookup(sct_node_get(sct_doc_body(r->doc, &all[holder]), SCT_GODOT_HEADER), ref->field);
+        sct_str path = moved(r, meant, sct_node_text(written));
+        sct_edit_replace(r->edits, ref->target_span, sct_godot_escape(arena, path));
+        if (ref->kind == SCT_REF_PARENT)
+            r->paths[holder] =
+                sct_godot_child_path(arena, path, new_ids[holder].len ? new_ids[holder] : all[holder].name);
+    }
+}
+
+void sct_godot_write_ids(sct_edits *edits, sct_doc *doc, const sct_twins *twins, const sct_str *new_ids) {
+    const renaming r = { edits, doc, SCT_NEW_ARRAY(edits->arena, sct_str, doc->objects.count) };
+    for (uint32_t i = 0; i < doc->objects.count; i++) {
+        const sct_object *object = &doc->objects.items[i];
+        if (new_ids[i].len) write_own_id(&r, object, new_ids[i]);
+        if (new_ids[i].len && object->tag == SCT_GODOT_NODE)
+            r.paths[i] = sct_godot_child_path(edits->arena, sct_godot_parent_path(object->key), new_ids[i]);
+        write_mentions(&r, i, twins, new_ids);
+    }
+    for (uint32_t i = 0; i < doc->objects.count; i++)
+        if (r.paths[i].len) follow_node_paths(&r, i, sct_doc_body(doc, &doc->objects.items[i]));
+}

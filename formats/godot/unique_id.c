@@ -1,0 +1,136 @@
+/* Repeated unique_ids. Overrides and ID paths, here and in the scenes that place this one, say the number
+ * again, and those that mean the node change with it. */
+#include "godot/repair.h"
+
+#include "project/holders.h"
+#include "scene/hierarchy.h"
+
+#include <inttypes.h>
+
+typedef struct renumbering {
+    sct_fixer *fixer;
+    const sct_selected *item;
+    const sct_node **old; /* for each object */
+    sct_str *new_ids;
+} renumbering;
+
+/* The new number of the node that an actor is, if it was `old` and is one of this file's. */
+static sct_str new_id_of(const renumbering *r, const sct_actor *actor, sct_str old) {
+    const sct_piece *piece = actor->components;
+    uint32_t object = piece->object;
+    for (const sct_instance *at = piece->instance; at;
+         object = at->object, at = at->root == actor ? at->outer : NULL)
+        if (at->file == r->item->file && object != SCT_NONE && r->new_ids[object].len &&
+            sct_str_eq(r->old[object]->text, old))
+            return r->new_ids[object];
+    return SCT_STR("");
+}
+
+/* An ID path names the instances on the way to a node, and then the node. */
+static void follow_id_path(const renumbering *r, sct_expansion *x, const sct_node *ids,
+                           const sct_node *path) {
+    const sct_piece *end = ids && path ? sct_expansion_find(x, x->scene, path->text) : NULL;
+    for (const sct_actor *actor = end ? end->actor : NULL; actor; actor = actor->parent) {
+        sct_str rest = sct_doc_slice(x->scene->doc, ids->span);
+        sct_str_cut(&rest, '(');
+        for (rest = sct_str_cut(&rest, ')'); rest.len;) {
+            sct_str old = sct_str_trim(sct_str_cut(&rest, ',')), id = new_id_of(r, actor, old);
+            uint32_t start = (uint32_t)(old.ptr - x->scene->doc->text.ptr);
+            if (id.len)
+                sct_edit_replace(sct_fixer_edits(r->fixer, x->project, x->scene->file),
+                                 (sct_span){ start, start + (uint32_t)old.len }, id);
+        }
+    }
+}
+
+static void follow_in(const renumbering *r, sct_file *file) {
+    static const char *const id_paths[][2] = { { "parent_id_path", "parent" },
+                                               { "from_uid_path", "from" },
+                                               { "to_uid_path", "to" } };
+    sct_expansion *x;
+    if (sct_expand(&x, r->fixer->arena, r->item->project, file, NULL) != SCT_OK) return;
+    for (uint32_t i = 0; i < file->doc->objects.count; i++) {
+        const sct_object *object = &file->doc->objects.items[i];
+        const sct_node *body = object->tag >= SCT_GODOT_NODE ? sct_doc_body(file->doc, object) : NULL;
+        const sct_node *own = sct_godot_attribute(body, "unique_id");
+        const sct_piece *piece = x->scene->pieces[i];
+        sct_str id = own && piece && !sct_godot_unique_id(file->doc, object)
+                         ? new_id_of(r, piece->actor, own->text)
+                         : SCT_STR("");
+        if (id.len) sct_edit_replace(sct_fixer_edits(r->fixer, x->project, file), own->span, id);
+        for (size_t k = 0; k < SCT_COUNT(id_paths); k++)
+            follow_id_path(r, x, sct_godot_attribute(body, id_paths[k][0]),
+                           sct_godot_attribute(body, id_paths[k][1]));
+    }
+}
+
+/* Whether the node had this number in a past. */
+static bool had_it(const renumbering *r, size_t past, uint32_t index) {
+    sct_doc *old = sct_fixer_past_doc(r->fixer, past, r->item->file);
+    const sct_object *node = old ? sct_doc_find(old, r->item->doc->objects.items[index].key) : NULL;
+    return node && sct_str_eq(sct_node_text(sct_godot_unique_id(old, node)), r->old[index]->text);
+}
+
+/* A node that an earlier step renamed is a copy. */
+static unsigned claim(const renumbering *r, uint32_t index) {
+    sct_fixer *fixer = r->fixer;
+    sct_doc *doc = r->item->doc;
+    const sct_file *before = sct_workspace_at(
+        fixer->workspace->present ? fixer->workspace->present : fixer->workspace, r->item->file->path);
+    bool kept = sct_fixer_keeps(fixer, r->item->file, &doc->objects.items[index],
+                                &(sct_locator){ .text = doc->text });
+    bool had = false;
+    for (size_t past = 0; past < sct_fixer_pasts(fixer).count; past++) had |= had_it(r, past, index);
+    return 4U * kept + 2U * had +
+           (before && before->doc && sct_doc_find(before->doc, doc->objects.items[index].key));
+}
+
+static bool is_old_fault(const renumbering *r, uint32_t index, uint32_t keeper) {
+    for (size_t past = 0; r->fixer->staged && past < sct_fixer_pasts(r->fixer).count; past++)
+        if (had_it(r, past, index) && had_it(r, past, keeper)) return true;
+    return false;
+}
+
+static sct_status renumber(const renumbering *r, sct_map *keepers, uint32_t index, sct_error *err) {
+    sct_fixer *fixer = r->fixer;
+    sct_doc *doc = r->item->doc;
+    sct_str place =
+        sct_str_format(fixer->arena, "%s %.*s", sct_project_path(r->item->project, r->item->file).ptr,
+                       SCT_FMT(doc->objects.items[index].key));
+    for (uint64_t attempt = 0; !r->new_ids[index].len; attempt++) {
+        sct_entropy entropy;
+        SCT_TRY(sct_id_source_draw(&entropy, &fixer->ids, place, attempt, err));
+        sct_str id = sct_str_format(fixer->arena, "%" PRIu64, 1 + entropy.bits[0] % INT32_MAX);
+        if (sct_map_add(keepers, id, index)) r->new_ids[index] = id;
+    }
+    sct_edit_replace(sct_fixer_edits(fixer, r->item->project, r->item->file), r->old[index]->span,
+                     r->new_ids[index]);
+    sct_fixer_note(fixer, r->item->file, r->old[index]->span.start,
+                   (sct_mend){ sct_object_label(fixer->arena, doc, index), r->old[index]->text,
+                               r->new_ids[index], "its unique_id was a duplicate" });
+    return SCT_OK;
+}
+
+sct_status sct_godot_mend(sct_fixer *fixer, const sct_selected *item, sct_error *err) {
+    sct_doc *doc = item->doc;
+    const renumbering r = { fixer, item, SCT_NEW_ARRAY(fixer->arena, const sct_node *, doc->objects.count),
+                            SCT_NEW_ARRAY(fixer->arena, sct_str, doc->objects.count) };
+    sct_map keepers = { .arena = fixer->arena };
+    for (uint32_t i = 0; i < doc->objects.count; i++) {
+        if (!(r.old[i] = sct_godot_unique_id(doc, &doc->objects.items[i]))) continue;
+        size_t *keeper = sct_map_at(&keepers, r.old[i]->text);
+        if (*keeper == SCT_NO_INDEX || claim(&r, i) > claim(&r, (uint32_t)*keeper)) *keeper = i;
+    }
+    size_t repairs = fixer->repairs.count;
+    for (uint32_t i = 0; i < doc->objects.count; i++) {
+        uint32_t keeper = r.old[i] ? (uint32_t)sct_map_get(&keepers, r.old[i]->text) : i;
+        if (keeper != i && !is_old_fault(&r, i, keeper)) SCT_TRY(renumber(&r, &keepers, i, err));
+    }
+    if (fixer->repairs.count == repairs) return SCT_OK;
+    sct_strs names = { 0 };
+    sct_project_add_names(&names, item->project, item->file);
+    sct_files holders = sct_project_all_holders(item->project, names);
+    follow_in(&r, item->file);
+    SCT_EACH (sct_file *const, holder, holders) follow_in(&r, *holder);
+    return SCT_OK;
+}

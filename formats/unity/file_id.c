@@ -1,0 +1,80 @@
+/* New fileIDs. A scene's are 31 bits, and a prefab's 63 since 2018.3. */
+#include "unity/repair.h"
+
+#include <inttypes.h>
+
+static sct_str make(sct_arena *arena, const sct_doc *doc, const sct_object *object, sct_entropy entropy) {
+    enum { SAMPLE = 16 };
+    (void)object;
+    bool wide = false;
+    for (size_t i = 0; doc->kind != SCT_DOC_SCENE && i < doc->objects.count && i < SAMPLE; i++)
+        wide |= sct_unity_id_bits(doc->objects.items[i].id) > INT32_MAX;
+    uint64_t number = entropy.bits[0] & (wide ? INT64_MAX : INT32_MAX);
+    return number == 0 || number == INT64_MAX ? SCT_STR("") : sct_str_format(arena, "%" PRIu64, number);
+}
+
+static uint32_t instance_of(const sct_doc *doc, const sct_twins *twins, uint32_t stand_in) {
+    const sct_ref *owner = sct_unity_ref_of(doc, stand_in, SCT_REF_OWNER, 0);
+    return owner ? twins->meant[owner - doc->refs.items] : SCT_NONE;
+}
+
+/* A scene has one of each of its settings, and an instance one stand-in for each object: a second is no copy.
+ */
+static sct_renewal renewal(sct_doc *doc, const sct_twins *twins, uint32_t index) {
+    static const uint32_t once_a_scene[] = { 29, 104, 157, 196, SCT_UNITY_SCENE_ROOTS };
+    uint32_t keeper = twins->keeper[index];
+    const sct_object *object = &doc->objects.items[index], *kept = &doc->objects.items[keeper];
+    if (keeper == index) return SCT_RENEW;
+    for (size_t i = 0; i < SCT_COUNT(once_a_scene); i++)
+        if (object->tag == once_a_scene[i] && kept->tag == object->tag) return SCT_LEAVE;
+    if (object->role != SCT_ROLE_STAND_IN) return SCT_RENEW;
+    uint32_t instance = instance_of(doc, twins, index);
+    if (doc->kind == SCT_DOC_PREFAB)
+        return instance != SCT_NONE && twins->keeper[instance] != instance ? SCT_RENEW : SCT_LEAVE;
+    return kept->role == SCT_ROLE_STAND_IN && kept->tag == object->tag &&
+                   instance == instance_of(doc, twins, keeper)
+               ? SCT_LEAVE
+               : SCT_RENEW;
+}
+
+static sct_str derive(sct_arena *arena, sct_doc *doc, const sct_twins *twins, const sct_str *new_ids,
+                      uint32_t index) {
+    const sct_object *object = &doc->objects.items[index];
+    uint32_t instance = object->role == SCT_ROLE_STAND_IN ? instance_of(doc, twins, index) : SCT_NONE;
+    if (doc->kind != SCT_DOC_PREFAB || instance == SCT_NONE) return SCT_STR("");
+    sct_str source =
+        sct_unity_file_id(sct_node_get(sct_unity_fields(doc, object), "m_CorrespondingSourceObject"));
+    sct_str owner = new_ids[instance].len ? new_ids[instance] : doc->objects.items[instance].id;
+    if (!source.len) return SCT_STR("");
+    return sct_str_format(arena, "%" PRIu64,
+                          sct_unity_derived_id(sct_unity_id_bits(owner), sct_unity_id_bits(source)));
+}
+
+/* Roots and stand-ins do not link back, so a list that names one ID once for each holder names them in order.
+ */
+static uint32_t meant(sct_doc *doc, const sct_ref *ref) {
+    const sct_object *all = doc->objects.items;
+    if (ref->kind != SCT_REF_CHILD || !(ref->flags & SCT_REF_ONE_WAY) ||
+        sct_object_is_shared(&all[ref->holder]))
+        return SCT_NONE;
+    sct_refs listed = sct_doc_refs_of(doc, ref->holder);
+    uint32_t holder = ref->object, found = SCT_NONE;
+    SCT_EACH (const sct_ref, mention, listed) {
+        if (mention->kind != SCT_REF_CHILD || mention->object != ref->object) continue;
+        if (holder == SCT_NONE) return SCT_NONE;
+        if (mention == ref) found = holder;
+        holder = all[holder].twin;
+    }
+    return holder == SCT_NONE ? found : SCT_NONE;
+}
+
+const sct_id_rules sct_unity_id_rules = {
+    .make = make,
+    .renewal = renewal,
+    .derive = derive,
+    .meant = meant,
+    .mend = sct_unity_mend,
+    .assets = &sct_unity_asset_id_rules,
+    .set_save_id = sct_unity_set_save_id,
+    .derived_fields = "GlobalObjectIdHash InScenePlacedSourceGlobalObjectIdHash sceneId",
+};

@@ -1,0 +1,95 @@
+/* Unity stores each link at both ends. Where the lower end names an upper one that does not list it, and no
+ * other list has it, adding it to that list is the one answer. A pasted object is in that state. */
+#include "unity/repair.h"
+
+#include "scene/hierarchy.h"
+
+void sct_unity_insert_item(sct_edits *edits, const sct_doc *doc, const sct_node *list,
+                           const sct_node *previous, sct_str item) {
+    sct_str text = doc->text;
+    sct_buf out = { .arena = edits->arena };
+    if (list->flags & SCT_NODE_INLINE && list->first) {
+        sct_edit_insert(edits, list->span.end - 1, sct_str_format(edits->arena, ", %.*s", SCT_FMT(item)));
+        return;
+    }
+    int indent = (int)sct_column_of(text, list->first ? list->first->entry : list->entry);
+    for (const char *dash = "- "; item.len; dash = "  ")
+        sct_buf_format(&out, "%s%*s%s%s", sct_line_ending(text).ptr, indent, "", dash,
+                       sct_str_copy(edits->arena, sct_str_cut(&item, '\n')).ptr);
+    if (!list->first)
+        sct_edit_replace(edits, (sct_span){ list->entry + (uint32_t)list->key.len + 1, list->span.end },
+                         SCT_STR(""));
+    sct_edit_insert(edits,
+                    sct_line_end(text, previous      ? previous->span.end
+                                       : list->first ? list->entry
+                                                     : list->span.end),
+                    sct_buf_str(&out));
+}
+
+static void append(sct_fixer *fixer, const sct_selected *item, uint32_t upper, const char *key,
+                   uint32_t lower) {
+    sct_doc *doc = item->doc;
+    const sct_object *object = &doc->objects.items[lower];
+    const sct_node *list = sct_node_get(sct_unity_fields(doc, &doc->objects.items[upper]), key), *last = NULL;
+    if (!list || list->kind != SCT_LIST || sct_object_is_shared(object) ||
+        sct_object_is_shared(&doc->objects.items[upper]))
+        return;
+    SCT_EACH_CHILD (entry, list) last = entry;
+    sct_buf text = { .arena = fixer->arena };
+    bool is_component = strcmp(key, "m_Component") == 0;
+    if (is_component && last && list->flags & SCT_NODE_INLINE) return;
+    if (is_component && last && !sct_node_get(last, "component"))
+        sct_buf_format(&text, "%u: ", (unsigned)object->tag); /* up to Unity 5.4 */
+    else if (is_component)
+        sct_buf_add(&text, SCT_STR("component: "));
+    sct_buf_format(&text, "{fileID: %.*s}", SCT_FMT(object->id));
+    sct_unity_insert_item(sct_fixer_edits(fixer, item->project, item->file), doc, list, last,
+                          sct_buf_str(&text));
+    sct_fixer_note(
+        fixer, item->file, list->entry,
+        (sct_mend){ sct_object_label(fixer->arena, doc, lower), .new_id = object->id,
+                    .reason = sct_str_format(fixer->arena, "added to %s, which left it out", key).ptr });
+}
+
+/* A parent lists an instance by the stand-in for its root's transform. */
+static void list_instances(sct_fixer *fixer, const sct_selected *item, const uint8_t *listed) {
+    sct_doc *doc = item->doc;
+    sct_expansion *x;
+    if (sct_expand(&x, fixer->arena, item->project, item->file, NULL) != SCT_OK) return;
+    for (uint32_t i = 0; i < doc->objects.count; i++) {
+        const sct_piece *piece = x->scene->pieces[i];
+        if (doc->objects.items[i].role != SCT_ROLE_STAND_IN || listed[i] || !piece || !piece->actor ||
+            piece != sct_actor_component(piece->actor, "Transform RectTransform"))
+            continue;
+        const sct_instance *instance = sct_instance_outermost(piece->instance);
+        const sct_ref *parent = sct_unity_ref_of(doc, instance->object, SCT_REF_PARENT, 0);
+        if (instance->root == piece->actor && parent && parent->object != SCT_NONE)
+            append(fixer, item, parent->object, "m_Children", i);
+    }
+}
+
+sct_status sct_unity_mend(sct_fixer *fixer, const sct_selected *item, sct_error *err) {
+    (void)err;
+    sct_doc *doc = item->doc;
+    bool renumbered = sct_fixer_has_changed(fixer, item->file);
+    if (fixer->staged && !renumbered) return SCT_OK;
+    uint8_t *listed =
+        SCT_NEW_ARRAY(fixer->arena, uint8_t, doc->objects.count); /* a bit for each kind of list */
+    SCT_EACH (const sct_ref, ref, doc->refs)
+        if ((ref->kind == SCT_REF_CHILD || ref->kind == SCT_REF_PART) && ref->object != SCT_NONE)
+            listed[ref->object] |= (uint8_t)(1U << ref->kind);
+    SCT_EACH (const sct_ref, ref, doc->refs) {
+        if (ref->object == SCT_NONE || ref->flags & SCT_REF_ONE_WAY || sct_ref_opposite(ref->kind) < 0 ||
+            listed[ref->holder] & 1U << sct_ref_opposite(ref->kind))
+            continue;
+        if (ref->kind == SCT_REF_PARENT) append(fixer, item, ref->object, "m_Children", ref->holder);
+        if (ref->kind == SCT_REF_OWNER && !sct_unity_is_transform(&doc->objects.items[ref->holder]))
+            append(fixer, item, ref->object, "m_Component", ref->holder);
+    }
+    sct_objects roots = sct_unity_unlisted_roots(fixer->arena, doc);
+    SCT_EACH (const uint32_t, root, roots)
+        append(fixer, item, sct_doc_index(doc, sct_doc_find(doc, SCT_STR(SCT_UNITY_SCENE_ROOTS_ID))),
+               "m_Roots", *root);
+    if (renumbered) list_instances(fixer, item, listed);
+    return SCT_OK;
+}

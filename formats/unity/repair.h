@@ -1,0 +1,21 @@
+/* Unity's part in `fix`. */
+#ifndef SCT_UNITY_REPAIR_H
+#define SCT_UNITY_REPAIR_H
+
+#include "edit/fixer.h"
+#include "unity/instances.h"
+
+/* guid.c */
+extern const sct_asset_id_rules sct_unity_asset_id_rules;
+
+/* relink.c */
+sct_status sct_unity_mend(sct_fixer *fixer, const sct_selected *item, sct_error *err);
+
+/* Adds an item, which may have several lines, to a list: after `previous`, or first if that is NULL. */
+void sct_unity_insert_item(sct_edits *edits, const sct_doc *doc, const sct_node *list,
+                           const sct_node *previous, sct_str item);
+
+/* save_id.c */
+bool sct_unity_set_save_id(sct_edits *edits, const sct_save_id *id, sct_save_value value);
+
+#endif

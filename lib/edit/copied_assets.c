@@ -1,0 +1,213 @@
+/* Assets that share an ID: which keeps it. Also the IDs that are replaced on request, or restored to the
+ * base's. */
+#include "base/path.h"
+#include "edit/reissue.h"
+#include "project/holders.h"
+#include "scene/format.h"
+#include "vcs/ages.h"
+
+typedef struct judge {
+    sct_reissue r;
+    bool has_ages;
+    sct_git *git;
+    sct_map ages;
+} judge;
+
+/* Higher is more likely the original. */
+typedef int64_t evidence(judge *j, const sct_asset *asset);
+
+static bool had_id(sct_fixer *fixer, size_t past, const sct_asset *asset) {
+    sct_workspace *workspace = sct_fixer_pasts(fixer).items[past];
+    sct_file *old = sct_workspace_at(workspace, asset->declarer->path);
+    return old && sct_str_eq(sct_workspace_doc(workspace, old, NULL)->asset_id, asset->id);
+}
+
+static int64_t cannot_change(judge *j, const sct_asset *asset) {
+    return sct_project_is_read_only(j->r.project, asset->declarer);
+}
+
+static int64_t is_there(judge *j, const sct_asset *asset) {
+    (void)j;
+    return asset->file != NULL;
+}
+
+static int64_t is_kept(judge *j, const sct_asset *asset) {
+    return sct_fixer_keeps_file(j->r.fixer, asset->file) || sct_fixer_keeps_file(j->r.fixer, asset->declarer);
+}
+
+static int64_t was_in_base(judge *j, const sct_asset *asset) {
+    size_t count = sct_fixer_pasts(j->r.fixer).count;
+    for (size_t past = 0; past < count; past++)
+        if (had_id(j->r.fixer, past, asset)) return (int64_t)(count - past);
+    return 0;
+}
+
+static int64_t was_committed_first(judge *j, const sct_asset *asset) {
+    if (!j->git || !was_in_base(j, asset)) return INT64_MIN;
+    if (!j->has_ages) j->ages = sct_git_ages(j->git, j->r.project->root->path);
+    j->has_ages = true;
+    size_t age = sct_map_get(&j->ages, sct_git_path(j->git, asset->declarer->path));
+    return age == SCT_NO_INDEX ? INT64_MIN : -(int64_t)age;
+}
+
+static int64_t fits_references(judge *j, const sct_asset *asset) {
+    sct_project *project = j->r.project;
+    sct_str id = asset->id;
+    sct_files holders =
+        asset->file ? sct_project_holders(project, (sct_strs){ &id, 1, 1 }) : (sct_files){ 0 };
+    int64_t count = 0;
+    SCT_EACH (sct_file *const, holder, holders) {
+        sct_doc *doc = sct_workspace_doc(project->workspace, *holder, NULL);
+        (void)sct_doc_survey(doc);
+        SCT_EACH (const sct_ref, ref, doc->refs)
+            count += sct_str_eq(ref->asset, id) &&
+                     project->format->ids->assets->fit(project, *holder, ref, asset->file) == SCT_FITS_SURELY;
+    }
+    return count;
+}
+
+/* Whoever names one holder wants that one mended. */
+static int64_t is_not_asked_about(judge *j, const sct_asset *asset) {
+    const sct_selection *selection = &j->r.fixer->selection;
+    return !sct_selection_covers(selection, asset->declarer) && !sct_selection_covers(selection, asset->file);
+}
+
+static const sct_asset *choose_keeper(judge *j, const sct_asset *first) {
+    static evidence *const order[] = { cannot_change,       is_there,        is_kept,           was_in_base,
+                                       was_committed_first, fits_references, is_not_asked_about };
+    SCT_VEC(const sct_asset *) rivals = { 0 };
+    SCT_EACH_HOLDER(asset, j->r.project, first) SCT_PUSH(j->r.fixer->arena, rivals, asset);
+    for (size_t i = 0; i < SCT_COUNT(order) && rivals.count > 1; i++) {
+        int64_t best = INT64_MIN;
+        size_t kept = 0;
+        SCT_EACH (const sct_asset *const, rival, rivals) {
+            int64_t weight = order[i](j, *rival);
+            if (weight > best) kept = 0;
+            if (weight >= best) rivals.items[kept++] = *rival;
+            if (weight > best) best = weight;
+        }
+        rivals.count = kept;
+    }
+    const sct_asset *keeper = first;
+    for (size_t i = 0; i < rivals.count; i++)
+        if (i == 0 || sct_path_compare_plainly(rivals.items[i]->path, keeper->path) < 0)
+            keeper = rivals.items[i];
+    if (rivals.count > 1) sct_map_add(&j->r.guessed, first->id, 0);
+    return keeper;
+}
+
+static void change_id(judge *j, const sct_asset *asset, const sct_asset *keeper, sct_str id,
+                      const char *reason) {
+    sct_fixer *fixer = j->r.fixer;
+    sct_edits *edits = sct_fixer_edits(fixer, j->r.project, asset->declarer);
+    sct_edit_replace(edits, asset->declarer->doc->asset_id_span, id);
+    j->r.new_ids[sct_asset_index(j->r.project, asset)] = id;
+    sct_map_add(&j->r.keepers, asset->id, sct_asset_index(j->r.project, keeper));
+    sct_fixer_note(fixer, asset->declarer, asset->offset, (sct_mend){ asset->path, asset->id, id, reason });
+}
+
+static const char *obstacle(judge *j, const sct_asset *asset) {
+    if (cannot_change(j, asset)) return "a downloaded package is never written";
+    if (is_not_asked_about(j, asset)) return "it lies outside the paths that were given";
+    return sct_doc_survey(sct_workspace_doc(j->r.fixer->workspace, asset->declarer, NULL)) ? NULL
+                                                                                           : "it is damaged";
+}
+
+static bool is_old_fault(sct_fixer *fixer, const sct_asset *asset, const sct_asset *keeper) {
+    for (size_t past = 0; fixer->staged && past < sct_fixer_pasts(fixer).count; past++) {
+        const sct_doc *own = sct_fixer_past_doc(fixer, past, asset->declarer);
+        const sct_doc *other = sct_fixer_past_doc(fixer, past, keeper->declarer);
+        if (own && other && own != other && sct_str_eq(own->asset_id, asset->id) &&
+            sct_str_eq(other->asset_id, asset->id))
+            return true;
+    }
+    return false;
+}
+
+static sct_status mend_duplicates(judge *j, const sct_asset *first, sct_error *err) {
+    sct_fixer *fixer = j->r.fixer;
+    bool asked = false, changed = false;
+    SCT_EACH_HOLDER(asset, j->r.project, first) asked |= !is_not_asked_about(j, asset);
+    const sct_asset *keeper = asked ? choose_keeper(j, first) : NULL;
+    SCT_EACH_HOLDER(asset, j->r.project, keeper ? first : NULL) {
+        if (asset == keeper || is_old_fault(fixer, asset, keeper) ||
+            (fixer->staged && is_not_asked_about(j, asset)))
+            continue;
+        const char *why = obstacle(j, asset);
+        sct_str id;
+        if (why) {
+            sct_fixer_tell(fixer, asset->declarer,
+                           (sct_flaw){ SCT_RULE_DUPLICATE_ASSET_ID, SCT_ERROR, .object = SCT_NONE },
+                           "it still has the ID of %.*s, because %s", SCT_FMT(keeper->path), why);
+            continue;
+        }
+        SCT_TRY(sct_fixer_new_asset_id(&id, fixer, j->r.project, asset->declarer, err));
+        change_id(j, asset, keeper, id,
+                  sct_str_format(fixer->arena, "its ID was that of %.*s", SCT_FMT(keeper->path)).ptr);
+        changed = true;
+    }
+    const sct_asset *folder = changed ? sct_project_asset_of(j->r.project, keeper->declarer->parent) : NULL;
+    sct_flaw flaw = { SCT_RULE_DUPLICATE_ASSET_ID, SCT_WARNING, SCT_NONE,
+                      .hint = "nothing shows which is the original; --keep or --base can say" };
+    if (changed && sct_map_has(&j->r.guessed, first->id) &&
+        !(folder && sct_map_has(&j->r.guessed, folder->id)))
+        sct_fixer_tell(fixer, keeper->declarer, flaw, "%.*s keeps the ID %.*s because it comes first",
+                       SCT_FMT(keeper->path), SCT_FMT(first->id));
+    return SCT_OK;
+}
+
+static bool start(judge *j, sct_fixer *fixer, sct_project *project) {
+    const sct_id_rules *rules = project->format->ids;
+    if (!rules || !rules->assets) return false;
+    sct_project_index(project);
+    *j = (judge){ { fixer, project, SCT_NEW_ARRAY(fixer->arena, sct_str, project->assets.count),
+                    .keepers.arena = fixer->arena, .guessed.arena = fixer->arena },
+                  .git = sct_git_find(fixer->arena, project->root->path) };
+    return true;
+}
+
+sct_status sct_fix_copied_assets(sct_fixer *fixer, sct_project *project, sct_error *err) {
+    judge j;
+    if (!start(&j, fixer, project)) return SCT_OK;
+    SCT_EACH (const sct_asset, asset, project->assets)
+        if (asset->twin != SCT_NONE && sct_project_asset(project, asset->id) == asset)
+            SCT_TRY(mend_duplicates(&j, asset, err));
+    return j.r.keepers.count ? sct_reissue_mentions(&j.r, err) : SCT_OK;
+}
+
+/* The ID that an asset had in a base that was named, if nothing has it now and something still refers to it.
+ */
+static sct_str id_to_restore(judge *j, const sct_asset *asset) {
+    sct_fixer *fixer = j->r.fixer;
+    const sct_doc *old = fixer->opts.base && sct_fixer_pasts(fixer).count
+                             ? sct_fixer_past_doc(fixer, 0, asset->declarer)
+                             : NULL;
+    sct_str id = old ? old->asset_id : SCT_STR("");
+    bool wanted = id.len && !sct_project_asset(j->r.project, id) &&
+                  sct_project_holders(j->r.project, (sct_strs){ &id, 1, 1 }).count;
+    return wanted ? id : SCT_STR("");
+}
+
+sct_status sct_fix_reissued_assets(sct_fixer *fixer, sct_project *project, sct_error *err) {
+    judge j;
+    if ((!fixer->opts.base && !(fixer->opts.renew && *fixer->opts.renew)) || !start(&j, fixer, project))
+        return SCT_OK;
+    SCT_EACH (const sct_asset, asset, project->assets) {
+        if (!asset->file || is_not_asked_about(&j, asset) || sct_fixer_has_changed(fixer, asset->declarer))
+            continue;
+        bool renewed = sct_fixer_renews(fixer, asset->file) || sct_fixer_renews(fixer, asset->declarer);
+        sct_str id = renewed ? SCT_STR("") : id_to_restore(&j, asset);
+        if (!renewed && !id.len) continue;
+        const char *why = asset->twin != SCT_NONE || sct_project_asset(project, asset->id) != asset
+                              ? "another asset has it too"
+                              : obstacle(&j, asset);
+        if (why)
+            return sct_fail(err, SCT_ERR_ARGUMENT,
+                            sct_workspace_show(fixer->arena, fixer->workspace, asset->file),
+                            "its ID cannot be changed, because %s", why);
+        if (renewed) SCT_TRY(sct_fixer_new_asset_id(&id, fixer, project, asset->declarer, err));
+        change_id(&j, asset, asset, id, renewed ? "renewed on request" : "restored from the base");
+    }
+    j.r.everywhere = true;
+    return j.r.keepers.count ? sct_reissue_mentions(&j.r, err) : SCT_OK;
+}

@@ -1,0 +1,145 @@
+/* What the steps of a fix share. */
+#include "edit/fixer.h"
+
+#include "base/number.h"
+#include "base/path.h"
+#include "check/finding.h"
+#include "scene/format.h"
+#include "scene/hierarchy.h"
+#include "vcs/base.h"
+
+static sct_planned *plan(sct_fixer *fixer, sct_project *project, sct_str path, const sct_doc *doc) {
+    if (sct_map_add(&fixer->planned_by_path, path, fixer->planned.count)) {
+        sct_planned *planned = SCT_NEW(fixer->arena, sct_planned);
+        *planned = (sct_planned){ project, path, doc, { .arena = fixer->arena } };
+        SCT_PUSH(fixer->arena, fixer->planned, planned);
+    }
+    return fixer->planned.items[sct_map_get(&fixer->planned_by_path, path)];
+}
+
+sct_edits *sct_fixer_edits(sct_fixer *fixer, sct_project *project, sct_file *file) {
+    return &plan(fixer, project, file->path, sct_workspace_doc(fixer->workspace, file, NULL))->edits;
+}
+
+void sct_fixer_create(sct_fixer *fixer, sct_project *project, sct_str path, sct_str text) {
+    sct_edit_insert(&plan(fixer, project, path, NULL)->edits, 0, text);
+}
+
+static void locate(uint32_t *line, uint32_t *column, sct_fixer *fixer, const sct_file *file,
+                   uint32_t offset) {
+    sct_str text = offset ? file->doc->text : SCT_STR("");
+    if (fixer->locator.text.ptr != text.ptr) fixer->locator = (sct_locator){ .text = text };
+    sct_locate(line, column, &fixer->locator, offset);
+}
+
+void sct_fixer_note(sct_fixer *fixer, const sct_file *file, uint32_t offset, sct_mend mend) {
+    sct_arena *arena = fixer->arena;
+    sct_repair repair = { sct_workspace_show(arena, fixer->workspace, file),
+                          sct_str_copy(arena, mend.name).ptr,
+                          sct_str_copy(arena, mend.old_id).ptr,
+                          sct_str_copy(arena, mend.new_id).ptr,
+                          mend.reason,
+                          0 };
+    uint32_t column;
+    locate(&repair.line, &column, fixer, file, offset);
+    SCT_PUSH(arena, fixer->repairs, repair);
+}
+
+void sct_fixer_tell(sct_fixer *fixer, const sct_file *file, sct_flaw flaw, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    flaw.text = sct_str_vformat(fixer->arena, format, args).ptr;
+    va_end(args);
+    sct_doc bare = { fixer->arena, .path = sct_workspace_show(fixer->arena, fixer->workspace, file),
+                     .text = SCT_STR("") };
+    sct_log_flaw(fixer->opts.log, file->doc ? file->doc : &bare, &flaw);
+    fixer->left += flaw.severity == SCT_ERROR;
+}
+
+sct_workspaces sct_fixer_pasts(sct_fixer *fixer) {
+    if (fixer->has_pasts) return fixer->pasts;
+    fixer->has_pasts = true;
+    if (fixer->staged) {
+        SCT_EACH (const sct_parent, parent, fixer->staged->parents)
+            SCT_PUSH(fixer->arena, fixer->pasts, parent->workspace);
+        return fixer->pasts;
+    }
+    sct_workspace *past, *present = fixer->workspace->present ? fixer->workspace->present : fixer->workspace;
+    const sct_file *scope = fixer->selection.scopes.items[0];
+    if (fixer->opts.base && sct_base_open(&past, present, scope, fixer->opts.base, NULL) == SCT_OK)
+        SCT_PUSH(fixer->arena, fixer->pasts, past);
+    if (sct_base_open(&past, present, scope, NULL, NULL) == SCT_OK && past)
+        SCT_PUSH(fixer->arena, fixer->pasts, past);
+    return fixer->pasts;
+}
+
+sct_doc *sct_fixer_past_doc(sct_fixer *fixer, size_t past, const sct_file *file) {
+    sct_workspace *workspace = sct_fixer_pasts(fixer).items[past];
+    sct_file *old = fixer->staged
+                        ? sct_parent_file(fixer->staged, &fixer->staged->parents.items[past], file->path)
+                        : sct_workspace_at(workspace, file->path);
+    sct_doc *doc = old && !old->is_folder ? sct_workspace_doc(workspace, old, NULL) : NULL;
+    return doc && sct_doc_survey(doc) ? doc : NULL;
+}
+
+static sct_str absolute(sct_fixer *fixer, sct_str path) {
+    return sct_path_join(fixer->arena, fixer->workspace->working_folder, path);
+}
+
+static bool is_place_of(sct_fixer *fixer, sct_str keep, const sct_file *file, const sct_object *object,
+                        sct_locator *locator) {
+    size_t colon = sct_str_find_last(keep, ':');
+    uint64_t line;
+    if (colon == SCT_NO_INDEX || !sct_parse_digits(&line, sct_str_from(keep, colon + 1), 10)) return false;
+    if (!sct_str_eq(absolute(fixer, sct_str_head(keep, colon)), file->path)) return false;
+    uint32_t first, last, column;
+    sct_locate(&first, &column, locator, object->span.start);
+    sct_locate(&last, &column, locator, object->span.end);
+    return line >= first && line <= last;
+}
+
+bool sct_fixer_keeps(sct_fixer *fixer, const sct_file *file, const sct_object *object, sct_locator *locator) {
+    bool keeps = false;
+    for (size_t i = 0; fixer->opts.keep && fixer->opts.keep[i]; i++) {
+        sct_str keep = sct_str_of(fixer->opts.keep[i]);
+        if (sct_str_eq(keep, object->name) || is_place_of(fixer, keep, file, object, locator) ||
+            sct_str_eq(keep, sct_object_label(fixer->arena, file->doc, sct_doc_index(file->doc, object))))
+            keeps = fixer->keep_was_used[i] = true;
+    }
+    return keeps;
+}
+
+bool sct_fixer_keeps_name(sct_fixer *fixer, sct_str name) {
+    bool keeps = false;
+    for (size_t i = 0; fixer->opts.keep && fixer->opts.keep[i]; i++)
+        if (sct_str_is(name, fixer->opts.keep[i])) keeps = fixer->keep_was_used[i] = true;
+    return keeps;
+}
+
+bool sct_fixer_keeps_file(sct_fixer *fixer, const sct_file *file) {
+    bool keeps = false;
+    for (size_t i = 0; file && fixer->opts.keep && fixer->opts.keep[i]; i++)
+        if (sct_path_within(file->path, absolute(fixer, sct_str_of(fixer->opts.keep[i]))))
+            keeps = fixer->keep_was_used[i] = true;
+    return keeps;
+}
+
+bool sct_fixer_renews(sct_fixer *fixer, const sct_file *file) {
+    bool renews = false;
+    for (size_t i = 0; fixer->opts.renew && fixer->opts.renew[i]; i++)
+        if (sct_str_eq(file->path, absolute(fixer, sct_str_of(fixer->opts.renew[i]))))
+            renews = fixer->renew_was_used[i] = true;
+    return renews;
+}
+
+/* Two files never draw alike: the draw is random, or depends on the path. */
+sct_status sct_fixer_new_asset_id(sct_str *out, sct_fixer *fixer, sct_project *project, const sct_file *file,
+                                  sct_error *err) {
+    sct_str place = sct_str_format(fixer->arena, "asset %s", sct_project_path(project, file).ptr);
+    for (uint64_t attempt = 0;; attempt++) {
+        sct_entropy entropy;
+        SCT_TRY(sct_id_source_draw(&entropy, &fixer->ids, place, attempt, err));
+        *out = project->format->ids->assets->make(fixer->arena, entropy);
+        if (!sct_project_asset(project, *out)) return SCT_OK;
+    }
+}
