@@ -1,6 +1,7 @@
 #include "changes.h"
 #include "command.h"
 #include "output.h"
+#include "packs.h"
 #include "terminal.h"
 
 static bool is_file(const char *path) {
@@ -64,6 +65,8 @@ static int run(const invocation *call) {
         SCT_DIFF_OPTS(.log = &call->log, .flags = has_option(call, "all") ? SCT_DIFF_ALL : 0);
     if (has_option(call, "git")) return run_for_git(call, opts);
     const char *const *operands = call->operands;
+    if (call->operand_count == 2 && (sct_is_pack(operands[0]) || sct_is_pack(operands[1])))
+        return diff_packs(call);
     size_t revisions = count_revisions(call);
     sct_changes *changes;
     sct_error err;

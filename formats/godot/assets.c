@@ -1,8 +1,8 @@
 /* A build starts from project.godot, which names the main scene, the autoloads and the defaults. */
 #include "godot/assets.h"
 
+#include "base/bytes.h"
 #include "base/path.h"
-#include "reader/layout.h"
 #include "text/lines.h"
 
 #include <zstd.h>

@@ -63,20 +63,15 @@ static void add_products(packing *p, const sct_member *import) {
                  "its imported form is not in the project");
 }
 
-static void add_number(sct_buf *out, unsigned size, uint64_t value) {
-    sct_store_le(sct_buf_reserve(out, size), size, value);
-    out->len += size;
-}
-
 /* A game has no editor to scan for UIDs: count, then for each its number, and its path's length and bytes. */
 static void add_uid_cache(packing *p) {
     sct_buf out = { .arena = p->graph->arena };
     size_t count = 0;
-    add_number(&out, 4, 0);
+    sct_buf_add_le(&out, 4, 0);
     SCT_EACH (const sct_item, item, p->shipment->items) {
         if (!item->member->declared) continue;
-        add_number(&out, 8, item->id.low);
-        add_number(&out, 4, strlen(SCT_GODOT_RES) + item->path.len);
+        sct_buf_add_le(&out, 8, item->id.low);
+        sct_buf_add_le(&out, 4, strlen(SCT_GODOT_RES) + item->path.len);
         sct_buf_format(&out, SCT_GODOT_RES "%s", item->path.ptr);
         count++;
     }
@@ -142,14 +137,14 @@ static size_t path_bytes(const sct_item *item) {
 
 static void add_header(sct_buf *out, const packing *p, size_t count) {
     sct_buf_add(out, SCT_STR("GDPC"));
-    add_number(out, 4, p->is_godot_4 ? 2 : 1);
-    add_number(out, 4,
-               p->is_godot_4 ? 4 : 3); /* as x.0.0, since an engine refuses only what is newer than itself */
-    add_number(out, 8, 0);
+    sct_buf_add_le(out, 4, p->is_godot_4 ? 2 : 1);
+    sct_buf_add_le(
+        out, 4, p->is_godot_4 ? 4 : 3); /* as x.0.0, since an engine refuses only what is newer than itself */
+    sct_buf_add_le(out, 8, 0);
     if (p->is_godot_4)
         sct_buf_add_repeated(out, '\0', 4 + 8); /* no flags, and places count from the file's start */
     sct_buf_add_repeated(out, '\0', RESERVED_BYTES);
-    add_number(out, 4, count);
+    sct_buf_add_le(out, 4, count);
 }
 
 static sct_status add_directory(sct_buf *out, const packing *p, sct_items items, sct_error *err) {
@@ -164,11 +159,11 @@ static sct_status add_directory(sct_buf *out, const packing *p, sct_items items,
         SCT_TRY(sct_item_pour(out->arena, item, add_to_md5, &md5, err));
         MD5Final(digest, &md5);
         place += padding(place, ALIGNMENT);
-        add_number(out, 4, path_bytes(item));
+        sct_buf_add_le(out, 4, path_bytes(item));
         sct_buf_format(out, SCT_GODOT_RES "%s", item->path.ptr);
         sct_buf_add_repeated(out, '\0', padding(out->len, 4));
-        add_number(out, 8, place);
-        add_number(out, 8, item->size);
+        sct_buf_add_le(out, 8, place);
+        sct_buf_add_le(out, 8, item->size);
         sct_buf_add(out, (sct_str){ (const char *)digest, sizeof digest });
         sct_buf_add_repeated(out, '\0', flag_bytes);
         place += item->size;

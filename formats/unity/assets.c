@@ -86,6 +86,7 @@ static uint32_t include_flags(sct_str path) {
 static void scan_listed_scene(sct_scan *scan, const sct_node *scene) {
     const sct_node *path = sct_node_get(scene, "path");
     size_t kept = 0;
+    scan->asked_graph = true;
     SCT_EACH (const sct_use, use, scan->uses)
         if (use->offset < scene->span.start || use->offset >= scene->span.end)
             scan->uses.items[kept++] = *use;

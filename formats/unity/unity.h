@@ -54,6 +54,7 @@ extern const struct sct_asset_rules sct_unity_asset_rules;
 
 /* merge_rules.c */
 extern const struct sct_merge_rules sct_unity_merge_rules;
+
 /* package.c */
 extern const struct sct_package_rules sct_unity_package_rules;
 

@@ -2,6 +2,7 @@
 #ifndef SCT_ASSET_GRAPH_H
 #define SCT_ASSET_GRAPH_H
 
+#include "base/blob_cache.h"
 #include "project/project.h"
 #include "reader/id.h"
 
@@ -53,8 +54,9 @@ struct sct_member {
     sct_asset_type type;
     sct_uses uses;
     sct_str class_name;
-    uint64_t text_hash; /* of the text that the spans of the uses are in */
-    sct_finding fault;  /* why it cannot be read; its message is NULL if it can */
+    sct_digest memo_key;    /* zero if it has none */
+    sct_digest text_digest; /* of the text that the spans of the uses are in */
+    sct_finding fault;      /* why it cannot be read; its message is NULL if it can */
 
     /* From sct_reach: */
     bool reached, is_start;
@@ -71,7 +73,8 @@ typedef struct sct_graph {
     sct_members members; /* in byte order; then those in ignored folders that references lead to */
     sct_map by_file, by_id, by_class;
     bool knows_classes;
-    sct_str recorded; /* the text of the recorded IDs; a NULL ptr without that file */
+    sct_blob_cache *cache; /* for scans; may be NULL */
+    sct_str recorded;      /* the text of the recorded IDs; a NULL ptr without that file */
 } sct_graph;
 
 /* graph.c */

@@ -1,8 +1,8 @@
 /* The files that models and shaders name: glTF's buffers and images, OBJ's materials and theirs, and
  * includes. */
 #include "asset/rules.h"
+#include "base/bytes.h"
 #include "base/path.h"
-#include "reader/layout.h"
 
 bool sct_is_interchange_file(sct_str name) {
     return sct_path_has_extension(name, "gltf glb obj mtl");

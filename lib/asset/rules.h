@@ -14,6 +14,7 @@ typedef struct sct_scan {
     sct_doc *doc; /* surveyed; NULL if the file is no document */
     sct_uses uses;
     sct_str class_name;
+    bool asked_graph;       /* set it if the uses depend on other files, and so must not be cached */
     const char *unfollowed; /* set it to say why references may have been missed */
 } sct_scan;
 

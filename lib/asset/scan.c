@@ -1,6 +1,6 @@
 /* Finding what files use. They are read on all cores, each in an arena that is then freed, so that memory
  * holds only the uses. What those lead to is worked out afterwards, on the workspace's own thread. */
-#include "asset/rules.h"
+#include "asset/memo.h"
 #include "base/parallel.h"
 #include "base/path.h"
 #include "check/finding.h"
@@ -90,7 +90,8 @@ static sct_status read_start(sct_scan *scan, size_t most, sct_error *err) {
                               most, err);
 }
 
-static sct_status scan_file(sct_scan *scan, sct_member *member, sct_arena *keep, sct_error *err) {
+static sct_status scan_file(bool *recalled, sct_scan *scan, sct_member *member, sct_arena *keep,
+                            sct_error *err) {
     const sct_format *format = scan->graph->project->format;
     bool plain = sct_is_plainly_no_document(member->path);
     size_t head = plain ? PLAIN_HEAD_BYTES : HEAD_BYTES;
@@ -110,7 +111,9 @@ static sct_status scan_file(sct_scan *scan, sct_member *member, sct_arena *keep,
     if (!is_doc && !is_interchange && !(format->assets->scans && format->assets->scans(member, scan->text)))
         return SCT_OK;
     if (scan->text.len >= head) SCT_TRY(read_start(scan, SIZE_MAX, err));
-    member->text_hash = sct_hash(scan->text, 0);
+    member->text_digest = sct_digest_of(scan->text.ptr, scan->text.len);
+    *recalled = is_doc && sct_memo_recall(member, keep, scan);
+    if (*recalled) return SCT_OK;
     if (is_doc)
         scan_doc(scan, member, keep);
     else if (is_interchange)
@@ -148,7 +151,8 @@ static sct_status scan_task(sct_arena *arena, void *context, size_t index, sct_e
     sct_member *member = w->members.items[index];
     if (member->file->is_folder || member->leaves) return SCT_OK;
     sct_scan scan = { .arena = sct_arena_child(arena), .graph = w->graph, .member = member };
-    if (scan_file(&scan, member, arena, err) != SCT_OK)
+    bool recalled = false;
+    if (scan_file(&recalled, &scan, member, arena, err) != SCT_OK)
         set_fault(member, arena,
                   (sct_finding){ SCT_ERROR, .rule = sct_rule_id(SCT_RULE_UNREADABLE), .message = err->text });
     if (scan.unfollowed)
@@ -156,7 +160,8 @@ static sct_status scan_task(sct_arena *arena, void *context, size_t index, sct_e
                   (sct_finding){ SCT_WARNING, .rule = sct_rule_id(SCT_RULE_BINARY),
                                  .message = scan.unfollowed, .hint = "add what it uses with --include" });
     keep_uses(member, arena, &scan);
-    member->type = type_of(&scan);
+    if (!recalled) member->type = type_of(&scan);
+    sct_memo_keep(member, &scan);
     if (scan.class_name.len) member->class_name = sct_str_copy(arena, scan.class_name);
     sct_arena_free(scan.arena);
     return SCT_OK;
@@ -218,6 +223,7 @@ static void add_implied(sct_graph *graph, sct_uses *uses, sct_member *target, ui
 /* The uses move to the graph's arena, less the guesses that came to nothing. */
 static void resolve_member(sct_graph *graph, sct_member *member) {
     sct_uses uses = { 0 };
+    if (member->memo_key.low) sct_blob_cache_will_use(graph->cache, member->memo_key);
     SCT_EACH (sct_use, use, member->uses) {
         resolve_use(graph, member, use);
         if (use->outcome != SCT_NO_TARGET || use->flags & SCT_USE_COMPUTED)
@@ -264,7 +270,7 @@ void sct_graph_scan_all(sct_graph *graph) {
 sct_status sct_graph_text(sct_str *out, sct_arena *arena, const sct_graph *graph, const sct_member *member,
                           sct_error *err) {
     SCT_TRY(sct_workspace_read(out, arena, graph->project->workspace, member->file, SIZE_MAX, err));
-    if (sct_hash(*out, 0) == member->text_hash) return SCT_OK;
+    if (sct_digest_eq(sct_digest_of(out->ptr, out->len), member->text_digest)) return SCT_OK;
     return sct_fail(err, SCT_ERR_CHANGED, sct_graph_show(graph, member),
                     "another program changed it meanwhile, so nothing was written; run the command again");
 }

@@ -197,12 +197,14 @@ static sct_status build(sct_arena *arena, void *context, sct_error *err) {
     packer->id_style = b->graph->rules->id_style;
     packer->engine = b->graph->project->format->name;
     SCT_TRY(choose_kind(b, err));
+    sct_blob_cache_open(&packer->cache, b->arena, packer->opts.cache, packer->opts.log);
+    if (packer->cache.folder) b->graph->cache = &packer->cache;
     SCT_TRY(gather(b, err));
     SCT_TRY(share_out(b, err));
-    sct_block_cache_open(&packer->cache, b->arena, b->package ? NULL : packer->opts.cache, packer->opts.log);
+
     SCT_EACH (sct_share, share, b->shares) SCT_TRY(write_share(b, share, err));
     sct_packer_advance(packer, packer->total);
-    sct_block_cache_close(&packer->cache, b->arena, packer->opts.log);
+    sct_blob_cache_close(&packer->cache, b->arena, packer->opts.log);
     if (packer->opts.depfile) SCT_TRY(write_depfile(b, err));
     sum_up(b);
     /* Last to first: a build tool takes the first output's time to mean that all are done. */

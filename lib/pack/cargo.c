@@ -24,34 +24,54 @@ static bool is_shipped(const sct_graph *graph, const sct_member *member, bool st
 }
 
 /* A folder has no entry, so a link to one is a link to each file in it. */
-static void add_links(sct_links *links, const sct_graph *graph, uint64_t key, const sct_member *target,
-                      bool strip_paths) {
-    if (is_shipped(graph, target, strip_paths)) SCT_PUSH(graph->arena, *links, (sct_link){ key, target->id });
+static void add_links(sct_links *links, const sct_graph *graph, const sct_member *target, bool strip_paths) {
+    if (is_shipped(graph, target, strip_paths)) SCT_PUSH(graph->arena, *links, target->id);
     if (!target->file->is_folder) return;
     SCT_EACH (const sct_use, use, target->uses)
-        if (use->flags & SCT_USE_CONTENT) add_links(links, graph, 0, use->target, strip_paths);
+        if (use->flags & SCT_USE_CONTENT) add_links(links, graph, use->target, strip_paths);
 }
 
-static int compare_links(const void *left, const void *right) {
-    const sct_link *a = left, *b = right;
+static int compare_links(const void *a, const void *b) {
+    return sct_asset_id_compare(*(const sct_asset_id *)a, *(const sct_asset_id *)b);
+}
+
+static int compare_aliases(const void *left, const void *right) {
+    const sct_alias *a = left, *b = right;
     return a->key != b->key ? SCT_ORDER(a->key, b->key) : sct_asset_id_compare(a->target, b->target);
 }
 
-static sct_links links_of(const sct_graph *graph, const sct_member *member, bool strip_paths) {
-    sct_links links = { 0 };
-    SCT_EACH (const sct_use, use, member->uses) {
-        if (!sct_use_needs(use)) continue;
-        sct_asset_id_text id = sct_graph_spell(graph, use->target->id);
-        bool stripped = strip_paths && use->path.len && !(use->flags & SCT_USE_BINARY);
-        add_links(&links, graph, sct_link_key(stripped ? sct_str_of(id.text) : sct_use_text(use)),
-                  use->target, strip_paths);
-    }
-    SCT_SORT(links, compare_links);
+/* Sorts, drops repeats, and returns how many are left. */
+static size_t sort_uniquely(void *items, size_t count, size_t size,
+                            int (*compare)(const void *, const void *)) {
+    sct_sort(items, count, size, compare);
+    char *bytes = items;
     size_t kept = 0;
-    SCT_EACH (const sct_link, link, links)
-        if (kept == 0 || compare_links(link, &links.items[kept - 1]) != 0) links.items[kept++] = *link;
-    links.count = kept;
-    return links;
+    for (size_t i = 0; i < count; i++)
+        if (kept == 0 || compare(bytes + i * size, bytes + (kept - 1) * size) != 0)
+            memmove(bytes + kept++ * size, bytes + i * size, size);
+    return kept;
+}
+
+static bool needs_alias(const sct_graph *graph, const sct_use *use, bool strip_paths) {
+    if (use->flags & SCT_USE_SIDECAR || !is_shipped(graph, use->target, strip_paths)) return false;
+    if (use->path.len) return !strip_paths || use->flags & SCT_USE_BINARY;
+    sct_asset_id id;
+    return !sct_asset_id_parse(&id, graph->rules->id_style, use->asset) ||
+           sct_asset_id_compare(id, use->target->id) != 0;
+}
+
+static void link_item(sct_item *item, const sct_graph *graph, bool strip_paths) {
+    SCT_EACH (const sct_use, use, item->member->uses) {
+        if (!sct_use_needs(use)) continue;
+        add_links(&item->links, graph, use->target, strip_paths);
+        if (needs_alias(graph, use, strip_paths))
+            SCT_PUSH(graph->arena, item->aliases,
+                     (sct_alias){ sct_alias_key(sct_use_text(use)), use->target->id });
+    }
+    item->links.count =
+        sort_uniquely(item->links.items, item->links.count, sizeof(sct_asset_id), compare_links);
+    item->aliases.count =
+        sort_uniquely(item->aliases.items, item->aliases.count, sizeof(sct_alias), compare_aliases);
 }
 
 static void tell_kept_path(const sct_graph *graph, const sct_member *member, const sct_use *use) {
@@ -96,9 +116,9 @@ sct_status sct_cargo_gather(sct_items *out, const sct_reach *reach, bool strip_p
                           member->type,
                           (member->why_root && !member->owner ? SCT_ENTRY_ROOT : 0U) |
                               (member->is_start ? SCT_ENTRY_START : 0U),
-                          links_of(graph, member, strip_paths),
-                          member,
+                          .member = member,
                           .source = member->file->path.ptr };
+        link_item(&item, graph, strip_paths);
         if (strip_paths) SCT_TRY(strip(&item, graph, err));
         SCT_PUSH(graph->arena, *out, item);
     }
@@ -110,9 +130,8 @@ void sct_items_close(sct_items *part, sct_arena *arena, sct_items whole) {
     sct_items_sort(*part);
     bool *needed = SCT_NEW_ARRAY(arena, bool, whole.count + 1);
     SCT_EACH (const sct_item, item, *part)
-        SCT_EACH (const sct_link, link, item->links)
-            if (!sct_items_find(*part, link->target))
-                needed[sct_items_find(whole, link->target) - whole.items] = true;
+        SCT_EACH (const sct_asset_id, link, item->links)
+            if (!sct_items_find(*part, *link)) needed[sct_items_find(whole, *link) - whole.items] = true;
     SCT_EACH (const sct_item, item, whole)
         if (needed[item - whole.items])
             SCT_PUSH(arena, *part,

@@ -5,22 +5,21 @@
 #include "asset/reach.h"
 #include "reader/layout.h"
 
-/* XXH3, 128 bits: enough to take equal digests for equal content. */
-typedef struct sct_digest {
-    uint64_t low, high;
-} sct_digest;
+typedef SCT_VEC(sct_asset_id) sct_links;
 
-typedef struct sct_link {
+/* A way of naming an asset other than by its ID. */
+typedef struct sct_alias {
     uint64_t key;
     sct_asset_id target;
-} sct_link;
-typedef SCT_VEC(sct_link) sct_links;
+} sct_alias;
+typedef SCT_VEC(sct_alias) sct_aliases;
 
 typedef struct sct_item {
     sct_asset_id id;
     sct_str path; /* from the root */
     uint32_t type, flags;
-    sct_links links;          /* by key, and then by target */
+    sct_links links;          /* in order, each once */
+    sct_aliases aliases;      /* likewise, by key */
     const sct_member *member; /* or NULL */
 
     /* The content is `bytes` or, if their ptr is NULL, the file that `source` opens. */
@@ -47,8 +46,6 @@ sct_item *sct_items_find(sct_items items, sct_asset_id id);
 void sct_items_close(sct_items *part, sct_arena *arena, sct_items whole);
 
 /* content.c */
-
-sct_digest sct_digest_of(const void *bytes, size_t size);
 
 static inline size_t sct_chunk_count(uint64_t size) {
     return (size_t)((size + SCT_PACK_MOST_BLOCK_BYTES - 1) / SCT_PACK_MOST_BLOCK_BYTES);

@@ -14,21 +14,23 @@ typedef struct comparing {
     const sct_pack *before, *after;
 } comparing;
 
+#define SAME_ITEMS(a, b)                                                                                     \
+    ((a).count == (b).count &&                                                                               \
+     (!(a).count || memcmp((a).items, (b).items, (a).count * sizeof *(a).items) == 0))
+
 /* `now` need only have what an entry has. */
 static sct_status find_changes(uint32_t *out, sct_arena *arena, const sct_listing *old, const sct_listed *row,
                                const sct_item *now, sct_str extension, sct_error *err) {
     sct_arena *scratch = sct_arena_child(arena);
-    sct_links links = { 0 };
-    SCT_TRY(sct_listed_links(&links, scratch, old->pack, row, err));
-    const sct_pack_entry *was = &row->entry;
+    sct_item was;
+    SCT_TRY(sct_listed_item(&was, scratch, old->pack, row, err));
     *out = 0;
-    if (was->hash != now->hash || was->size != now->size) *out |= SCT_PACK_CHANGED_CONTENT;
+    if (was.hash != now->hash || was.size != now->size) *out |= SCT_PACK_CHANGED_CONTENT;
     if (*row->path && now->path.len && !sct_str_is(now->path, row->path)) *out |= SCT_PACK_CHANGED_PATH;
-    if (links.count != now->links.count ||
-        (links.count && memcmp(links.items, now->links.items, links.count * sizeof(sct_link)) != 0))
+    if (!SAME_ITEMS(was.links, now->links) || !SAME_ITEMS(was.aliases, now->aliases))
         *out |= SCT_PACK_CHANGED_LINKS;
-    if (was->type != now->type || (was->flags ^ now->flags) & ROLE_FLAGS ||
-        !sct_str_is(extension, was->extension))
+    if (was.type != now->type || (was.flags ^ now->flags) & ROLE_FLAGS ||
+        !sct_str_is(extension, row->entry.extension))
         *out |= SCT_PACK_CHANGED_ROLE;
     sct_arena_free(scratch);
     return SCT_OK;
@@ -38,7 +40,6 @@ static sct_status find_changes(uint32_t *out, sct_arena *arena, const sct_listin
 static sct_status mark_kept(bool *kept, sct_arena *arena, const sct_listing *old, sct_items cargo,
                             const sct_graph *graph, sct_error *err) {
     SCT_VEC(const sct_listed *) queue = { 0 };
-    sct_links links = { 0 };
     SCT_EACH (const sct_listed, row, old->rows) {
         bool stands_alone = row->entry.flags & SCT_ENTRY_ROOT || row->entry.type == SCT_ASSET_SIDECAR;
         if (stands_alone && sct_graph_find(graph, row->entry.id)) SCT_PUSH(arena, queue, row);
@@ -47,8 +48,9 @@ static sct_status mark_kept(bool *kept, sct_arena *arena, const sct_listing *old
         const sct_listed *row = queue.items[i];
         if (!row || kept[row - old->rows.items] || sct_items_find(cargo, row->entry.id)) continue;
         kept[row - old->rows.items] = true;
-        SCT_TRY(sct_listed_links(&links, arena, old->pack, row, err));
-        SCT_EACH (const sct_link, link, links) SCT_PUSH(arena, queue, sct_listing_find(old, link->target));
+        sct_item item;
+        SCT_TRY(sct_listed_item(&item, arena, old->pack, row, err));
+        SCT_EACH (const sct_asset_id, link, item.links) SCT_PUSH(arena, queue, sct_listing_find(old, *link));
     }
     return SCT_OK;
 }
@@ -93,14 +95,12 @@ static sct_status compare(sct_arena *arena, void *context, sct_error *err) {
     SCT_TRY(sct_listing_read(&after, arena, call->after, err));
     sct_pack_changes *result = SCT_NEW(arena, sct_pack_changes);
     result->arena = arena;
-    sct_links links = { 0 };
     SCT_EACH (const sct_listed, row, after->rows) {
         const sct_pack_entry *entry = &row->entry;
         if (entry->flags & SCT_ENTRY_NO_ASSET) continue;
         sct_pack_change change = { sct_listing_find(before, entry->id), row, 0 };
-        SCT_TRY(sct_listed_links(&links, arena, call->after, row, err));
-        sct_item now = { entry->id, sct_str_of(row->path), entry->type,        entry->flags,
-                         links,     .size = entry->size,   .hash = entry->hash };
+        sct_item now;
+        SCT_TRY(sct_listed_item(&now, arena, call->after, row, err));
         if (change.before)
             SCT_TRY(find_changes(&change.changed, arena, before, change.before, &now,
                                  sct_str_of(entry->extension), err));

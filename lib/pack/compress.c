@@ -9,7 +9,7 @@
 enum {
     SLOTS_PER_WORKER = 12,
     MOST_SLOTS = 192,
-    SLOT_BYTES = SCT_BLOCK_CACHE_HEADER_BYTES + ZSTD_COMPRESSBOUND(SCT_PACK_MOST_BLOCK_BYTES),
+    SLOT_BYTES = SCT_BLOB_HEADER_BYTES + ZSTD_COMPRESSBOUND(SCT_PACK_MOST_BLOCK_BYTES),
     LEAST_SAVING = 128 /* a block that shrinks by less than one part in this many is stored as it is */
 };
 
@@ -56,27 +56,26 @@ static sct_status read_block(char *into, sct_arena *arena, const mill *m, const 
 
 /* The compressed size, or 0 if that is no gain. */
 static size_t compress(char *into, sct_arena *arena, const worker *w, size_t size, uint32_t level) {
-    size_t packed = ZSTD_compressCCtx(w->zstd, into, SLOT_BYTES - SCT_BLOCK_CACHE_HEADER_BYTES, w->plain,
-                                      size, (int)level);
+    size_t packed =
+        ZSTD_compressCCtx(w->zstd, into, SLOT_BYTES - SCT_BLOB_HEADER_BYTES, w->plain, size, (int)level);
     if (ZSTD_isError(packed)) sct_arena_exhausted(arena); /* with room for the worst, nothing else can fail */
     return packed < size - size / LEAST_SAVING ? packed : 0;
 }
 
 static sct_status make_block(sct_arena *arena, mill *m, const worker *w, size_t index, sct_error *err) {
     sct_planned_block *block = &m->stream->blocks.items[index];
-    sct_block_cache *cache = &m->packer->cache;
-    char *entry = m->slots[index % m->slot_count], *stored = entry + SCT_BLOCK_CACHE_HEADER_BYTES;
+    sct_blob_cache *cache = &m->packer->cache;
+    char *entry = m->slots[index % m->slot_count], *stored = entry + SCT_BLOB_HEADER_BYTES;
     size_t size = 0;
     bool only_store = m->packer->opts.flags & SCT_PACK_STORE;
-    bool hit =
-        !only_store && sct_block_cache_get(entry, &size, block->size - 1, arena, cache, m->keys[index]);
+    bool hit = !only_store && sct_blob_cache_get(entry, &size, block->size - 1, arena, cache, m->keys[index]);
     if (hit) m->cached++;
     if (hit || only_store) {
         if (size == 0) SCT_TRY(read_block(stored, arena, m, block, err));
     } else {
         SCT_TRY(read_block(w->plain, arena, m, block, err));
         size = compress(stored, arena, w, block->size, m->packer->opts.level);
-        sct_block_cache_put(cache, arena, m->keys[index], entry, size);
+        sct_blob_cache_put(cache, arena, m->keys[index], entry, size);
         if (size == 0) memcpy(stored, w->plain, block->size);
     }
     block->stored = size ? (uint32_t)size : block->size;
@@ -86,7 +85,7 @@ static sct_status make_block(sct_arena *arena, mill *m, const worker *w, size_t 
 
 static sct_status write_finished(mill *m, sct_error *err) {
     for (; m->written < m->batch_start; m->written++) {
-        const char *stored = m->slots[m->written % m->slot_count] + SCT_BLOCK_CACHE_HEADER_BYTES;
+        const char *stored = m->slots[m->written % m->slot_count] + SCT_BLOB_HEADER_BYTES;
         SCT_TRY(
             sct_draft_write(m->draft, (sct_str){ stored, m->stream->blocks.items[m->written].stored }, err));
     }
@@ -121,7 +120,7 @@ static void equip(mill *m, sct_arena *arena, size_t workers) {
     m->keys = SCT_NEW_ARRAY(arena, sct_digest, blocks);
     for (size_t i = 0; i < blocks; i++) {
         m->keys[i] = block_key(arena, m, &m->stream->blocks.items[i]);
-        sct_block_cache_will_use(&m->packer->cache, m->keys[i]);
+        sct_blob_cache_will_use(&m->packer->cache, m->keys[i]);
     }
 }
 

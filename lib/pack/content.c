@@ -7,25 +7,38 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-sct_digest sct_digest_of(const void *bytes, size_t size) {
-    XXH128_hash_t hash = XXH3_128bits(bytes, size);
-    return (sct_digest){ hash.low64, hash.high64 };
-}
-
 static sct_status fail_changed(const sct_item *item, sct_error *err) {
     return sct_fail(err, SCT_ERR_CHANGED, item->source,
                     "another program changed it meanwhile, so nothing was written; run the command again");
 }
 
 /* With `file` NULL, from the item's bytes. */
-static sct_status read_chunk(char *into, sct_os_file *file, const sct_item *item, size_t chunk,
-                             sct_error *err) {
-    size_t size = sct_chunk_size(item->size, chunk), got = size;
+static sct_status read_on(char *into, size_t size, sct_os_file *file, const sct_item *item, uint64_t offset,
+                          sct_error *err) {
+    size_t got = size;
     if (file)
         SCT_TRY(sct_os_read(&got, file, into, size, err));
     else
-        memcpy(into, item->bytes.ptr + chunk * SCT_PACK_MOST_BLOCK_BYTES, size);
+        memcpy(into, item->bytes.ptr + offset, size);
     return got == size ? SCT_OK : fail_changed(item, err);
+}
+
+/* A little at a time, so that both hashes find it in the processor's cache. */
+static sct_status digest_chunk(sct_item *item, size_t chunk, XXH3_state_t *whole, sct_os_file *file,
+                               sct_error *err) {
+    char buffer[64 << 10];
+    XXH3_state_t state;
+    XXH3_128bits_reset(&state);
+    for (size_t done = 0, size = sct_chunk_size(item->size, chunk); done < size; done += sizeof buffer) {
+        size_t step = size - done < sizeof buffer ? size - done : sizeof buffer;
+        SCT_TRY(read_on(buffer, step, file, item, (uint64_t)chunk * SCT_PACK_MOST_BLOCK_BYTES + done, err));
+        XXH3_128bits_update(&state, buffer, step);
+        if (chunk) XXH3_64bits_update(whole, buffer, step);
+    }
+    if (chunk == 0) XXH3_copyState(whole, &state); /* the two widths differ only in their last step */
+    XXH128_hash_t digest = XXH3_128bits_digest(&state);
+    item->chunks[chunk] = (sct_digest){ digest.low64, digest.high64 };
+    return SCT_OK;
 }
 
 static sct_status digest_task(sct_arena *arena, void *context, size_t index, sct_error *err) {
@@ -35,14 +48,10 @@ static sct_status digest_task(sct_arena *arena, void *context, size_t index, sct
     if (!item->bytes.ptr) SCT_TRY(sct_os_open(&file, scratch, item->source, err));
     item->size = file ? sct_os_size(file) : item->bytes.len;
     item->chunks = SCT_NEW_ARRAY(arena, sct_digest, sct_chunk_count(item->size) + 1);
-    char *buffer = sct_alloc(scratch, sct_chunk_size(item->size, 0) + 1);
     XXH3_state_t whole;
     XXH3_64bits_reset(&whole);
-    for (size_t i = 0; i < sct_chunk_count(item->size); i++) {
-        SCT_TRY(read_chunk(buffer, file, item, i, err));
-        item->chunks[i] = sct_digest_of(buffer, sct_chunk_size(item->size, i));
-        XXH3_64bits_update(&whole, buffer, sct_chunk_size(item->size, i));
-    }
+    for (size_t i = 0; i < sct_chunk_count(item->size); i++)
+        SCT_TRY(digest_chunk(item, i, &whole, file, err));
     item->hash = XXH3_64bits_digest(&whole);
     sct_arena_free(scratch);
     return SCT_OK;
@@ -57,8 +66,9 @@ sct_status sct_item_read(char *into, sct_arena *arena, const sct_item *item, siz
     sct_os_file *file = NULL;
     if (!item->bytes.ptr) SCT_TRY(sct_os_open(&file, scratch, item->source, err));
     if (file && chunk) SCT_TRY(sct_os_seek(file, (uint64_t)chunk * SCT_PACK_MOST_BLOCK_BYTES, err));
-    SCT_TRY(read_chunk(into, file, item, chunk, err));
+    SCT_TRY(read_on(into, sct_chunk_size(item->size, chunk), file, item,
+                    (uint64_t)chunk * SCT_PACK_MOST_BLOCK_BYTES, err));
     sct_arena_free(scratch);
     sct_digest now = sct_digest_of(into, sct_chunk_size(item->size, chunk));
-    return memcmp(&now, &item->chunks[chunk], sizeof now) == 0 ? SCT_OK : fail_changed(item, err);
+    return sct_digest_eq(now, item->chunks[chunk]) ? SCT_OK : fail_changed(item, err);
 }

@@ -31,7 +31,7 @@ static sct_status read_paths(const char **paths, sct_arena *arena, sct_pack_curs
     uint64_t size = sct_layer_field(layer, SCT_FOOTER_PATHS_SIZE);
     if (size == 0) return SCT_OK;
     if (size < 4 || size > SCT_MOST_FILE_BYTES ||
-        size > 4 + (uint64_t)layer->records.count * (4 + MOST_PATH_BYTES))
+        size > 4 + (uint64_t)layer->tables[SCT_RECORDS].count * (4 + MOST_PATH_BYTES))
         return sct_layer_damaged(err, layer, "its list of paths has an impossible size");
     char *bytes = sct_alloc(arena, (size_t)size);
     SCT_TRY(sct_cursor_copy(bytes, (size_t)size, cursor, layer,
@@ -42,7 +42,7 @@ static sct_status read_paths(const char **paths, sct_arena *arena, sct_pack_curs
     sct_str rest = sct_str_from((sct_str){ bytes, (size_t)size }, (size_t)(4 + 4 * count));
     for (size_t i = 0; i < count; i++) {
         uint64_t record = sct_load_le(bytes + 4 + 4 * i, 4);
-        if (record >= layer->records.count || rest.len == 0)
+        if (record >= layer->tables[SCT_RECORDS].count || rest.len == 0)
             return sct_layer_damaged(err, layer, "its list of paths does not fit its entries");
         paths[layer->first_number + record] = sct_str_cut(&rest, '\0').ptr;
     }
@@ -85,17 +85,34 @@ const sct_listed *sct_listing_find(const sct_listing *listing, sct_asset_id id) 
     return sct_listing_at(listing, sct_map_get(&listing->by_id, id_key(&id)));
 }
 
-sct_status sct_listed_links(sct_links *out, sct_arena *arena, const sct_pack *pack, const sct_listed *row,
-                            sct_error *err) {
-    sct_record record;
-    SCT_TRY(sct_pack_record(&record, pack, row->entry.number, err));
-    out->count = 0;
-    for (size_t i = 0; i < row->entry.link_count; i++) {
-        sct_link link;
-        SCT_TRY(sct_record_link(&link.key, &link.target, &record, i, err));
-        SCT_PUSH(arena, *out, link);
+static sct_status read_aliases(sct_aliases *out, sct_arena *arena, const sct_record *record, sct_error *err) {
+    const sct_layer *layer = record->layer;
+    size_t holder = record->entry.number - layer->first_number, index;
+    SCT_TRY(sct_layer_search(&index, layer, SCT_ALIASES, holder, 0, err));
+    for (; index < layer->tables[SCT_ALIASES].count; index++) {
+        sct_row row;
+        SCT_TRY(sct_layer_row(&row, layer, SCT_ALIASES, index, err));
+        if (row.at[SCT_ALIAS_HOLDER] != holder) break;
+        sct_alias alias = { .key = row.at[SCT_ALIAS_KEY] };
+        SCT_TRY(sct_layer_id(&alias.target, layer, row.at[SCT_ALIAS_TARGET], err));
+        SCT_PUSH(arena, *out, alias);
     }
     return SCT_OK;
+}
+
+sct_status sct_listed_item(sct_item *out, sct_arena *arena, const sct_pack *pack, const sct_listed *row,
+                           sct_error *err) {
+    const sct_pack_entry *entry = &row->entry;
+    *out = (sct_item){ entry->id,    sct_str_of(row->path), entry->type,
+                       entry->flags, .size = entry->size,   .hash = entry->hash };
+    for (size_t i = 0; i < entry->link_count; i++) {
+        sct_asset_id target;
+        SCT_TRY(sct_pack_link(&target, pack, entry, i, err));
+        SCT_PUSH(arena, out->links, target);
+    }
+    sct_record record;
+    SCT_TRY(sct_pack_record(&record, pack, entry->number, err));
+    return entry->link_count ? read_aliases(&out->aliases, arena, &record, err) : SCT_OK;
 }
 
 sct_str sct_entry_file_name(sct_arena *arena, const sct_pack *pack, const sct_pack_entry *entry) {

@@ -19,8 +19,9 @@ sct_status sct_listing_read(sct_listing **out, sct_arena *arena, const sct_pack 
 /* NULL unless it is an asset of the packs. */
 const sct_listed *sct_listing_find(const sct_listing *listing, sct_asset_id id);
 
-sct_status sct_listed_links(sct_links *out, sct_arena *arena, const sct_pack *pack, const sct_listed *row,
-                            sct_error *err);
+/* An item with all that the index says of a row, and no content. */
+sct_status sct_listed_item(sct_item *out, sct_arena *arena, const sct_pack *pack, const sct_listed *row,
+                           sct_error *err);
 
 /* These are closed with the arena. The paths end with NULL. */
 sct_status sct_pack_open_all(sct_pack **out, sct_arena *arena, const char *const *paths, sct_error *err);

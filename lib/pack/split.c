@@ -28,8 +28,8 @@ static void claim(splitter *s, size_t start, size_t share) {
         if (s->visited[index] == share + 1 || (i && s->is_level[index])) continue;
         s->visited[index] = share + 1;
         s->share[index] = s->share[index] == SCT_NO_INDEX ? share : COMMON;
-        SCT_EACH (const sct_link, link, s->cargo.items[index].links)
-            SCT_PUSH(scratch, queue, index_of(s, link->target));
+        SCT_EACH (const sct_asset_id, link, s->cargo.items[index].links)
+            SCT_PUSH(scratch, queue, index_of(s, *link));
     }
     sct_arena_free(scratch);
 }
@@ -39,8 +39,8 @@ static void find_levels(splitter *s, const sct_reach *reach) {
     SCT_EACH (const sct_item, item, s->cargo)
         s->is_level[item - s->cargo.items] = reach->named.count == 0 && item->type == SCT_ASSET_SCENE;
     SCT_EACH (const sct_item, item, s->cargo)
-        SCT_EACH (const sct_link, link, item->links) {
-            size_t index = index_of(s, link->target);
+        SCT_EACH (const sct_asset_id, link, item->links) {
+            size_t index = index_of(s, *link);
             if (!(s->cargo.items[index].flags & SCT_ENTRY_START)) s->is_level[index] = false;
         }
     SCT_EACH (sct_member *const, member, reach->named) {

@@ -96,15 +96,12 @@ static sct_str name_without_path(sct_pack_store *store, const sct_asset_rules *r
 
 static void place_without_path(sct_pack_store *store, const sct_asset_rules *rules, const sct_listed *row) {
     sct_str name = name_without_path(store, rules, row);
+    sct_asset_id id;
     place(store, row, name);
-    for (sct_str rest = sct_str_of(rules ? rules->sidecars : ""); rest.len;) {
-        sct_str extension = sct_str_cut(&rest, ' '),
-                suffix = sct_str_format(store->arena, ".%.*s", SCT_FMT(extension));
-        sct_asset_id id;
-        const sct_listed *sidecar = sct_pack_follow(&id, store->pack, &row->entry, suffix, NULL) == SCT_OK
-                                        ? sct_listing_find(store->listing, id)
-                                        : NULL;
-        if (sidecar) place(store, sidecar, sct_str_format(store->arena, "%s%s", name.ptr, suffix.ptr));
+    for (size_t i = 0; sct_pack_link(&id, store->pack, &row->entry, i, NULL) == SCT_OK; i++) {
+        const sct_listed *linked = sct_listing_find(store->listing, id);
+        if (linked && linked->entry.type == SCT_ASSET_SIDECAR)
+            place(store, linked, sct_str_format(store->arena, "%s.%s", name.ptr, linked->entry.extension));
     }
 }
 

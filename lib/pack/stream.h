@@ -5,7 +5,7 @@
 #include <scenetool/pack.h>
 
 #include "base/file.h"
-#include "pack/block_cache.h"
+#include "pack/cargo.h"
 
 /* A whole small item, or a chunk of a large one. */
 typedef struct sct_piece {
@@ -32,7 +32,7 @@ typedef struct sct_stream {
 /* What the packs of one build share. */
 typedef struct sct_packer {
     sct_pack_opts opts; /* with the defaults filled in */
-    sct_block_cache cache;
+    sct_blob_cache cache;
     sct_id_style id_style;
     const char *engine;
     uint64_t done, total; /* for the progress */

@@ -2,6 +2,7 @@
 #include "pack/stream.h"
 
 #include "base/path.h"
+#include "pack/table.h"
 
 #include <stdio.h>
 
@@ -19,13 +20,8 @@ typedef struct writer {
     uint64_t index_place;
     sct_buf index, extensions;
     sct_map extension_places;
-    size_t link_count;
+    char footer[SCT_FOOTER_BYTES];
 } writer;
-
-static char *add_zeroes(sct_buf *buf, size_t count) {
-    sct_buf_add_repeated(buf, '\0', count);
-    return buf->ptr + buf->len - count;
-}
 
 static int compare_paths(const void *left, const void *right) {
     const sct_item *a = *(const sct_item *const *)left, *b = *(const sct_item *const *)right;
@@ -39,9 +35,8 @@ static sct_str list_paths(const writer *w) {
         if (item->path.len) SCT_PUSH(w->arena, named, item);
     SCT_SORT(named, compare_paths);
     sct_buf out = { .arena = w->arena };
-    sct_store_le(add_zeroes(&out, 4), 4, named.count);
-    SCT_EACH (const sct_item *const, item, named)
-        sct_store_le(add_zeroes(&out, 4), 4, (uint64_t)(*item - w->items.items));
+    sct_buf_add_le(&out, 4, named.count);
+    SCT_EACH (const sct_item *const, item, named) sct_buf_add_le(&out, 4, (uint64_t)(*item - w->items.items));
     SCT_EACH (const sct_item *const, item, named) {
         sct_buf_add(&out, (*item)->path);
         sct_buf_add_char(&out, '\0');
@@ -60,22 +55,14 @@ static sct_status plan(writer *w, sct_error *err) {
     return SCT_OK;
 }
 
-static void seal_row(const writer *w, char *row, size_t size) {
-    uint64_t place = w->index_place + (uint64_t)(row - w->index.ptr);
-    sct_store_le(row + size - SCT_ROW_SUM_BYTES, SCT_ROW_SUM_BYTES, sct_row_sum(row, size, place));
-}
-
-static void add_blocks(writer *w) {
-    uint64_t start = 0, place = w->index_place = SCT_PACK_HEADER_BYTES;
-    SCT_EACH (const sct_planned_block, block, w->stream.blocks) w->index_place += block->stored;
+static void add_blocks(sct_table_writer *table, writer *w) {
+    uint64_t start = 0, place = SCT_PACK_HEADER_BYTES;
     SCT_EACH (const sct_planned_block, block, w->stream.blocks) {
-        char *row = add_zeroes(&w->index, SCT_BLOCK_BYTES);
-        sct_store_le(row + SCT_BLOCK_START, 8, start);
-        sct_store_le(row + SCT_BLOCK_PLACE, 8, place);
-        sct_store_le(row + SCT_BLOCK_SUM, 8, block->sum);
-        sct_store_le(row + SCT_BLOCK_SIZE, 4, block->size);
-        sct_store_le(row + SCT_BLOCK_STORED, 4, block->stored);
-        seal_row(w, row, SCT_BLOCK_BYTES);
+        sct_table_add(table, &(sct_row){ { [SCT_BLOCK_START] = start,
+                                           [SCT_BLOCK_SIZE] = block->size,
+                                           [SCT_BLOCK_PLACE] = place,
+                                           [SCT_BLOCK_STORED] = block->stored,
+                                           [SCT_BLOCK_SUM] = block->sum } });
         start += block->size;
         place += block->stored;
     }
@@ -94,35 +81,60 @@ static size_t place_extension(writer *w, sct_str path) {
     return *place;
 }
 
-static void add_records(writer *w) {
-    sct_buf_add_char(&w->extensions, '\0');
+static void add_records(sct_table_writer *table, writer *w) {
+    uint64_t links = 0;
     SCT_EACH (const sct_item, item, w->items) {
-        char *row = add_zeroes(&w->index, SCT_RECORD_BYTES);
-        sct_store_le(row + SCT_RECORD_LOW, 8, item->id.low);
-        sct_store_le(row + SCT_RECORD_HIGH, 8, item->id.high);
-        sct_store_le(row + SCT_RECORD_START, 8, w->starts[item - w->items.items]);
-        sct_store_le(row + SCT_RECORD_SIZE, 8, item->size);
-        sct_store_le(row + SCT_RECORD_HASH, 8, item->hash);
-        sct_store_le(row + SCT_RECORD_FIRST_LINK, 4, w->link_count);
-        sct_store_le(row + SCT_RECORD_LINK_COUNT, 4, item->links.count);
-        sct_store_le(row + SCT_RECORD_EXTENSION, 2, place_extension(w, item->path));
-        sct_store_le(row + SCT_RECORD_TYPE, 1, item->type);
-        sct_store_le(row + SCT_RECORD_FLAGS, 1, item->flags);
-        seal_row(w, row, SCT_RECORD_BYTES);
-        w->link_count += item->links.count;
+        sct_row row = { {
+            [SCT_RECORD_HIGH] = item->id.high,
+            [SCT_RECORD_LOW] = item->id.low,
+            [SCT_RECORD_START] = w->starts[item - w->items.items],
+            [SCT_RECORD_SIZE] = item->size,
+            [SCT_RECORD_HASH] = item->hash,
+            [SCT_RECORD_FIRST_LINK] = links,
+            [SCT_RECORD_LINK_COUNT] = item->links.count,
+            [SCT_RECORD_EXTENSION] = place_extension(w, item->path),
+            [SCT_RECORD_TYPE] = item->type,
+            [SCT_RECORD_FLAGS] = item->flags,
+        } };
+        sct_table_add(table, &row);
+        links += item->links.count;
     }
 }
 
-static void add_links(writer *w) {
-    SCT_EACH (const sct_item, item, w->items) {
-        SCT_EACH (const sct_link, link, item->links) {
-            char *row = add_zeroes(&w->index, SCT_LINK_BYTES);
-            sct_store_le(row + SCT_LINK_KEY, 8, link->key);
-            sct_store_le(row + SCT_LINK_RECORD, 4,
-                         (uint64_t)(sct_items_find(w->items, link->target) - w->items.items));
-            seal_row(w, row, SCT_LINK_BYTES);
-        }
+static uint64_t record_of(const writer *w, sct_asset_id id) {
+    return (uint64_t)(sct_items_find(w->items, id) - w->items.items);
+}
+
+static void add_links(sct_table_writer *table, writer *w) {
+    SCT_EACH (const sct_item, item, w->items)
+        SCT_EACH (const sct_asset_id, link, item->links)
+            sct_table_add(table, &(sct_row){ { record_of(w, *link) } });
+}
+
+static void add_aliases(sct_table_writer *table, writer *w) {
+    SCT_EACH (const sct_item, item, w->items)
+        SCT_EACH (const sct_alias, alias, item->aliases)
+            sct_table_add(table, &(sct_row){ { [SCT_ALIAS_HOLDER] = (uint64_t)(item - w->items.items),
+                                               [SCT_ALIAS_KEY] = alias->key,
+                                               [SCT_ALIAS_TARGET] = record_of(w, alias->target) } });
+}
+
+static sct_status make_index(writer *w, sct_error *err) {
+    static void (*const add_rows[SCT_TABLE_COUNT])(sct_table_writer *, writer *) = { add_blocks, add_records,
+                                                                                     add_links, add_aliases };
+    w->index_place = SCT_PACK_HEADER_BYTES;
+    SCT_EACH (const sct_planned_block, block, w->stream.blocks) w->index_place += block->stored;
+    sct_buf_add_char(&w->extensions, '\0');
+    for (size_t i = 0; i < SCT_TABLE_COUNT; i++) {
+        sct_table_writer table = { .out = &w->index, .place = w->index_place };
+        add_rows[i](&table, w);
+        if (table.count > UINT32_MAX)
+            return sct_fail(err, SCT_ERR_LIMIT, NULL,
+                            "a pack holds fewer than 2^32 assets, and as many links");
+        sct_table_begin(&table, w->footer + SCT_FOOTER_SHAPES + i * SCT_SHAPE_BYTES);
+        add_rows[i](&table, w);
     }
+    return SCT_OK;
 }
 
 /* It leaves out how things are stored, so a patch fits its base at any level of compression. */
@@ -138,19 +150,16 @@ static uint64_t identity(const writer *w, uint64_t base) {
     return base | 1;
 }
 
-static void make_footer(char *footer, const writer *w, uint64_t base) {
+static void finish_footer(writer *w, uint64_t base) {
+    char *footer = w->footer;
     sct_store_le(footer + SCT_FOOTER_FILE_SIZE, 8,
                  w->index_place + w->index.len + w->extensions.len + SCT_FOOTER_BYTES);
     sct_store_le(footer + SCT_FOOTER_INDEX, 8, w->index_place);
-    sct_store_le(footer + SCT_FOOTER_BLOCKS, 4, w->stream.blocks.count);
-    sct_store_le(footer + SCT_FOOTER_RECORDS, 4, w->items.count);
-    sct_store_le(footer + SCT_FOOTER_LINKS, 4, w->link_count);
     sct_store_le(footer + SCT_FOOTER_EXTENSIONS, 4, w->extensions.len);
     sct_store_le(footer + SCT_FOOTER_PATHS_START, 8, w->paths_start);
     sct_store_le(footer + SCT_FOOTER_PATHS_SIZE, 8, w->paths.size);
     sct_store_le(footer + SCT_FOOTER_IDENTITY, 8, identity(w, base));
     sct_store_le(footer + SCT_FOOTER_BASE, 8, base);
-    sct_store_le(footer + SCT_FOOTER_INDEX_SUM, 8, sct_pack_sum(w->index.ptr, w->index.len, 0));
     sct_store_le(footer + SCT_FOOTER_EXTENSIONS_SUM, 8,
                  sct_pack_sum(w->extensions.ptr, w->extensions.len, 0));
     sct_store_le(footer + SCT_FOOTER_ID_STYLE, 4, w->packer->id_style);
@@ -179,21 +188,16 @@ sct_status sct_pack_write(sct_arena *arena, sct_draft *draft, sct_items items, u
                  .index.arena = arena,
                  .extensions.arena = arena,
                  .extension_places.arena = arena };
-    char header[SCT_PACK_HEADER_BYTES] = SCT_PACK_MAGIC, footer[SCT_FOOTER_BYTES] = { 0 };
+    char header[SCT_PACK_HEADER_BYTES] = SCT_PACK_MAGIC;
     sct_store_le(header + SCT_PACK_MAGIC_BYTES, 8, SCT_PACK_VERSION);
     SCT_TRY(plan(&w, err));
     SCT_TRY(sct_draft_write(draft, (sct_str){ header, sizeof header }, err));
     SCT_TRY(sct_stream_write(&w.stream, draft, packer, err));
-    add_blocks(&w);
-    add_records(&w);
-    if (items.count > UINT32_MAX || w.link_count > UINT32_MAX)
-        return sct_fail(err, SCT_ERR_LIMIT, draft->path,
-                        "a pack holds fewer than 2^32 assets, and as many links");
-    add_links(&w);
-    make_footer(footer, &w, base);
+    SCT_TRY(make_index(&w, err));
+    finish_footer(&w, base);
     SCT_TRY(sct_draft_write(draft, sct_buf_str(&w.index), err));
     SCT_TRY(sct_draft_write(draft, sct_buf_str(&w.extensions), err));
-    SCT_TRY(sct_draft_write(draft, (sct_str){ footer, sizeof footer }, err));
+    SCT_TRY(sct_draft_write(draft, (sct_str){ w.footer, sizeof w.footer }, err));
     tally_stored(&w);
     sct_arena_free(arena);
     return SCT_OK;

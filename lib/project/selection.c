@@ -152,23 +152,41 @@ bool sct_selection_covers(const sct_selection *selection, const sct_file *file) 
     return false;
 }
 
-sct_status sct_select_project(sct_project **out, sct_workspace *workspace, const char *path, sct_error *err) {
-    sct_file *file;
-    SCT_TRY(sct_workspace_locate(&file, workspace, path, err));
-    *out = sct_project_around(workspace, file, NULL);
-    if (*out) return recover(workspace, (*out)->root, err);
+static const sct_format *sniff_format(sct_workspace *workspace, const sct_file *file, bool named) {
+    if (file->is_folder || (!named && sct_is_plainly_no_document(file->name))) return NULL;
+    sct_arena *scratch = sct_arena_child(workspace->arena);
+    sct_str head;
+    bool is_text = sct_workspace_read(&head, scratch, workspace, file, SNIFF_BYTES, NULL) == SCT_OK &&
+                   !sct_is_binary(head);
+    const sct_format *format = is_text ? sct_format_recognise(head, file->path) : NULL;
+    sct_arena_free(scratch);
+    return format ? format : sct_format_expected(file->name);
+}
 
-    sct_selection selection;
-    SCT_TRY(sct_select(&selection, workspace, &path, 1, err));
-    const sct_project *rival = NULL;
-    SCT_EACH (sct_project *const, project, selection.projects) {
-        if (*out && (*project)->root_kind == (*out)->root_kind) rival = *project;
-        if (*out && (*project)->root_kind >= (*out)->root_kind) continue;
-        *out = *project;
-        rival = NULL;
+/* Keeps the one whose root is surest, and a rival that is as sure. */
+static void weigh(sct_project **best, sct_project **rival, sct_project *project) {
+    if (!project || project == *best || (*best && project->root_kind > (*best)->root_kind)) return;
+    bool ties = *best && project->root_kind == (*best)->root_kind;
+    *rival = ties ? project : NULL;
+    if (!ties) *best = project;
+}
+
+/* No document is parsed or kept: a project may be far larger than memory. */
+sct_status sct_select_project(sct_project **out, sct_workspace *workspace, const char *path, sct_error *err) {
+    sct_file *scope;
+    SCT_TRY(sct_workspace_locate(&scope, workspace, path, err));
+    sct_project *rival = NULL;
+    sct_files files = { 0 };
+    *out = sct_project_around(workspace, scope, NULL);
+    if (!*out && scope->is_folder) sct_workspace_walk(&files, workspace, scope);
+    if (!*out) SCT_PUSH(workspace->arena, files, scope);
+    SCT_EACH (sct_file *const, file, files) weigh(out, &rival, sct_project_around(workspace, *file, NULL));
+    for (size_t i = 0, count = *out ? 0 : files.count; i < count; i++) {
+        const sct_format *format = sniff_format(workspace, files.items[i], files.items[i] == scope);
+        if (format) weigh(out, &rival, sct_project_of(workspace, files.items[i], format));
     }
     if (!*out) return sct_fail(err, SCT_ERR_NOT_FOUND, path, "there is no project or scene here");
-    if (!rival) return SCT_OK;
+    if (!rival) return recover(workspace, (*out)->root, err);
     return sct_fail(err, SCT_ERR_ARGUMENT, path, "it holds several projects, such as %s and %s; name one",
                     sct_workspace_show(workspace->arena, workspace, (*out)->root),
                     sct_workspace_show(workspace->arena, workspace, rival->root));

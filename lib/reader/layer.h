@@ -9,6 +9,7 @@
 typedef struct sct_table {
     uint64_t place; /* in the file */
     uint32_t count, row_bytes;
+    uint8_t widths[SCT_MOST_COLUMNS];
 } sct_table;
 
 typedef struct sct_layer {
@@ -17,7 +18,7 @@ typedef struct sct_layer {
     char *name;
     size_t first_number; /* of its entries, among all that are mounted */
     const char *footer;
-    sct_table blocks, records, links;
+    sct_table tables[SCT_TABLE_COUNT];
     sct_str extensions;
 } sct_layer;
 
@@ -35,8 +36,7 @@ typedef struct sct_block {
 typedef struct sct_record {
     sct_pack_entry entry;
     const sct_layer *layer;
-    uint64_t start;
-    uint32_t first_link;
+    uint64_t start, first_link;
 } sct_record;
 
 static inline uint64_t sct_layer_field(const sct_layer *layer, unsigned field) {
@@ -58,11 +58,26 @@ static inline sct_status sct_out_of_memory(sct_error *err) {
 #define sct_layer_damaged(err, layer, ...)                                                                   \
     sct_fail(err, SCT_ERR_SYNTAX, (layer)->name, "the pack is damaged: " __VA_ARGS__)
 
-/* index.c. Each checks the row's sum, and that what it points to lies in the file. */
+/* Blocks, records and aliases are in the order of their first two columns. */
+static inline bool sct_row_precedes(const sct_row *row, uint64_t first, uint64_t second) {
+    return row->at[0] != first ? row->at[0] < first : row->at[1] < second;
+}
+
+/* table.c */
+
+/* Reads a shape from the footer, and moves `*place` past the table. It gives false for an impossible one. */
+bool sct_table_take(sct_table *out, uint64_t *place, const char *shape);
+
+/* These check the sums of the rows that they read. A search finds the first row that does not precede. */
+sct_status sct_layer_row(sct_row *out, const sct_layer *layer, unsigned which, uint64_t index,
+                         sct_error *err);
+sct_status sct_layer_search(size_t *out, const sct_layer *layer, unsigned which, uint64_t first,
+                            uint64_t second, sct_error *err);
+
+/* index.c. Each checks that what the row points to lies in the file. */
 sct_status sct_layer_block(sct_block *out, const sct_layer *layer, size_t index, sct_error *err);
-sct_status sct_layer_record(sct_record *out, const sct_layer *layer, size_t index, sct_error *err);
-sct_status sct_record_link(uint64_t *key, sct_asset_id *target, const sct_record *record, size_t index,
-                           sct_error *err);
+sct_status sct_layer_record(sct_record *out, const sct_layer *layer, uint64_t index, sct_error *err);
+sct_status sct_layer_id(sct_asset_id *out, const sct_layer *layer, uint64_t record, sct_error *err);
 sct_status sct_pack_record(sct_record *out, const sct_pack *pack, size_t number, sct_error *err);
 
 /* The record that has the entry's bytes: its own, or one in a pack below. */

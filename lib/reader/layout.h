@@ -1,11 +1,14 @@
 /* The bytes of a pack, for its reader and its writer. scenetool-pack(5) is the specification.
  *
- * All content forms one stream, which is cut into blocks. The index that follows them is three tables of
- * rows. Each row ends with a sum of its own, so that it can be trusted without any other being read. */
+ * All content forms one stream, which is cut into blocks. The index that follows them is four tables of
+ * numbers, each column only as wide as its values need. Every few rows are followed by their sum, so that a
+ * row can be trusted without the rest being read. */
 #ifndef SCT_READER_LAYOUT_H
 #define SCT_READER_LAYOUT_H
 
 #include <scenetool/pack_reader.h>
+
+#include "base/bytes.h"
 
 #define SCT_PACK_MAGIC "\x89SCTPAK\n"
 
@@ -15,47 +18,41 @@ enum {
     SCT_PACK_HEADER_BYTES = 16,
     SCT_PACK_MOST_BLOCK_BYTES = 1 << 20,
     SCT_PACK_MOST_EXTENSION_BYTES = 1 << 16,
-    SCT_ROW_SUM_BYTES = 4
+    SCT_LEAF_ROWS = 16,
+    SCT_LEAF_SUM_BYTES = 8,
+    SCT_MOST_COLUMNS = 12
 };
 
-/* Where each field starts, and last the size of the whole. */
 /* clang-format off */
-enum { SCT_BLOCK_START = 0, SCT_BLOCK_PLACE = 8, SCT_BLOCK_SUM = 16, SCT_BLOCK_SIZE = 24, SCT_BLOCK_STORED = 28,
-       SCT_BLOCK_BYTES = 36 };
-enum { SCT_RECORD_LOW = 0, SCT_RECORD_HIGH = 8, SCT_RECORD_START = 16, SCT_RECORD_SIZE = 24, SCT_RECORD_HASH = 32,
-       SCT_RECORD_FIRST_LINK = 40, SCT_RECORD_LINK_COUNT = 44, SCT_RECORD_EXTENSION = 48, SCT_RECORD_TYPE = 50,
-       SCT_RECORD_FLAGS = 51, SCT_RECORD_BYTES = 56 };
-enum { SCT_LINK_KEY = 0, SCT_LINK_RECORD = 8, SCT_LINK_BYTES = 16 };
-enum { SCT_FOOTER_FILE_SIZE = 0, SCT_FOOTER_INDEX = 8, SCT_FOOTER_BLOCKS = 16, SCT_FOOTER_RECORDS = 20,
-       SCT_FOOTER_LINKS = 24, SCT_FOOTER_EXTENSIONS = 28, SCT_FOOTER_PATHS_START = 32, SCT_FOOTER_PATHS_SIZE = 40,
-       SCT_FOOTER_IDENTITY = 48, SCT_FOOTER_BASE = 56, SCT_FOOTER_INDEX_SUM = 64, SCT_FOOTER_EXTENSIONS_SUM = 72,
-       SCT_FOOTER_ID_STYLE = 80, SCT_FOOTER_ENGINE = 84, SCT_FOOTER_SUM = 96, SCT_FOOTER_BYTES = 104 };
+enum { SCT_BLOCKS, SCT_RECORDS, SCT_LINKS, SCT_ALIASES, SCT_TABLE_COUNT };
+
+/* The columns of each table. */
+enum { SCT_BLOCK_START, SCT_BLOCK_SIZE, SCT_BLOCK_PLACE, SCT_BLOCK_STORED, SCT_BLOCK_SUM };
+enum { SCT_RECORD_HIGH, SCT_RECORD_LOW, SCT_RECORD_START, SCT_RECORD_SIZE, SCT_RECORD_HASH, SCT_RECORD_FIRST_LINK,
+       SCT_RECORD_LINK_COUNT, SCT_RECORD_EXTENSION, SCT_RECORD_TYPE, SCT_RECORD_FLAGS };
+enum { SCT_LINK_TARGET };
+enum { SCT_ALIAS_HOLDER, SCT_ALIAS_KEY, SCT_ALIAS_TARGET };
+
+/* Where each field starts, and last the size of the whole. The footer has a shape for each table. */
+enum { SCT_SHAPE_ROWS = 0, SCT_SHAPE_WIDTHS = 4, SCT_SHAPE_BYTES = 16 };
+enum { SCT_FOOTER_SHAPES = 0, SCT_FOOTER_FILE_SIZE = 64, SCT_FOOTER_INDEX = 72, SCT_FOOTER_PATHS_START = 80,
+       SCT_FOOTER_PATHS_SIZE = 88, SCT_FOOTER_IDENTITY = 96, SCT_FOOTER_BASE = 104, SCT_FOOTER_EXTENSIONS_SUM = 112,
+       SCT_FOOTER_EXTENSIONS = 120, SCT_FOOTER_ID_STYLE = 124, SCT_FOOTER_ENGINE = 128, SCT_FOOTER_SUM = 144,
+       SCT_FOOTER_BYTES = 152 };
 /* clang-format on */
+
+typedef struct sct_row {
+    uint64_t at[SCT_MOST_COLUMNS];
+} sct_row;
 
 /* Records with one of these flags have no place in the stream. */
 #define SCT_ENTRY_NO_CONTENT (SCT_ENTRY_REMOVED | SCT_ENTRY_ELSEWHERE | SCT_ENTRY_SAME_CONTENT)
 
-/* Little-endian numbers of `size` bytes, at any alignment. */
-static inline uint64_t sct_load_le(const char *bytes, unsigned size) {
-    uint64_t value = 0;
-    while (size--) value = value << 8 | (unsigned char)bytes[size];
-    return value;
-}
-
-static inline void sct_store_le(char *bytes, unsigned size, uint64_t value) {
-    for (unsigned i = 0; i < size; i++) bytes[i] = (char)(value >> 8 * i & 0xff);
-}
-
 /* XXH3, 64 bits. */
 uint64_t sct_pack_sum(const void *bytes, size_t size, uint64_t seed);
 
-/* What ends a row that lies at `place` in the file. */
-static inline uint32_t sct_row_sum(const char *row, size_t size, uint64_t place) {
-    return (uint32_t)sct_pack_sum(row, size - SCT_ROW_SUM_BYTES, place);
-}
-
-/* What a link is filed under. */
-static inline uint64_t sct_link_key(sct_str reference) {
+/* What an alias is filed under. */
+static inline uint64_t sct_alias_key(sct_str reference) {
     return sct_pack_sum(reference.ptr, reference.len, 0);
 }
 

@@ -16,13 +16,6 @@ static sct_status check_header(const sct_layer *layer, sct_error *err) {
     return SCT_OK;
 }
 
-static sct_table take_table(uint64_t *place, const sct_layer *layer, unsigned count_field,
-                            uint32_t row_bytes) {
-    sct_table table = { *place, (uint32_t)sct_load_le(layer->footer + count_field, 4), row_bytes };
-    *place += (uint64_t)table.count * row_bytes;
-    return table;
-}
-
 static sct_status read_footer(sct_layer *layer, sct_error *err) {
     size_t end = layer->bytes.len - SCT_FOOTER_BYTES;
     layer->footer = layer->bytes.ptr + end;
@@ -32,11 +25,12 @@ static sct_status read_footer(sct_layer *layer, sct_error *err) {
                                  SCT_FOOTER_BYTES);
 
     uint64_t index = sct_layer_field(layer, SCT_FOOTER_INDEX), place = index;
-    layer->blocks = take_table(&place, layer, SCT_FOOTER_BLOCKS, SCT_BLOCK_BYTES);
-    layer->records = take_table(&place, layer, SCT_FOOTER_RECORDS, SCT_RECORD_BYTES);
-    layer->links = take_table(&place, layer, SCT_FOOTER_LINKS, SCT_LINK_BYTES);
+    bool shaped = true;
+    for (size_t i = 0; i < SCT_TABLE_COUNT; i++)
+        shaped &= sct_table_take(&layer->tables[i], &place,
+                                 layer->footer + SCT_FOOTER_SHAPES + i * SCT_SHAPE_BYTES);
     size_t size = (size_t)sct_load_le(layer->footer + SCT_FOOTER_EXTENSIONS, 4);
-    if (index < SCT_PACK_HEADER_BYTES || index > end || place + size != end || size == 0 ||
+    if (!shaped || index < SCT_PACK_HEADER_BYTES || index > end || place + size != end || size == 0 ||
         size > SCT_PACK_MOST_EXTENSION_BYTES || layer->footer[SCT_FOOTER_SUM - 1])
         return sct_layer_damaged(err, layer, "its footer does not fit the file");
 
@@ -120,7 +114,7 @@ bool sct_pack_is_patch(const sct_pack *pack) {
 size_t sct_pack_count(const sct_pack *pack) {
     if (pack->count == 0) return 0;
     const sct_layer *top = &pack->layers[pack->count - 1];
-    return top->first_number + top->records.count;
+    return top->first_number + top->tables[SCT_RECORDS].count;
 }
 
 static sct_id_style id_style(const sct_pack *pack) {

@@ -33,16 +33,10 @@ void sct_pack_cursor_free(sct_pack_cursor *cursor) {
 }
 
 static sct_status find_block(sct_block *out, const sct_layer *layer, uint64_t start, sct_error *err) {
-    for (size_t low = 0, high = layer->blocks.count; low < high;) {
-        size_t middle = low + (high - low) / 2;
-        SCT_TRY(sct_layer_block(out, layer, middle, err));
-        if (start < out->start)
-            high = middle;
-        else if (start - out->start >= out->size)
-            low = middle + 1;
-        else
-            return SCT_OK;
-    }
+    size_t after;
+    SCT_TRY(sct_layer_search(&after, layer, SCT_BLOCKS, start, UINT64_MAX, err));
+    if (after) SCT_TRY(sct_layer_block(out, layer, after - 1, err));
+    if (after && start - out->start < out->size) return SCT_OK;
     return sct_layer_damaged(err, layer, "an entry lies outside its blocks");
 }
 

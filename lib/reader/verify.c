@@ -19,7 +19,7 @@ uint64_t sct_pack_sum(const void *bytes, size_t size, uint64_t seed) {
 static sct_status verify_blocks(uint64_t *stream_size, const sct_layer *layer, sct_error *err) {
     const char *next = layer->bytes.ptr + SCT_PACK_HEADER_BYTES;
     *stream_size = 0;
-    for (size_t i = 0; i < layer->blocks.count; i++) {
+    for (size_t i = 0; i < layer->tables[SCT_BLOCKS].count; i++) {
         sct_block block;
         SCT_TRY(sct_layer_block(&block, layer, i, err));
         if (block.start != *stream_size || block.stored.ptr != next)
@@ -27,29 +27,32 @@ static sct_status verify_blocks(uint64_t *stream_size, const sct_layer *layer, s
         *stream_size += block.size;
         next += block.stored.len;
     }
-    if (next == layer->bytes.ptr + layer->blocks.place) return SCT_OK;
+    if (next == layer->bytes.ptr + layer->tables->place) return SCT_OK;
     return sct_layer_damaged(err, layer, "it has bytes that belong to no block");
 }
 
-static sct_status verify_links(const sct_record *record, sct_error *err) {
-    uint64_t key, last = 0;
-    for (size_t i = 0; i < record->entry.link_count; i++, last = key) {
-        sct_asset_id target;
-        SCT_TRY(sct_record_link(&key, &target, record, i, err));
-        if (key < last) return sct_layer_damaged(err, record->layer, "its links are out of order");
+/* Reads every row, and the record that each names in `target_column`. */
+static sct_status verify_targets(const sct_layer *layer, unsigned table, unsigned target_column,
+                                 sct_error *err) {
+    sct_row row, last = { 0 };
+    for (size_t i = 0; i < layer->tables[table].count; i++, last = row) {
+        SCT_TRY(sct_layer_row(&row, layer, table, i, err));
+        bool in_order = table != SCT_ALIASES || !sct_row_precedes(&row, last.at[0], last.at[1]);
+        if (!in_order || row.at[target_column] >= layer->tables[SCT_RECORDS].count)
+            return sct_layer_damaged(err, layer, "its links are wrong");
     }
     return SCT_OK;
 }
 
 static sct_status verify_records(extent *extents, size_t *count, const sct_layer *layer, sct_error *err) {
     sct_asset_id last = { 0 };
-    for (size_t i = 0; i < layer->records.count; i++) {
+    for (size_t i = 0; i < layer->tables[SCT_RECORDS].count; i++) {
         sct_record record;
         SCT_TRY(sct_layer_record(&record, layer, i, err));
         if (i && sct_asset_id_compare(last, record.entry.id) >= 0)
             return sct_layer_damaged(err, layer, "its entries are out of order");
         last = record.entry.id;
-        SCT_TRY(verify_links(&record, err));
+
         if (!(record.entry.flags & SCT_ENTRY_NO_CONTENT))
             extents[(*count)++] = (extent){ record.start, record.entry.size, record.entry.hash, last };
     }
@@ -96,16 +99,15 @@ static sct_status verify_stream(extent *extents, size_t count, sct_pack_cursor *
 }
 
 static sct_status verify_layer(sct_pack_cursor *cursor, const sct_layer *layer, sct_error *err) {
-    extent *extents = calloc((size_t)layer->records.count + 1, sizeof *extents);
+    extent *extents = calloc((size_t)layer->tables[SCT_RECORDS].count + 1, sizeof *extents);
     if (!extents) return sct_out_of_memory(err);
     size_t count = 0;
     sct_status status = verify_records(extents, &count, layer, err);
     if (status == SCT_OK) status = verify_stream(extents, count, cursor, layer, err);
     free(extents);
     SCT_TRY(status);
-    sct_str index = sct_str_between(layer->bytes.ptr + layer->blocks.place, layer->extensions.ptr);
-    if (sct_pack_sum(index.ptr, index.len, 0) == sct_layer_field(layer, SCT_FOOTER_INDEX_SUM)) return SCT_OK;
-    return sct_layer_damaged(err, layer, "its index does not have its sum");
+    SCT_TRY(verify_targets(layer, SCT_LINKS, SCT_LINK_TARGET, err));
+    return verify_targets(layer, SCT_ALIASES, SCT_ALIAS_TARGET, err);
 }
 
 static sct_status count_missing(size_t *missing, const sct_pack *pack, sct_error *err) {

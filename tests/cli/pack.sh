@@ -81,7 +81,7 @@ test_equal_content_is_stored_once_and_noise_as_it_is() {
 test_damage_fails_verify_and_unpacks_nothing() {
     expect 0 scenetool pack "$TESTDATA/pack/hazel" -o good.pack
     size=$(stat -c %s good.pack)
-    for offset in 0 9 40 $((size - 200)) $((size - 1)); do
+    for offset in 0 9 40 $((size - 300)) $((size - 1)); do
         cp good.pack bad.pack && flip bad.pack $offset
         expect 1 scenetool verify bad.pack
         expect 2 scenetool unpack bad.pack -o out
@@ -186,6 +186,42 @@ test_a_patch_holds_changes_and_removals() {
     expect 2 scenetool ls base.pack two.pack
     has "$ERR" "the pack that it was made against does not come before it"
     expect 2 scenetool pack game --against base.pack -o base.pack
+}
+
+test_diff_compares_packs_by_id() {
+    game hazel
+    expect 0 scenetool pack game --all -o old.pack
+    expect 0 scenetool pack game --all --level 1 -o same.pack
+    expect 0 scenetool diff old.pack same.pack
+    rm game/Assets/Textures/Spare.png
+    echo new >game/Assets/new.txt
+    scenetool mv -q game/Assets/Textures/Rock.png game/Assets/Rock.png
+    expect 0 scenetool pack game --all -o new.pack
+    expect 0 scenetool pack game --all --against old.pack -o update.pack
+    for new in new.pack update.pack; do
+        expect 1 scenetool diff old.pack $new
+        is "$(cat "$OUT")" "moved   Assets/Textures/Rock.png -> Assets/Rock.png
+changed Assets/Scenes/Cave.hazel (593 B -> 584 B)
+removed Assets/Textures/Spare.png
+added   Assets/new.txt
+1 added, 1 removed, 2 changed or moved"
+    done
+    expect 1 scenetool diff old.pack new.pack --format json
+    is "$(json '.assets[0] | [.change, .old_path]')" '["moved","Assets/Textures/Rock.png"]'
+    expect 2 scenetool diff old.pack game/Game.hproj
+}
+
+test_a_cached_scene_is_still_held_against_the_project() {
+    game hazel
+    for i in $(seq 900); do echo $'\n'"# line $i of a long comment"; done >>game/Assets/Scenes/Hall.hazel
+    for cache in --no-cache --cache=cache --cache=cache; do
+        expect 0 scenetool pack game --strip-paths $cache -o "game$cache.pack"
+        cmp game--no-cache.pack "game$cache.pack"
+    done
+    grep -qF 'Textures\Floor.png' cache/*
+    rm game/Assets/Textures/Door.png
+    expect 1 scenetool pack game --cache cache -o game.pack
+    has "$ERR" "Hall.hazel:23:20: error: TexturePath names Textures/Door.png"
 }
 
 test_a_second_scene_packed_against_the_first_shares_its_texture() {

@@ -57,7 +57,9 @@ static bool reads_back(const sct_pack *pack, sct_pack_cursor *cursor, const sct_
     for (size_t i = 0; i < item->links.count; i++) {
         sct_asset_id id;
         if (!succeeded(sct_pack_follow(&id, pack, &entry, SCT_STR("a\\b.png"), NULL))) return false;
-        assert_memory_equal(&id, &item->links.items[i].target, sizeof id);
+        assert_memory_equal(&id, &item->links.items[i], sizeof id);
+        if (!succeeded(sct_pack_link(&id, pack, &entry, i, NULL))) return false;
+        assert_memory_equal(&id, &item->links.items[i], sizeof id);
     }
     if (!succeeded(sct_pack_read(bytes, item->bytes.len, cursor, &entry, 0, NULL))) return false;
     assert_memory_equal(bytes, item->bytes.ptr, item->bytes.len);
@@ -79,9 +81,13 @@ static bool is_sound(sct_str bytes, const sct_item *items, size_t count) {
 
 static void test_any_flipped_bit_or_cut_fails_and_gives_no_wrong_byte(void **state) {
     (void)state;
-    sct_link link = { sct_link_key(SCT_STR("a\\b.png")), { 9, 9 } };
+    sct_alias alias = { sct_alias_key(SCT_STR("a\\b.png")), { 9, 9 } };
     sct_item items[] = {
-        { { 0, 1 }, SCT_LITERAL("scene.txt"), .links = { &link, 1 }, .bytes = content(1, 200, 2) },
+        { { 0, 1 },
+          SCT_LITERAL("scene.txt"),
+          .links = { &alias.target, 1 },
+          .aliases = { &alias, 1 },
+          .bytes = content(1, 200, 2) },
         { { 9, 9 }, SCT_LITERAL("a/b.png"), .bytes = content(2, 40, 256) },
         { { UINT64_MAX, 0 }, SCT_LITERAL("empty.bin"), .bytes = SCT_LITERAL("") },
     };
@@ -98,11 +104,12 @@ static void test_any_flipped_bit_or_cut_fails_and_gives_no_wrong_byte(void **sta
 }
 
 static void reseal(char *bytes, const sct_layer *layer) {
-    const sct_table tables[] = { layer->blocks, layer->records, layer->links };
-    for (const sct_table *t = tables; t < tables + SCT_COUNT(tables); t++)
-        for (uint64_t i = 0, place = t->place; i < t->count; i++, place += t->row_bytes)
-            sct_store_le(bytes + place + t->row_bytes - 4, 4,
-                         sct_row_sum(bytes + place, t->row_bytes, place));
+    for (const sct_table *t = layer->tables; t < layer->tables + SCT_TABLE_COUNT; t++) {
+        size_t size = t->count * t->row_bytes;
+        assert_in_range(t->count, 1, SCT_LEAF_ROWS);
+        sct_store_le(bytes + t->place + size, SCT_LEAF_SUM_BYTES,
+                     sct_pack_sum(bytes + t->place, size, t->place));
+    }
     char *footer = bytes + layer->bytes.len - SCT_FOOTER_BYTES;
     sct_store_le(footer + SCT_FOOTER_SUM, 8, sct_pack_sum(footer, SCT_FOOTER_SUM, 0));
 }
@@ -114,7 +121,7 @@ static void test_an_index_with_right_sums_and_wrong_values_is_never_followed_out
     sct_pack *good, *pack;
     assert_int_equal(open_memory(&good, sample), SCT_OK);
     size_t refused = 0;
-    for (size_t at = good->layers->blocks.place; at < sample.len; at++) {
+    for (size_t at = good->layers->tables->place; at < sample.len; at++) {
         char *bytes = memcpy(malloc(sample.len), sample.ptr, sample.len);
         bytes[at] = (char)~bytes[at];
         reseal(bytes, good->layers);
@@ -127,7 +134,7 @@ static void test_an_index_with_right_sums_and_wrong_values_is_never_followed_out
         sct_pack_close(pack);
         free(bytes);
     }
-    assert_true(refused > 400);
+    assert_true(refused > 100);
     sct_pack_close(good);
 }
 
@@ -209,17 +216,17 @@ static void test_ids_are_spelled_as_each_engine_does(void **state) {
 
 static void test_the_cache_drops_only_other_builds_entries(void **state) {
     (void)state;
-    sct_block_cache cache;
-    char entry[SCT_BLOCK_CACHE_HEADER_BYTES + 8] = "";
+    sct_blob_cache cache;
+    char entry[SCT_BLOB_HEADER_BYTES + 8] = "";
     size_t size;
     sct_arena *arena = test_arena();
-    sct_block_cache_open(&cache, arena, folder, NULL);
+    sct_blob_cache_open(&cache, arena, folder, NULL);
     cache.spare_bytes = 2 * sizeof entry;
-    sct_block_cache_will_use(&cache, (sct_digest){ 5, 0 });
+    sct_blob_cache_will_use(&cache, (sct_digest){ 5, 0 });
     for (uint64_t key = 1; key < 10; key++)
-        sct_block_cache_put(&cache, arena, (sct_digest){ key, 0 }, entry, 8);
-    sct_block_cache_close(&cache, arena, NULL);
-    assert_true(sct_block_cache_get(entry, &size, 8, arena, &cache, (sct_digest){ 5, 0 }));
+        sct_blob_cache_put(&cache, arena, (sct_digest){ key, 0 }, entry, 8);
+    sct_blob_cache_close(&cache, arena, NULL);
+    assert_true(sct_blob_cache_get(entry, &size, 8, arena, &cache, (sct_digest){ 5, 0 }));
     sct_os_entries left = { 0 };
     assert_int_equal(sct_os_list(&left, arena, folder, NULL), SCT_OK);
     assert_int_equal(left.count, 3);

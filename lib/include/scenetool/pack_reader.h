@@ -80,12 +80,12 @@ SCT_API sct_status sct_pack_find(sct_pack_entry *out, const sct_pack *pack, sct_
 SCT_API size_t sct_pack_count(const sct_pack *pack);
 SCT_API sct_status sct_pack_at(sct_pack_entry *out, const sct_pack *pack, size_t number, sct_error *err);
 
-/* One of the `link_count` assets that an entry needs. One that it names in two ways comes twice. */
+/* One of the `link_count` assets that an entry needs. */
 SCT_API sct_status sct_pack_link(sct_asset_id *out, const sct_pack *pack, const sct_pack_entry *entry,
                                  size_t index, sct_error *err);
 
-/* The asset that `reference` means, which is a path or an ID just as the entry's content has it; or else its
- * sidecar's extension, with the dot. The answer was worked out when the pack was built. */
+/* The asset that `reference` means, which is a path or an ID just as the entry's content has it. The answer
+ * was worked out when the pack was built. */
 SCT_API sct_status sct_pack_follow(sct_asset_id *out, const sct_pack *pack, const sct_pack_entry *entry,
                                    sct_str reference, sct_error *err);
 
