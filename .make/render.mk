@@ -2,6 +2,7 @@
 # packages are installed, or are about to be.
 PACKAGES += pkg-config libgl-dev libegl1 libegl-mesa0 libgl1-mesa-dri libdeflate-dev libassimp-dev libwebp-dev
 PACKAGES += librsvg2-dev
+CI_PACKAGES += chromium python3
 
 LIB_SOURCES := $(filter-out formats/painters.c,$(LIB_SOURCES))
 LIB_LIBS += -ldl
@@ -27,7 +28,7 @@ $(BUILD)/scenetool-draw.so: MODULE_LIBS = $(if $(call has_header,libdeflate.h),-
 $(BUILD)/obj/lib/render/assets/stb.o: PRIVATE_FLAGS += $(if $(call has_header,libdeflate.h),-DSCT_WITH_LIBDEFLATE)
 $(BUILD)/obj/lib/render/assets/stb.o: WARNINGS := -w
 
-$(BUILD)/scenetool-model.so: $(BUILD)/obj/lib/render/codecs/model.o
+$(BUILD)/scenetool-model.so: $(BUILD)/obj/lib/render/codecs/model.o $(BUILD)/obj/lib/render/list/geometry.o
 $(BUILD)/scenetool-model.so: MODULE_LIBS = -lassimp
 
 $(BUILD)/scenetool-webp.so: $(BUILD)/obj/lib/render/codecs/webp.o
@@ -43,3 +44,13 @@ $(BUILD)/scenetool-%.so: $(BUILD)/libscenetool.a
 
 test: $(BUILD)/tests/tools/pixel
 $(BUILD)/tests/tools/pixel: TEST_LIBS = -lstb
+$(BUILD)/tests/bench/quads: TEST_LIBS = -lOSMesa
+
+# The review page, as a C string.
+REVIEW_PAGE := lib/render/review/page
+$(BUILD)/obj/review_page.o: $(REVIEW_PAGE).html $(REVIEW_PAGE).css $(REVIEW_PAGE).js
+	@mkdir -p $(@D)
+	@{ echo 'const char sct_review_page[] = ""' && \
+		sed -e '/^<style>$$/r $(REVIEW_PAGE).css' -e '/^<script>$$/r $(REVIEW_PAGE).js' $< | \
+		sed -e 's/[\\"?]/\\&/g' -e 's/.*/"&\\n"/' && echo ';'; } | $(CC) -fPIC -fvisibility=hidden -x c -c - -o $@
+$(BUILD)/scenetool-draw.so: $(BUILD)/obj/review_page.o

@@ -1,5 +1,6 @@
 #include "changes.h"
 #include "command.h"
+#include "drawing.h"
 #include "output.h"
 #include "packs.h"
 #include "terminal.h"
@@ -80,7 +81,14 @@ static int run(const invocation *call) {
                                     call->operand_count - revisions, &opts, &err);
     else
         return usage_error(call, "diff takes at most two revisions; put paths after --");
-    return status == SCT_OK ? report(call, changes) : print_error(&err);
+    if (status != SCT_OK) return print_error(&err);
+    size_t sides = names_two_files(call) ? 2 : revisions;
+    bool written = write_review(call, changes,
+                                SCT_REVIEW_OPTS(.flags = names_two_files(call) ? SCT_REVIEW_FILES : 0,
+                                                .before = sides > 0 ? operands[0] : NULL,
+                                                .after = sides > 1 ? operands[1] : NULL));
+    int found = report(call, changes);
+    return written ? found : EXIT_FAILED;
 }
 
 const command diff_command = {
@@ -94,6 +102,7 @@ const command diff_command = {
     .options =
         (const option[]){
             { "stat", NULL, "only count the entities in each file", 0 },
+            { "html", "FILE", "also write a page that shows each scene before and after", 0 },
             { "all", NULL, "show save noise too", 0 },
             { "git", NULL, "take the arguments of git's diff driver, and exit 0", 0 },
             FORMAT_OPTION,

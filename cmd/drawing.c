@@ -33,13 +33,25 @@ bool read_view_options(sct_render_opts *out, const invocation *call) {
     return false;
 }
 
-sct_renderer *open_renderer(const invocation *call, const sct_log *log) {
+sct_renderer *open_renderer(const invocation *call) {
     sct_renderer *renderer;
     sct_error err;
-    if (sct_renderer_open(&renderer, &SCT_RENDERER_OPTS(.log = log, .backend = option_value(call, "backend")),
+    if (sct_renderer_open(&renderer,
+                          &SCT_RENDERER_OPTS(.log = &call->log, .backend = option_value(call, "backend")),
                           &err) != SCT_OK)
         print_error(&err);
     return renderer;
+}
+
+bool write_review(const invocation *call, const sct_changes *changes, sct_review_opts sides) {
+    const char *path = option_value(call, "html");
+    if (!path) return true;
+    sct_renderer *renderer = open_renderer(call);
+    sct_error err;
+    bool written = renderer && sct_review_save(renderer, changes, path, &sides, &err) == SCT_OK;
+    if (renderer && !written) print_error(&err);
+    sct_renderer_free(renderer);
+    return written;
 }
 
 static void print_identity(const sct_drawn *entity) {

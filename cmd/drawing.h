@@ -20,7 +20,10 @@ bool read_numbers(uint32_t *out, size_t count, const char *text, char separator)
 
 /* Each of these prints what is wrong, and returns false or NULL. */
 bool read_view_options(sct_render_opts *out, const invocation *call);
-sct_renderer *open_renderer(const invocation *call, const sct_log *log);
+sct_renderer *open_renderer(const invocation *call);
+
+/* Writes the page that --html asks for, if it does. It prints what is wrong and returns false. */
+bool write_review(const invocation *call, const sct_changes *changes, sct_review_opts sides);
 
 /* A line for each of the picture's hits: `ID<tab>name`, and the same of the instance that it is a part of. */
 void print_hits(const sct_picture *picture);

@@ -30,7 +30,7 @@ static int run(const invocation *call) {
     sct_area area;
     if (!read_area(&area, call) || !read_view_options(&opts, call)) return EXIT_FAILED;
     if (has_option(call, "all")) opts.flags |= SCT_RENDER_ALL_HITS;
-    sct_renderer *renderer = open_renderer(call, &call->log);
+    sct_renderer *renderer = open_renderer(call);
     if (!renderer) return EXIT_FAILED;
     opts.mounts = option_values(call, "mount");
     sct_picture *picture;

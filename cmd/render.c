@@ -144,7 +144,7 @@ static int run(const invocation *call) {
     for (size_t i = 0; i < COUNT(scene_options); i++) has_work |= has_option(call, scene_options[i]);
     if (!has_work) return usage_error(call, "say where the picture goes, with -o");
     if (has_option(call, "smooth")) opts.flags |= SCT_RENDER_SMOOTH;
-    sct_renderer *renderer = open_renderer(call, &call->log);
+    sct_renderer *renderer = open_renderer(call);
     if (!renderer) return EXIT_FAILED;
     const char **highlight = option_values(call, "highlight");
     opts.highlight = highlight;

@@ -8,7 +8,7 @@
 
 #include "base/str.h"
 
-#include <scenetool/render.h>
+#include <scenetool/review.h>
 
 /* Every module exports this. It gives its table, or NULL to a library of another version. */
 typedef const void *sct_module_entry(const char *version);
@@ -54,11 +54,13 @@ typedef struct sct_draw_call {
     size_t changed;
     sct_gallery_progress *progress;
     void *user;
+    const sct_changes *changes;
+    sct_review_opts review;
 } sct_draw_call;
 
 /* The context of each is an sct_draw_call. */
 struct sct_draw_module {
-    sct_job *open, *render, *save, *compare, *render_folder;
+    sct_job *open, *render, *save, *compare, *render_folder, *review;
 };
 
 #endif

@@ -74,6 +74,15 @@ sct_status sct_render_folder(sct_renderer *renderer, const char *folder, const c
     return sct_call(NULL, renderer->module->render_folder, &call, err);
 }
 
+sct_status sct_review_save(sct_renderer *renderer, const sct_changes *changes, const char *path,
+                           const sct_review_opts *opts, sct_error *err) {
+    sct_draw_call call = { .renderer = renderer, .output = path, .changes = changes };
+    SCT_TRY(sct_opts_read(&call.review, sizeof call.review, opts, err));
+    if (call.review.flags & SCT_REVIEW_FILES && !(call.review.before && call.review.after))
+        return sct_fail(err, SCT_ERR_ARGUMENT, NULL, "a review of two files needs both their paths");
+    return sct_call(NULL, renderer->module->review, &call, err);
+}
+
 static sct_full_picture *whole(const sct_picture *picture) {
     return (sct_full_picture *)picture;
 }

@@ -35,3 +35,13 @@ color() {
 owner() {
     is "$(jq -r --arg color "$(pixel ids.png "$1" "$2")" '.entities[] | select(.color == $color) | .name' legend.json)" "$3"
 }
+
+# hue X Y red|green|blue: for what is lit, whose brightness is no promise.
+hue() {
+    local -A patterns=([red]='#[6-9a-f]?0000' [green]='#00[6-9a-f]?00' [blue]='#0000[6-9a-f]?')
+    # shellcheck disable=SC2053
+    [[ $(pixel shot.png "$1" "$2") == ${patterns[$3]} ]] || is "$(pixel shot.png "$1" "$2")" "$3"
+}
+
+RED=ff0000ff GREEN=00ff00ff BLUE=0000ffff WHITE=ffffffff
+export RED GREEN BLUE WHITE

@@ -27,7 +27,7 @@ typedef struct sct_hazel_subject {
 } sct_hazel_subject;
 
 /* scene.c */
-void sct_hazel_paint(sct_list *list);
+sct_status sct_hazel_paint(sct_list *list, sct_error *err);
 
 /* parts.c */
 

@@ -84,7 +84,7 @@ static void add_stock_shape(const sct_hazel_subject *s, const sct_node *componen
 void sct_hazel_draw_mesh(const sct_hazel_subject *s, const sct_node *component) {
     const sct_node *named = sct_node_get_any(component, MESH_KEYS), *indexes = NULL;
     if (!named) sct_list_omit(s->list, s->entity, "a %.*s that names no model", SCT_FMT(component->key));
-    if (!sct_hazel_names_asset(named)) return;
+    if (!named || !sct_hazel_names_asset(named)) return;
     /* Since 2024 the root of a dynamic mesh only names it, and its descendants draw the parts. */
     if (sct_str_is(component->key, "MeshComponent") && sct_str_is(named->key, "AssetID") &&
         !sct_node_get(component, "SubmeshIndex") && sct_node_first(sct_node_get(s->body, "Children")))

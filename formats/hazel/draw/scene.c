@@ -23,7 +23,7 @@ static sct_affine read_transform(const sct_node *entity) {
     float r[4] = { 0 };
     sct_quat turn = sct_read_floats(r, 4, rotation) == 4 ? (sct_quat){ r[1], r[2], r[3], r[0] }
                                                          : sct_euler(SCT_VEC3(r[0], r[1], r[2]), "xyz");
-    return sct_placement(
+    return sct_transform(
         sct_read_vec3(sct_node_get_any(transform, "Translation Position translation position"), SCT_ZERO),
         turn, sct_read_vec3(sct_node_get_any(transform, "Scale Size scale"), SCT_ONE));
 }
@@ -92,7 +92,8 @@ static bool has_depth(const sct_list *list) {
     return false;
 }
 
-void sct_hazel_paint(sct_list *list) {
+sct_status sct_hazel_paint(sct_list *list, sct_error *err) {
+    (void)err;
     const sct_hierarchy *tree = sct_doc_hierarchy(list->doc);
     sct_affine *worlds = sct_alloc(list->arena, tree->entities.count * sizeof *worlds);
     uint32_t *listed_as = SCT_NEW_ARRAY(list->arena, uint32_t, tree->entities.count);
@@ -111,7 +112,7 @@ void sct_hazel_paint(sct_list *list) {
         s.body = sct_doc_peek(s.scratch, list->doc, object);
         s.local = read_transform(s.body);
         s.world = worlds[s.rank] = is_root ? s.local : sct_compose(worlds[branch->parent], s.local);
-        sct_list_place(list, s.entity, s.world.origin);
+        sct_list_place(list, s.entity, s.world.origin, false);
         SCT_EACH_CHILD (component, s.body)
             if (sct_node_lookup(s.body, component->key) == component) draw_component(&s, component, &best);
         sct_arena_reset(s.scratch);
@@ -120,4 +121,5 @@ void sct_hazel_paint(sct_list *list) {
     list->first_wins = true;
     if (best.rank != SCT_NONE) sct_list_use_camera(list, best.entity, best.view);
     if (!list->has_view && has_depth(list)) list->view.pose = sct_three_quarter_pose();
+    return SCT_OK;
 }

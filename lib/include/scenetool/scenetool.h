@@ -10,6 +10,7 @@
 #include <scenetool/merge.h>
 #include <scenetool/pack.h>
 #include <scenetool/render.h>
+#include <scenetool/review.h>
 #include <scenetool/scene.h>
 
 #endif

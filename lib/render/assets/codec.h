@@ -43,6 +43,7 @@ typedef struct sct_model_node {
     sct_str name;
     uint32_t parent; /* an earlier node; SCT_NONE for the first */
     sct_affine local;
+    sct_vec3 pivot; /* that it turns about, in its own space */
     SCT_VEC(const sct_model_part *) parts;
 } sct_model_node;
 

@@ -9,6 +9,8 @@
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
 
+enum { DEEPEST = 1000 };
+
 typedef struct importer {
     struct aiFileIO files; /* first, so that assimp's pointer to it is one to the whole */
     sct_arena *arena;
@@ -147,20 +149,26 @@ static void convert_mesh(sct_mesh *out, const importer *im, const struct aiMesh 
             SCT_PUSH(im->arena, out->indexes, mesh->mFaces[i].mIndices[corner]);
 }
 
-static void convert_node(sct_model *out, const importer *im, const struct aiNode *node, uint32_t parent,
-                         unsigned depth) {
-    const struct aiMatrix4x4 m = node->mTransformation;
-    sct_model_node converted = {
-        .name = copy_string(im, &node->mName),
-        .parent = parent,
-        .local = { { m.a1, m.b1, m.c1 }, { m.a2, m.b2, m.c2 }, { m.a3, m.b3, m.c3 }, { m.a4, m.b4, m.c4 } },
-    };
-    for (unsigned i = 0; i < node->mNumMeshes; i++)
-        SCT_PUSH(im->arena, converted.parts, &out->parts[node->mMeshes[i]]);
-    uint32_t index = (uint32_t)out->nodes.count;
-    SCT_PUSH(im->arena, out->nodes, converted);
-    for (unsigned i = 0; depth < SCT_MOST_DEPTH && i < node->mNumChildren; i++)
-        convert_node(out, im, node->mChildren[i], index, depth + 1);
+static sct_affine convert_matrix(struct aiMatrix4x4 m) {
+    return (
+        sct_affine){ { m.a1, m.b1, m.c1 }, { m.a2, m.b2, m.c2 }, { m.a3, m.b3, m.c3 }, { m.a4, m.b4, m.c4 } };
+}
+
+/* assimp spells an FBX node's pivots as a chain of nodes above it, which are folded into `converted`. */
+static void convert_node(sct_model *out, const importer *im, const struct aiNode *node,
+                         sct_model_node converted, unsigned depth) {
+    sct_affine own = convert_matrix(node->mTransformation);
+    converted.name = copy_string(im, &node->mName);
+    converted.local = sct_compose(converted.local, own);
+    if (sct_str_ends(converted.name, "$_RotationPivot")) converted.pivot = own.origin;
+    if (!sct_str_has(converted.name, "_$AssimpFbx$_") || out->nodes.count == 0) {
+        for (unsigned i = 0; i < node->mNumMeshes; i++)
+            SCT_PUSH(im->arena, converted.parts, &out->parts[node->mMeshes[i]]);
+        SCT_PUSH(im->arena, out->nodes, converted);
+        converted = (sct_model_node){ .parent = (uint32_t)out->nodes.count - 1, .local = SCT_IDENTITY };
+    }
+    for (unsigned i = 0; depth < DEEPEST && i < node->mNumChildren; i++)
+        convert_node(out, im, node->mChildren[i], converted, depth + 1);
 }
 
 /* Only FBX has a unit of its own, which it counts in centimetres. */
@@ -185,7 +193,7 @@ static void convert(sct_model *out, const importer *im) {
         out->parts[i].material = &materials[scene->mMeshes[i]->mMaterialIndex];
         convert_mesh(&out->parts[i].mesh, im, scene->mMeshes[i]);
     }
-    convert_node(out, im, scene->mRootNode, SCT_NONE, 0);
+    convert_node(out, im, scene->mRootNode, (sct_model_node){ .parent = SCT_NONE, .local = SCT_IDENTITY }, 0);
     out->unit = find_unit(scene->mMetaData);
 }
 
@@ -202,7 +210,7 @@ static sct_status import(sct_model *out, sct_arena *arena, const char *name, sct
                     NULL,
                     sct_path_has_extension(sct_str_of(name), "gltf glb") };
     struct aiPropertyStore *settings = aiCreatePropertyStore();
-    aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, 0);
+    aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, 1);
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, 0);
     aiSetImportPropertyInteger(settings, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
     unsigned steps = aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_GenNormals;

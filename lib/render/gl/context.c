@@ -15,6 +15,7 @@ typedef struct sct_gl_context {
 } context;
 
 /* Calls a function of the library, of the type given. */
+/* NOLINTNEXTLINE(bugprone-macro-parentheses) */
 #define CALL(c, result, name, parameters) ((result(*) parameters)sct_os_module_function((c)->module, #name))
 
 static bool bind_osmesa(context *c, bool current) {

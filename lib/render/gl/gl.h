@@ -55,9 +55,9 @@ typedef struct sct_gl_vertex {
 
 /* context.c */
 
-/* `backend` may be NULL. The context is destroyed with the arena; textures that it has drawn must be freed
- * first. */
-sct_status sct_gl_open(sct_gl **out, sct_arena *arena, const char *backend, sct_error *err);
+/* `wanted` names a back end, or is NULL. The context is destroyed with the arena; textures that it has drawn
+ * must be freed first. */
+sct_status sct_gl_open(sct_gl **out, sct_arena *arena, const char *wanted, sct_error *err);
 
 /* Makes the context this thread's, and gives it up. */
 bool sct_gl_enter(sct_gl *gl);

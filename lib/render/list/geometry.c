@@ -28,7 +28,7 @@ sct_affine sct_unscaled(sct_affine m) {
     return (sct_affine){ x, y, sct_length(m.z) > 0 ? sct_unit(m.z) : sct_cross(x, y), m.origin };
 }
 
-sct_affine sct_placement(sct_vec3 position, sct_quat rotation, sct_vec3 scale) {
+sct_affine sct_transform(sct_vec3 position, sct_quat rotation, sct_vec3 scale) {
     float x = rotation.x, y = rotation.y, z = rotation.z, w = rotation.w;
     float square = x * x + y * y + z * z + w * w, s = square > 0 ? 2 / square : 0;
     sct_affine turned = { { 1 - s * (y * y + z * z), s * (x * y + z * w), s * (x * z - y * w) },
@@ -48,7 +48,7 @@ static sct_quat multiply(sct_quat a, sct_quat b) {
 sct_quat sct_euler(sct_vec3 angles, const char *order) {
     sct_quat total = { 0, 0, 0, 1 };
     for (; *order; order++) {
-        sct_vec3 axis = { *order == 'x', *order == 'y', *order == 'z' };
+        sct_vec3 axis = { (float)(*order == 'x'), (float)(*order == 'y'), (float)(*order == 'z') };
         float half = sct_dot(axis, angles) / 2;
         if (half == 0) continue;
         axis = sct_times(axis, sinf(half));

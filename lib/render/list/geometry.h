@@ -98,7 +98,7 @@ sct_affine sct_inverse(sct_affine m);
 sct_affine sct_unscaled(sct_affine m);
 
 /* Scales, then turns, then moves. */
-sct_affine sct_placement(sct_vec3 position, sct_quat rotation, sct_vec3 scale);
+sct_affine sct_transform(sct_vec3 position, sct_quat rotation, sct_vec3 scale);
 
 /* Turns by radians about the three axes, in `order`, such as "xyz". */
 sct_quat sct_euler(sct_vec3 angles, const char *order);

@@ -19,7 +19,8 @@ uint32_t sct_list_add_entity(sct_list *list, sct_str id, sct_str name, uint32_t 
     return (uint32_t)list->entities.count - 1;
 }
 
-void sct_list_place(sct_list *list, uint32_t entity, sct_vec3 position) {
+void sct_list_place(sct_list *list, uint32_t entity, sct_vec3 position, bool on_screen) {
+    list->entities.items[entity].on_screen = on_screen;
     list->entities.items[entity].position = position;
     list->entities.items[entity].is_placed = true;
 }
@@ -80,6 +81,11 @@ void sct_list_add(sct_list *list, const sct_item *item) {
         list->is_full = true;
         sct_list_omit(list, item->entity, "all that follows the first %d shapes", SCT_MOST_ITEMS);
     }
+}
+
+void sct_list_set_distance(sct_list *list, size_t first, float distance) {
+    for (size_t i = first; i < list->items.count; i++)
+        list->items.items[i].distance = isfinite(distance) ? distance : 0;
 }
 
 typedef struct rank {

@@ -121,7 +121,7 @@ typedef struct sct_list {
 /* What each format's draw/ folder gives. */
 typedef struct sct_painter {
     const sct_format *format;
-    void (*paint)(sct_list *list);
+    sct_status (*paint)(sct_list *list, sct_error *err);
 } sct_painter;
 
 /* formats/painters.c; it ends with a NULL format. */
@@ -133,7 +133,7 @@ enum { SCT_MOST_ITEMS = 4 << 20 };
 
 sct_list sct_list_start(sct_arena *arena, sct_assets *assets, const sct_render_opts *opts);
 uint32_t sct_list_add_entity(sct_list *list, sct_str id, sct_str name, uint32_t parent, uint32_t instance);
-void sct_list_place(sct_list *list, uint32_t entity, sct_vec3 position);
+void sct_list_place(sct_list *list, uint32_t entity, sct_vec3 position, bool on_screen);
 
 /* `Level/Door`, with a terminator. */
 sct_str sct_list_path(sct_arena *arena, const sct_list *list, uint32_t entity);
@@ -149,6 +149,9 @@ void sct_list_use_camera(sct_list *list, uint32_t entity, sct_view view);
 sct_item sct_item_of(uint32_t entity, sct_affine transform, unsigned flags);
 
 void sct_list_add(sct_list *list, const sct_item *item);
+
+/* Gives the items from `first` on one distance. */
+void sct_list_set_distance(sct_list *list, size_t first, float distance);
 
 /* Puts the items from `first` on in the order of drawing. */
 void sct_list_sort(sct_list *list, size_t first);

@@ -104,6 +104,17 @@ const sct_mesh *sct_solid_mesh(sct_list *list, sct_solid solid) {
     return *kept = b.mesh;
 }
 
+void sct_mesh_find_normals(sct_mesh *mesh) {
+    for (size_t i = 0; i + 2 < mesh->indexes.count; i += 3) {
+        const uint32_t *corners = mesh->indexes.items + i;
+        sct_vertex *all = mesh->vertices.items;
+        sct_vec3 back = sct_times(all[corners[0]].position, -1);
+        sct_vec3 normal =
+            sct_cross(sct_add(all[corners[1]].position, back), sct_add(all[corners[2]].position, back));
+        for (size_t k = 0; k < 3; k++) all[corners[k]].normal = sct_add(all[corners[k]].normal, normal);
+    }
+}
+
 void sct_add_solid_stand_in(sct_list *list, uint32_t entity, sct_affine transform) {
     sct_item item = sct_item_of(entity, transform, SCT_SOLID);
     item.mesh = sct_solid_mesh(list, SCT_SOLID_OF(SCT_BOX));

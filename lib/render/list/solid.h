@@ -27,6 +27,9 @@ typedef struct sct_solid {
 /* solid.c */
 const sct_mesh *sct_solid_mesh(sct_list *list, sct_solid solid);
 
+/* Gives each vertex the mean normal of its triangles. */
+void sct_mesh_find_normals(sct_mesh *mesh);
+
 /* A hatched box of side 1, for a model that cannot be drawn. */
 void sct_add_solid_stand_in(sct_list *list, uint32_t entity, sct_affine transform);
 

@@ -4,7 +4,7 @@
 #include <float.h>
 
 sct_affine sct_three_quarter_pose(void) {
-    return sct_placement(SCT_ZERO, sct_euler(SCT_VEC3(-30 * SCT_DEGREE, 30 * SCT_DEGREE, 0), "xyz"), SCT_ONE);
+    return sct_transform(SCT_ZERO, sct_euler(SCT_VEC3(-30 * SCT_DEGREE, 30 * SCT_DEGREE, 0), "xyz"), SCT_ONE);
 }
 
 typedef struct box {

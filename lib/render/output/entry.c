@@ -1,5 +1,5 @@
 /* The drawing module's table. */
-#include "render/output/output.h"
+#include "render/review/review.h"
 
 #include <scenetool/pack.h>
 
@@ -32,5 +32,6 @@ static const sct_draw_module module = {
     .save = sct_save_job,
     .compare = sct_compare_job,
     .render_folder = sct_gallery_job,
+    .review = sct_review_job,
 };
 SCT_MODULE(module)

@@ -11,9 +11,10 @@
 sct_status sct_with_assets(sct_arena *arena, sct_job *job, sct_draw_call *call, sct_error *err);
 void sct_drop_assets(void *renderer);
 
-/* Has the file's format make a draw list, whose view may still need fitting. */
-sct_status sct_list_scene(sct_list *out, sct_arena *arena, sct_assets *assets, sct_file *file,
-                          const sct_render_opts *opts, sct_error *err);
+/* Has the file's format make a draw list, whose view may still need fitting. `project` NULL means the file's
+ * own. */
+sct_status sct_list_scene(sct_list *out, sct_arena *arena, sct_project *project, sct_assets *assets,
+                          sct_file *file, const sct_render_opts *opts, sct_error *err);
 
 /* Lists a file, fits the view if need be, draws it, and tells the log what was left out. With `strict`, a
  * camera or highlight that the file lacks is a failure. */

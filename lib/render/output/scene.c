@@ -34,8 +34,20 @@ sct_status sct_with_assets(sct_arena *arena, sct_job *job, sct_draw_call *call, 
     return status;
 }
 
-sct_status sct_list_scene(sct_list *out, sct_arena *arena, sct_assets *assets, sct_file *file,
-                          const sct_render_opts *opts, sct_error *err) {
+/* A menu that a script would hide must not cover the level that was asked for. */
+static void drop_screen_layers(sct_list *list) {
+    size_t kept = 0;
+    bool has_world = false;
+    SCT_EACH (const sct_item, item, list->items) has_world |= !(item->flags & (SCT_ON_SCREEN | SCT_OVERLAY));
+    if (!has_world) return;
+    SCT_EACH (const sct_item, item, list->items)
+        if (!(item->flags & SCT_ON_SCREEN)) list->items.items[kept++] = *item;
+    list->items.count = kept;
+    SCT_EACH (sct_list_entity, entity, list->entities) entity->is_placed &= !entity->on_screen;
+}
+
+sct_status sct_list_scene(sct_list *out, sct_arena *arena, sct_project *project, sct_assets *assets,
+                          sct_file *file, const sct_render_opts *opts, sct_error *err) {
     sct_doc *doc = sct_workspace_doc(assets->workspace, file, NULL);
     if (!sct_doc_survey(doc)) return sct_doc_fail(doc, err);
     const sct_painter *painter = sct_painters;
@@ -46,8 +58,9 @@ sct_status sct_list_scene(sct_list *out, sct_arena *arena, sct_assets *assets, s
     *out = sct_list_start(arena, assets, opts);
     out->file = file;
     out->doc = doc;
-    out->project = sct_project_of(assets->workspace, file, doc->format);
-    painter->paint(out);
+    out->project = project ? project : sct_project_of(assets->workspace, file, doc->format);
+    SCT_TRY(painter->paint(out, err));
+    if (opts->flags & SCT_RENDER_FIT) drop_screen_layers(out);
     sct_list_sort(out, 0);
     return SCT_OK;
 }
@@ -80,7 +93,7 @@ sct_status sct_draw_file(sct_full_picture **out, sct_arena *arena, const sct_dra
                          bool strict, sct_error *err) {
     sct_renderer *renderer = call->renderer;
     sct_list list;
-    SCT_TRY(sct_list_scene(&list, sct_arena_child(arena), renderer->assets, file, &call->opts, err));
+    SCT_TRY(sct_list_scene(&list, sct_arena_child(arena), NULL, renderer->assets, file, &call->opts, err));
     if (strict && call->opts.camera && list.camera == SCT_NONE)
         return sct_fail(err, SCT_ERR_NOT_FOUND, list.doc->path, "there is no camera named %s",
                         call->opts.camera);

@@ -1,0 +1,181 @@
+/* Drawing Godot 3 and 4. The 3D world comes first, through the list's view. The canvas follows, placed on the
+ * screen by its own camera, unless it is all that there is and is to be fitted. */
+#ifndef SCT_GODOT_DRAW_H
+#define SCT_GODOT_DRAW_H
+
+#include "godot/godot.h"
+#include "render/list/stage.h"
+
+typedef enum sct_godot_kind {
+    SCT_GODOT_PLAIN,
+    SCT_GODOT_LAYER,
+    SCT_GODOT_2D,
+    SCT_GODOT_CONTROL,
+    SCT_GODOT_3D
+} sct_godot_kind;
+
+typedef struct sct_godot_node sct_godot_node;
+
+struct sct_godot_node {
+    const sct_actor *actor;
+    sct_godot_node *parent;
+    sct_thing thing; /* its type is Godot 4's name for it */
+    sct_godot_kind kind;
+    bool visible;
+    sct_affine world; /* on a canvas: within its layer */
+
+    /* On a canvas: */
+    sct_godot_node *layer; /* NULL in the world's */
+    sct_color modulate;
+    int z, filter, repeat;
+    bool sorts_y;
+
+    /* A control's: */
+    sct_rect rect; /* in its parent */
+    sct_vec2 minimum;
+    bool is_placed, is_folded; /* by a container */
+
+    /* Of a model's root, and of the nodes in it that the scene names: */
+    const sct_model *model;
+    float model_scale;
+    sct_godot_node **named; /* for each of the model's nodes; or NULL */
+};
+
+typedef struct sct_godot_scene {
+    sct_stage stage;
+    sct_list *list;
+    bool is_3; /* Godot 3 */
+    sct_doc *settings;
+    sct_godot_node *nodes;
+    size_t count;
+    sct_vec2 viewport;
+    sct_affine stretch; /* from the viewport to the picture */
+    sct_affine camera;  /* from the world's canvas to the viewport */
+    bool fits_canvas;
+} sct_godot_scene;
+
+static inline sct_godot_node *sct_godot_node_of(const sct_godot_scene *s, const sct_actor *actor) {
+    return actor ? &s->nodes[actor->index] : NULL;
+}
+
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
+#define SCT_GODOT_EACH_CHILD(s, child, parent)                                                               \
+    for (sct_godot_node *child = sct_godot_node_of(s, (parent)->actor->first_child); (child);                \
+         (child) = sct_godot_node_of(s, (child)->actor->next_sibling))
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+static inline bool sct_godot_is(const sct_godot_node *n, const char *types) {
+    return n && n->thing.type.len && sct_str_among(n->thing.type, types);
+}
+
+/* scene.c */
+sct_status sct_godot_paint(sct_list *list, sct_error *err);
+
+/* resource.c */
+
+/* A value of project.godot or of an .import file, which may be NULL, under one of `keys` in any section. */
+const sct_node *sct_godot_setting(sct_doc *settings, const char *keys);
+sct_doc *sct_godot_import_settings(sct_godot_scene *s, const sct_file *file);
+
+/* The resource that a setting of the project names. */
+sct_thing sct_godot_project_resource(sct_godot_scene *s, const char *keys);
+
+/* The resource that a value leads to, or the one under the first of `keys`. */
+sct_thing sct_godot_follow(sct_godot_scene *s, sct_thing holder, const sct_node *value);
+sct_thing sct_godot_resource(sct_godot_scene *s, sct_thing holder, const char *keys);
+
+/* A field whose key is made by a format. */
+const sct_node *sct_godot_field(const sct_node *fields, const char *format, ...) SCT_PRINTF(2, 3);
+
+sct_rect sct_godot_rect(const sct_node *value);
+sct_affine sct_godot_transform_2d(const sct_node *value);
+sct_affine sct_godot_transform_3d(const sct_node *value);
+sct_points sct_godot_points(sct_arena *arena, const sct_node *value);
+
+/* An array of bytes, or of 32-bit integers as their bytes. */
+sct_str sct_godot_bytes(sct_arena *arena, const sct_node *value);
+
+/* texture.c */
+
+typedef struct sct_godot_texture {
+    sct_image image;
+    sct_vec2 size;  /* as the engine counts it; 0 for none */
+    sct_vec2 inset; /* where the image lies in that */
+    sct_vec2 pixel; /* the size of one of the image's pixels */
+} sct_godot_texture;
+
+sct_godot_texture sct_godot_texture_of(sct_godot_scene *s, sct_thing resource);
+sct_godot_texture sct_godot_texture_at(sct_godot_scene *s, sct_thing holder, const char *keys);
+sct_godot_texture sct_godot_crop(sct_godot_texture texture, sct_rect region);
+void sct_godot_add_texture(sct_list *list, sct_item item, sct_rect place, sct_godot_texture texture);
+
+/* canvas.c */
+
+/* Sets a node's place and look from its parent's. */
+void sct_godot_settle_2d(sct_godot_scene *s, sct_godot_node *n);
+void sct_godot_draw_canvas(sct_godot_scene *s);
+
+/* sprites.c. Each drawer is given an item with the node's place, tint, filter and order. */
+typedef void sct_godot_drawer(sct_godot_scene *s, sct_godot_node *n, sct_item item);
+sct_godot_drawer sct_godot_draw_sprite, sct_godot_draw_polygon, sct_godot_draw_line,
+    sct_godot_draw_touch_button;
+
+/* tiles.c */
+sct_godot_drawer sct_godot_draw_tiles;
+
+/* layout.c */
+void sct_godot_place_control(sct_godot_scene *s, sct_godot_node *n);
+void sct_godot_measure_control(sct_godot_scene *s, sct_godot_node *n);
+
+/* controls.c */
+sct_godot_drawer sct_godot_draw_control;
+
+/* The size that a control's own text or image needs. */
+sct_vec2 sct_godot_content_size(sct_godot_scene *s, sct_godot_node *n);
+
+/* theme.c */
+
+typedef struct sct_godot_themed {
+    sct_thing holder;
+    const sct_node *value; /* NULL if no theme has it */
+} sct_godot_themed;
+
+/* An item of a kind such as `colors`, by any of the words of `names`. */
+sct_godot_themed sct_godot_theme_item(sct_godot_scene *s, const sct_godot_node *n, const char *kind,
+                                      const char *names);
+
+/* The style box of that name; one with no fields stands for the engine's own. */
+sct_thing sct_godot_style(sct_godot_scene *s, const sct_godot_node *n, const char *names);
+sct_edges sct_godot_style_margins(sct_thing style, float fallback);
+void sct_godot_draw_style(sct_godot_scene *s, sct_item item, sct_thing style, sct_rect place,
+                          sct_color fallback);
+
+/* Sets the font and the size, and returns the colour. */
+sct_color sct_godot_text_style(sct_text *text, sct_godot_scene *s, const sct_godot_node *n);
+
+/* world.c */
+void sct_godot_settle_3d(sct_godot_scene *s, sct_godot_node *n);
+void sct_godot_draw_world(sct_godot_scene *s);
+
+/* mesh.c */
+
+/* Draws a mesh resource, with the materials that `owner` puts in the place of its own. */
+void sct_godot_draw_mesh(sct_godot_scene *s, sct_thing mesh, sct_thing owner, sct_affine transform);
+void sct_godot_draw_csg(sct_godot_scene *s, const sct_godot_node *n);
+
+/* Puts an item before the canvas: the opaque first, and then the rest from the back. */
+void sct_godot_order_in_world(const sct_godot_scene *s, sct_item *item);
+
+/* Adds a surface: with the owner's material for it, else `material`, else as it is. */
+void sct_godot_add_surface(sct_godot_scene *s, sct_item item, sct_thing owner, size_t index,
+                           sct_thing material);
+
+/* array_mesh.c */
+
+/* NULL unless the surface is one of triangles. */
+const sct_mesh *sct_godot_read_surface(sct_godot_scene *s, const sct_node *surface);
+
+/* colliders.c */
+void sct_godot_draw_collider(sct_godot_scene *s, const sct_godot_node *n, sct_affine transform);
+
+#endif

@@ -1,0 +1,179 @@
+/* Mesh resources, constructive shapes, and their materials. */
+#include "godot/draw/draw.h"
+
+#include "base/path.h"
+
+#define BEFORE_CANVAS (INT64_MIN / 2)
+
+void sct_godot_order_in_world(const sct_godot_scene *s, sct_item *item) {
+    item->order = BEFORE_CANVAS + !(item->flags & SCT_OPAQUE);
+    item->distance = item->flags & SCT_OPAQUE ? 0 : -sct_dot(item->transform.origin, s->list->view.pose.z);
+}
+
+static void apply_material(sct_item *item, sct_godot_scene *s, sct_thing material) {
+    enum { SCISSOR = 2 };
+    const sct_node *fields = material.fields;
+    if (sct_str_is(material.type, "ShaderMaterial")) sct_list_omit(s->list, item->entity, "custom shaders");
+    sct_image image = sct_godot_texture_at(s, material, "albedo_texture").image;
+    sct_vec2 scale = SCT_VEC2_AT(fields, "uv1_scale", 1, 1), offset = SCT_VEC2_AT(fields, "uv1_offset", 0, 0);
+    int transparency = SCT_INT_AT(fields, "transparency",
+                                  SCT_BOOL_AT(fields, "params_use_alpha_scissor", false)
+                                      ? SCISSOR
+                                      : SCT_BOOL_AT(fields, "flags_transparent", false));
+    unsigned flags = SCT_SOLID | (image.flags & SCT_NEAREST) |
+                     (SCT_INT_AT(fields, "texture_filter", 3) % 2 ? 0 : SCT_NEAREST);
+    if (transparency && transparency != SCISSOR) flags &= ~(unsigned)(SCT_OPAQUE | SCT_WRITE_DEPTH);
+    if (sct_read_int(sct_node_get_any(fields, "cull_mode params_cull_mode"), 0))
+        flags &= ~(unsigned)SCT_ONE_SIDED;
+    if (!SCT_INT_AT(fields, "shading_mode", !SCT_BOOL_AT(fields, "flags_unshaded", false)))
+        flags &= ~(unsigned)SCT_LIT;
+    item->flags = (uint16_t)flags;
+    item->texture = image.texture;
+    item->color = SCT_COLOR_AT(fields, "albedo_color");
+    item->uv = (sct_rect){ offset.x, offset.y, scale.x, scale.y };
+    item->cutoff = transparency == SCISSOR ? SCT_FLOAT_AT(fields, "alpha_scissor_threshold", 0.5f) : 0;
+}
+
+void sct_godot_add_surface(sct_godot_scene *s, sct_item item, sct_thing owner, size_t index,
+                           sct_thing material) {
+    sct_thing chosen = sct_godot_resource(s, owner, "material_override");
+    if (!chosen.fields)
+        chosen = sct_godot_follow(
+            s, owner,
+            sct_godot_field(owner.fields, s->is_3 ? "material/%zu" : "surface_material_override/%zu", index));
+    if (!chosen.fields) chosen = material;
+    if (chosen.fields) apply_material(&item, s, chosen);
+    sct_godot_order_in_world(s, &item);
+    sct_list_add(s->list, &item);
+}
+
+typedef struct shape {
+    sct_solid solid;
+    sct_affine transform;
+} shape;
+
+static shape sized(sct_solid solid, sct_vec3 size) {
+    return (shape){ solid, sct_scaled(SCT_IDENTITY, size) };
+}
+
+static shape read_plane(const sct_node *fields, bool is_quad) {
+    enum { FACE_X, FACE_Y, FACE_Z };
+    sct_vec2 size = sct_read_vec2(sct_node_get(fields, "size"), is_quad ? SCT_VEC2(1, 1) : SCT_VEC2(2, 2));
+    int facing = SCT_INT_AT(fields, "orientation", is_quad ? FACE_Z : FACE_Y);
+    sct_quat turn =
+        sct_euler(SCT_VEC3(facing == FACE_Y ? -SCT_PI / 2 : 0, facing == FACE_X ? SCT_PI / 2 : 0, 0), "xy");
+    return (shape){ { .kind = SCT_QUAD },
+                    sct_transform(SCT_VEC3_AT(fields, "center_offset", SCT_ZERO), turn,
+                                  SCT_VEC3(size.x, size.y, 1)) };
+}
+
+/* Godot 3's capsule lies along z. */
+static shape read_capsule(const sct_node *fields, bool is_3) {
+    float radius = SCT_FLOAT_AT(fields, "radius", is_3 ? 1 : 0.5f);
+    float height =
+        is_3 ? SCT_FLOAT_AT(fields, "mid_height", 1) + 2 * radius : SCT_FLOAT_AT(fields, "height", 2);
+    return (shape){ SCT_SOLID_OF(SCT_CAPSULE, .radius = radius, .height = height),
+                    sct_transform(SCT_ZERO, sct_euler(SCT_VEC3(is_3 ? SCT_PI / 2 : 0, 0, 0), "x"), SCT_ONE) };
+}
+
+/* Reads a primitive mesh or a constructive shape. Godot 3's are twice the size by default. */
+static bool read_shape(shape *out, sct_str type, const sct_node *fields, bool is_3) {
+    float unit = is_3 ? 2 : 1, radius = SCT_FLOAT_AT(fields, "radius", unit / 2);
+    float inner = SCT_FLOAT_AT(fields, "inner_radius", unit / 2),
+          outer = SCT_FLOAT_AT(fields, "outer_radius", unit);
+    sct_vec3 size =
+        SCT_VEC3_AT(fields, "size",
+                    SCT_VEC3(SCT_FLOAT_AT(fields, "width", unit), SCT_FLOAT_AT(fields, "height", unit),
+                             SCT_FLOAT_AT(fields, "depth", unit)));
+    if (sct_str_among(type, "BoxMesh CubeMesh CSGBox3D PrismMesh"))
+        *out = sized(SCT_SOLID_OF(sct_str_is(type, "PrismMesh") ? SCT_PRISM : SCT_BOX), size);
+    else if (sct_str_among(type, "SphereMesh CSGSphere3D"))
+        *out = sized(SCT_SPHERE,
+                     SCT_VEC3(2 * radius, sct_str_is(type, "SphereMesh") ? size.y : 2 * radius, 2 * radius));
+    else if (sct_str_is(type, "CylinderMesh"))
+        *out =
+            sized(SCT_SOLID_OF(SCT_CYLINDER, SCT_FLOAT_AT(fields, "bottom_radius", unit / 2),
+                               SCT_FLOAT_AT(fields, "top_radius", unit / 2),
+                               SCT_FLOAT_AT(fields, "height", 2), SCT_INT_AT(fields, "radial_segments", 0)),
+                  SCT_ONE);
+    else if (sct_str_is(type, "CSGCylinder3D"))
+        *out = sized(SCT_SOLID_OF(SCT_CYLINDER, radius, SCT_BOOL_AT(fields, "cone", false) ? 0 : radius,
+                                  SCT_FLOAT_AT(fields, "height", 2 / unit), SCT_INT_AT(fields, "sides", 8)),
+                     SCT_ONE);
+    else if (sct_str_among(type, "TorusMesh CSGTorus3D"))
+        *out = sized(
+            SCT_SOLID_OF(SCT_TORUS, .radius = (inner + outer) / 2, .other_radius = fabsf(outer - inner) / 2),
+            SCT_ONE);
+    else if (sct_str_among(type, "PlaneMesh QuadMesh"))
+        *out = read_plane(fields, sct_str_is(type, "QuadMesh"));
+    else if (sct_str_is(type, "CapsuleMesh"))
+        *out = read_capsule(fields, is_3);
+    else
+        return false;
+    return true;
+}
+
+static void draw_surfaces(sct_godot_scene *s, sct_thing mesh, sct_thing owner, sct_item item) {
+    const sct_node *listed = sct_node_get(mesh.fields, "_surfaces"), *surface;
+    for (size_t i = 0;
+         (surface = listed ? sct_node_at(listed, i) : sct_godot_field(mesh.fields, "surfaces/%zu", i)); i++) {
+        if ((item.mesh = sct_godot_read_surface(s, surface)))
+            sct_godot_add_surface(s, item, owner, i,
+                                  sct_godot_follow(s, mesh, sct_node_get(surface, "material")));
+        else
+            sct_list_omit(s->list, item.entity, "surfaces that are not whole lists of triangles");
+    }
+}
+
+static void draw_file(sct_godot_scene *s, sct_file *file, sct_thing owner, sct_item item) {
+    const sct_model *model = sct_list_model(s->list, item.entity, file);
+    if (!model) sct_add_solid_stand_in(s->list, item.entity, item.transform);
+    for (size_t i = 0; model && i < model->part_count; i++)
+        sct_godot_add_surface(s,
+                              sct_model_item(s->list, item.entity, item.transform, model, &model->parts[i]),
+                              owner, i, (sct_thing){ 0 });
+}
+
+/* The importer saves a model's meshes in binary beside it, so the model is the best stand-in for one. */
+static sct_file *find_model_beside(sct_godot_scene *s, const sct_file *file) {
+    static const char *const extensions[] = { "glb", "gltf", "obj", "dae", "fbx" };
+    sct_file *model = NULL;
+    for (size_t i = 0; file && !model && i < SCT_COUNT(extensions); i++) {
+        sct_str stem = sct_str_head(file->name, file->name.len - sct_path_extension(file->name).len);
+        model =
+            sct_workspace_find(s->list->assets->workspace, file->parent,
+                               sct_str_format(s->stage.arena, "%.*s.%s", SCT_FMT(stem), extensions[i]), NULL);
+    }
+    return model;
+}
+
+void sct_godot_draw_mesh(sct_godot_scene *s, sct_thing mesh, sct_thing owner, sct_affine transform) {
+    sct_item item = sct_item_of(s->stage.entity, transform, SCT_SOLID);
+    sct_file *model = mesh.fields ? NULL : mesh.is_lost ? find_model_beside(s, mesh.file) : mesh.file;
+    shape found;
+    if (mesh.fields && read_shape(&found, mesh.type, mesh.fields, s->is_3)) {
+        item.mesh = sct_solid_mesh(s->list, found.solid);
+        item.transform = sct_compose(transform, found.transform);
+        sct_godot_add_surface(s, item, owner, 0, sct_godot_resource(s, mesh, "material"));
+    } else if (sct_str_is(mesh.type, "ArrayMesh")) {
+        draw_surfaces(s, mesh, owner, item);
+    } else if (model) {
+        draw_file(s, model, owner, item);
+    } else if (mesh.fields || mesh.is_lost) {
+        if (mesh.fields) sct_list_omit(s->list, item.entity, "a mesh of the kind %.*s", SCT_FMT(mesh.type));
+        sct_add_solid_stand_in(s->list, item.entity, transform);
+    }
+}
+
+void sct_godot_draw_csg(sct_godot_scene *s, const sct_godot_node *n) {
+    for (const sct_godot_node *at = n; at->parent && sct_str_starts(at->parent->thing.type, "CSG");
+         at = at->parent) {
+        if (SCT_INT_AT(at->thing.fields, "operation", 0) == 0) continue;
+        sct_list_omit(s->list, n->actor->index, "what CSG shapes cut away");
+        return;
+    }
+    if (!sct_godot_is(n, "CSGCombiner3D"))
+        sct_godot_draw_mesh(s,
+                            sct_godot_is(n, "CSGMesh3D") ? sct_godot_resource(s, n->thing, "mesh") : n->thing,
+                            n->thing, n->world);
+}

@@ -1,0 +1,125 @@
+/* Following references, and reading Godot's kinds of value. */
+#include "godot/draw/draw.h"
+
+#include "base/path.h"
+
+#include <stdio.h>
+
+const sct_node *sct_godot_setting(sct_doc *settings, const char *keys) {
+    const sct_node *found = NULL;
+    for (size_t i = 0; settings && !found && i < settings->objects.count; i++)
+        found = sct_node_get_any(sct_doc_body(settings, &settings->objects.items[i]), keys);
+    return found;
+}
+
+sct_doc *sct_godot_import_settings(sct_godot_scene *s, const sct_file *file) {
+    return sct_list_doc(s->list, s->stage.entity, sct_stage_sidecar(&s->stage, file, ".import"));
+}
+
+static sct_thing main_resource(sct_godot_scene *s, sct_file *file) {
+    sct_thing resource = sct_stage_thing(&s->stage, file, SCT_STR(":resource"));
+    if (resource.fields)
+        resource.type =
+            sct_node_text(sct_godot_attribute(sct_doc_body(file->doc, file->doc->objects.items), "type"));
+    return resource;
+}
+
+sct_thing sct_godot_project_resource(sct_godot_scene *s, const char *keys) {
+    sct_str named = sct_node_text(sct_godot_setting(s->settings, keys));
+    sct_ref ref = { .kind = SCT_REF_ASSET, .asset = sct_godot_uid(s->stage.arena, named) };
+    if (!ref.asset.len) ref.path = named;
+    sct_file *file = named.len ? sct_project_resolve(s->list->project, s->list->file, &ref).file : NULL;
+    return file ? main_resource(s, file) : (sct_thing){ 0 };
+}
+
+sct_thing sct_godot_follow(sct_godot_scene *s, sct_thing holder, const sct_node *value) {
+    sct_link link = sct_thing_follow(holder, value);
+    if (link.piece) return sct_thing_of(holder.home, link.piece);
+    if (link.outcome == SCT_NO_TARGET) return (sct_thing){ 0 };
+    if (!link.file) {
+        const sct_ref *ref = sct_godot_external_ref(sct_piece_origin(holder.piece, value)->doc, value);
+        sct_list_omit(s->list, s->stage.entity, "%.*s: the file is missing",
+                      SCT_FMT(ref ? ref->path : value->text));
+        return (sct_thing){ .is_lost = true };
+    }
+    if (sct_path_has_extension(link.file->name, "tres res mesh material meshlib theme tex"))
+        return main_resource(s, link.file);
+    return (sct_thing){ .file = link.file };
+}
+
+sct_thing sct_godot_resource(sct_godot_scene *s, sct_thing holder, const char *keys) {
+    return sct_godot_follow(s, holder, sct_node_get_any(holder.fields, keys));
+}
+
+const sct_node *sct_godot_field(const sct_node *fields, const char *format, ...) {
+    char key[256];
+    va_list args;
+    va_start(args, format);
+    vsnprintf(key, sizeof key, format, args);
+    va_end(args);
+    return sct_node_get(fields, key);
+}
+
+sct_rect sct_godot_rect(const sct_node *value) {
+    float v[4] = { 0 };
+    sct_read_floats(v, 4, value);
+    return (sct_rect){ v[0], v[1], v[2], v[3] };
+}
+
+sct_affine sct_godot_transform_2d(const sct_node *value) {
+    float v[] = { 1, 0, 0, 1, 0, 0 };
+    sct_read_floats(v, SCT_COUNT(v), value);
+    return (sct_affine){ { v[0], v[1], 0 }, { v[2], v[3], 0 }, { 0, 0, 1 }, { v[4], v[5], 0 } };
+}
+
+/* Unlike a 2D transform, its basis is written row by row. */
+sct_affine sct_godot_transform_3d(const sct_node *value) {
+    float v[] = { 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0 };
+    sct_read_floats(v, SCT_COUNT(v), value);
+    return (sct_affine){
+        { v[0], v[3], v[6] }, { v[1], v[4], v[7] }, { v[2], v[5], v[8] }, { v[9], v[10], v[11] }
+    };
+}
+
+static size_t read_all_numbers(double **out, sct_arena *arena, const sct_node *value) {
+    size_t most = sct_node_packed(value).len / 2 + sct_node_count(value);
+    *out = SCT_NEW_ARRAY(arena, double, most);
+    return sct_node_numbers(*out, most, value);
+}
+
+sct_points sct_godot_points(sct_arena *arena, const sct_node *value) {
+    double *numbers;
+    sct_points points = { 0 };
+    size_t count = read_all_numbers(&numbers, arena, value);
+    for (size_t i = 0; i + 1 < count; i += 2)
+        SCT_PUSH(arena, points, SCT_VEC2((float)numbers[i], (float)numbers[i + 1]));
+    return points;
+}
+
+static void decode_base64(sct_buf *out, sct_str text) {
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    uint32_t bits = 0, held = 0;
+    for (size_t i = 0; i < text.len; i++) {
+        const char *digit = memchr(digits, text.ptr[i], sizeof digits - 1);
+        if (!digit) continue;
+        bits = (bits & 0xffff) << 6 | (uint32_t)(digit - digits);
+        if ((held += 6) >= 8) sct_buf_add_char(out, (char)(bits >> (held -= 8)));
+    }
+}
+
+sct_str sct_godot_bytes(sct_arena *arena, const sct_node *value) {
+    sct_buf bytes = { .arena = arena };
+    const sct_node *first = sct_node_first(value);
+    if (!first) return SCT_STR("");
+    if (first->flags & SCT_NODE_QUOTED) {
+        decode_base64(&bytes, first->text);
+        return sct_buf_str(&bytes);
+    }
+    double *numbers;
+    size_t count = read_all_numbers(&numbers, arena, value), size = sct_str_has(value->text, "Byte") ? 1 : 4;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t bits = fabs(numbers[i]) < 1e18 ? (uint64_t)(int64_t)numbers[i] : 0;
+        for (size_t k = 0; k < size; k++) sct_buf_add_char(&bytes, (char)(bits >> 8 * k));
+    }
+    return sct_buf_str(&bytes);
+}

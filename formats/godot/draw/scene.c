@@ -1,0 +1,152 @@
+/* What kind each node is, the viewport, and the order of the work. */
+#include "godot/draw/draw.h"
+
+static const char *const renamed[][2] = {
+    { "Sprite", "Sprite2D" },
+    { "AnimatedSprite", "AnimatedSprite2D" },
+    { "Spatial", "Node3D" },
+    { "Camera", "Camera3D" },
+    { "MeshInstance", "MeshInstance3D" },
+    { "Particles", "GPUParticles3D" },
+    { "DirectionalLight", "DirectionalLight3D" },
+    { "Particles2D", "GPUParticles2D" },
+    { "TextureProgress", "TextureProgressBar" },
+    { "Viewport", "SubViewport" },
+    { "ToolButton", "Button" },
+};
+
+/* Godot 3's names for 3D nodes, which Godot 4 ends with `3D`. */
+#define OLD_3D_TYPES                                                                                         \
+    "StaticBody KinematicBody RigidBody VehicleBody VehicleWheel SoftBody Area CollisionShape "              \
+    "CollisionPolygon "                                                                                      \
+    "Path PathFollow RayCast SpringArm Skeleton BoneAttachment OmniLight SpotLight CPUParticles "            \
+    "MultiMeshInstance CSGBox CSGSphere CSGCylinder CSGTorus CSGMesh CSGPolygon CSGCombiner ClippedCamera "  \
+    "InterpolatedCamera RemoteTransform Navigation NavigationMeshInstance VisibilityNotifier "               \
+    "VisibilityEnabler"
+
+static const struct {
+    sct_godot_kind kind;
+    const char *types, *endings;
+} kinds[] = {
+    { SCT_GODOT_LAYER, "CanvasLayer ParallaxBackground", "" },
+    { SCT_GODOT_2D,
+      "TileMap TileMapLayer YSort ParallaxLayer TouchScreenButton CanvasGroup CanvasModulate BackBufferCopy",
+      "2D" },
+    { SCT_GODOT_3D, "GridMap Decal GIProbe VoxelGI ReflectionProbe BakedLightmap LightmapGI FogVolume",
+      "3D" },
+    { SCT_GODOT_CONTROL, "Control Panel CheckBox ItemList Tree SpinBox Tabs VideoPlayer VideoStreamPlayer",
+      "Container Button Rect Label Bar Edit Slider Separator" },
+};
+
+static sct_str modern_type(sct_arena *arena, sct_str type) {
+    for (size_t i = 0; i < SCT_COUNT(renamed); i++)
+        if (sct_str_is(type, renamed[i][0])) return sct_str_of(renamed[i][1]);
+    return type.len && sct_str_among(type, OLD_3D_TYPES) ? sct_str_format(arena, "%.*s3D", SCT_FMT(type))
+                                                         : type;
+}
+
+static sct_godot_kind kind_of(const sct_godot_node *n) {
+    for (size_t i = 0; i < SCT_COUNT(kinds); i++) {
+        if (sct_godot_is(n, kinds[i].types)) return kinds[i].kind;
+        for (sct_str rest = sct_str_of(kinds[i].endings); rest.len;) {
+            sct_str ending = sct_str_cut(&rest, ' '), type = n->thing.type;
+            if (type.len >= ending.len && sct_str_eq(sct_str_from(type, type.len - ending.len), ending))
+                return kinds[i].kind;
+        }
+    }
+    /* A class of an extension, or a scene that cannot be read, is told by what is set in it. */
+    if (n->actor->instance->state == SCT_SOURCE_FOREIGN && !sct_node_get(n->thing.fields, "position"))
+        return SCT_GODOT_3D;
+    return sct_node_get(n->thing.fields, "transform")  ? SCT_GODOT_3D
+           : sct_node_get(n->thing.fields, "position") ? SCT_GODOT_2D
+                                                       : SCT_GODOT_PLAIN;
+}
+
+static void read_nodes(sct_godot_scene *s) {
+    s->count = s->stage.scene->actors.count;
+    s->nodes = SCT_NEW_ARRAY(s->stage.arena, sct_godot_node, s->count);
+    for (size_t i = 0; i < s->count; i++) {
+        const sct_actor *actor = s->stage.scene->actors.items[i];
+        sct_godot_node *n = &s->nodes[i];
+        *n = (sct_godot_node){ actor, sct_godot_node_of(s, actor->parent),
+                               .thing = sct_thing_of(s->stage.scene, actor->components) };
+        n->thing.type = modern_type(s->stage.arena, n->thing.type);
+        n->kind = kind_of(n);
+    }
+}
+
+/* A project that stretches shows its whole viewport at any size; another shows a pixel for a pixel. */
+static void find_viewport(sct_godot_scene *s) {
+    sct_list *list = s->list;
+    float width =
+        sct_read_float(sct_godot_setting(s->settings, "window/size/viewport_width window/size/width"),
+                       s->is_3 ? 1024 : 1152);
+    float height =
+        sct_read_float(sct_godot_setting(s->settings, "window/size/viewport_height window/size/height"),
+                       s->is_3 ? 600 : 648);
+    width = sct_clamp(width, 1, SCT_RENDER_MOST_PIXELS);
+    height = sct_clamp(height, 1, SCT_RENDER_MOST_PIXELS);
+    if (!list->opts->width) list->width = (uint32_t)width, list->height = (uint32_t)height;
+    sct_str mode = sct_node_text(sct_godot_setting(s->settings, "window/stretch/mode"));
+    float scale = mode.len && !sct_str_is(mode, "disabled")
+                      ? fminf((float)list->width / width, (float)list->height / height)
+                      : 1;
+    s->viewport = SCT_VEC2((float)list->width / scale, (float)list->height / scale);
+    s->stretch = sct_scaled(SCT_IDENTITY, SCT_VEC3(scale, scale, 1));
+}
+
+/* What is under a viewport or a window of its own is in another picture. */
+static bool is_apart(sct_godot_scene *s, sct_godot_node *n) {
+    bool is_window = sct_godot_is(n, "Window Popup PopupMenu PopupPanel PopupDialog WindowDialog "
+                                     "AcceptDialog ConfirmationDialog FileDialog");
+    if (!n->parent || (!is_window && !sct_godot_is(n, "SubViewport"))) return false;
+    if (SCT_BOOL_AT(n->thing.fields, "visible", !is_window))
+        sct_list_omit(s->list, n->actor->index, "what is in a %.*s", SCT_FMT(n->thing.type));
+    return true;
+}
+
+static void settle(sct_godot_scene *s) {
+    bool *apart = SCT_NEW_ARRAY(s->stage.arena, bool, s->count);
+    for (size_t i = 0; i < s->count; i++) {
+        sct_godot_node *n = &s->nodes[i];
+        apart[i] = (n->parent && apart[n->parent->actor->index]) || is_apart(s, n);
+        if (apart[i]) n->kind = SCT_GODOT_PLAIN, n->thing.type = SCT_STR("");
+    }
+    for (size_t i = s->count; i-- > 0;) {
+        s->stage.entity = (uint32_t)i;
+        if (s->nodes[i].kind == SCT_GODOT_CONTROL) sct_godot_measure_control(s, &s->nodes[i]);
+    }
+    for (uint32_t i = 0; i < s->count; i++) {
+        s->stage.entity = i;
+        sct_godot_settle_2d(s, &s->nodes[i]);
+        if (s->nodes[i].kind == SCT_GODOT_3D) sct_godot_settle_3d(s, &s->nodes[i]);
+    }
+}
+
+sct_status sct_godot_paint(sct_list *list, sct_error *err) {
+    sct_godot_scene s = { .list = list, .is_3 = list->doc->dialect == SCT_GODOT_3, .camera = SCT_IDENTITY };
+    SCT_TRY(sct_stage_open(&s.stage, list, err));
+    s.settings = sct_list_doc(list, SCT_NONE, list->project->project_file);
+    list->background = sct_read_color(
+        sct_godot_setting(s.settings,
+                          "environment/defaults/default_clear_color environment/default_clear_color"),
+        (sct_color){ 0.3f, 0.3f, 0.3f, 1 });
+    find_viewport(&s);
+    read_nodes(&s);
+    settle(&s);
+    bool has_world = false;
+    for (size_t i = 0; i < s.count; i++) has_world |= s.nodes[i].kind == SCT_GODOT_3D;
+    if (has_world) {
+        sct_godot_draw_world(&s);
+    } else {
+        s.fits_canvas = list->opts->flags & SCT_RENDER_FIT;
+        list->view.pose = sct_scaled(SCT_IDENTITY, SCT_VEC3(1, -1, 1));
+    }
+    sct_godot_draw_canvas(&s);
+    if (has_world || s.fits_canvas) return SCT_OK;
+    /* Overlays are in the world, so they need a view that matches the canvas's camera. */
+    sct_affine middle = sct_moved(sct_inverse(s.camera), SCT_VEC3(s.viewport.x / 2, s.viewport.y / 2, 0));
+    list->view = (sct_view){ sct_compose(middle, list->view.pose), 0, s.viewport.y, -1, 1 };
+    list->has_view = true;
+    return SCT_OK;
+}

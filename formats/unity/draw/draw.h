@@ -1,0 +1,146 @@
+/* Drawing Unity: opaque meshes first; then sprites, tiles and the rest by sorting layer, order and distance;
+ * and last the canvases that lie over the screen. The world is left-handed, which only the view knows. */
+#ifndef SCT_UNITY_DRAW_H
+#define SCT_UNITY_DRAW_H
+
+#include "render/list/stage.h"
+#include "unity/instances.h"
+
+typedef struct sct_unity_node sct_unity_node;
+
+struct sct_unity_node {
+    const sct_actor *actor;
+    sct_unity_node *parent;
+    uint32_t end; /* the index after its last descendant */
+    bool active;
+    sct_affine world;
+    const sct_model *model; /* that it is an instance of */
+
+    /* With a RectTransform: */
+    bool has_rect, is_placed; /* by a layout group, which has set `rect` in the parent's space */
+    sct_rect rect;            /* in its own space, with y up */
+    bool on_screen;
+    int64_t order;
+    const sct_unity_node *canvas; /* the outermost above it, or NULL */
+    float plane_distance, alpha, pixels_per_unit;
+};
+
+typedef struct sct_unity_scene {
+    sct_stage stage;
+    sct_list *list;
+    sct_unity_node *nodes;
+    size_t count;
+    const sct_node *sorting_layers;
+    sct_vec3 sort_axis; /* zero to sort by the distance from the camera */
+    uint32_t culling_mask;
+} sct_unity_scene;
+
+#define SCT_UNITY_OPAQUE_ORDER (INT64_MIN / 2)
+
+typedef void sct_unity_drawer(sct_unity_scene *s, const sct_unity_node *n, sct_thing component);
+
+/* scene.c */
+sct_status sct_unity_paint(sct_list *list, sct_error *err);
+
+/* settings.c */
+
+/* The first component of this class, or with this field; enabled or not. */
+sct_thing sct_unity_component(const sct_unity_scene *s, const sct_unity_node *n, const char *types);
+sct_thing sct_unity_script_with(const sct_unity_scene *s, const sct_unity_node *n, const char *field);
+
+/* The object that a reference leads to, in the scene or in another text file. */
+sct_thing sct_unity_follow(sct_unity_scene *s, sct_thing holder, const sct_node *value);
+
+/* The importer's settings in a file's .meta, or NULL. */
+const sct_node *sct_unity_importer(sct_unity_scene *s, const sct_file *file);
+
+/* The name that an importer's tables give a fileID; or nothing. */
+sct_str sct_unity_imported_name(const sct_node *importer, sct_str file_id);
+
+/* Records that a link to this kind of asset leads nowhere. */
+void sct_unity_omit_link(sct_unity_scene *s, sct_link link, const char *kind);
+
+static inline bool sct_unity_is_built_in(sct_link link) {
+    return sct_str_starts(link.asset, "0000000000000000");
+}
+
+void sct_unity_read_layers(sct_unity_scene *s);
+void sct_unity_read_sort_axis(sct_unity_scene *s, const sct_unity_node *camera); /* which may be NULL */
+int64_t sct_unity_order(const sct_unity_scene *s, const sct_node *renderer);
+float sct_unity_distance(const sct_unity_scene *s, sct_vec3 position);
+
+/* sprites.c */
+
+typedef struct sct_unity_sprite {
+    sct_image image; /* one that is missing may still have a size */
+    sct_vec2 pivot;  /* from the bottom left, as parts of its size */
+    sct_edges border;
+    float pixels_per_unit;
+} sct_unity_sprite;
+
+/* NULL for none. */
+const sct_unity_sprite *sct_unity_find_sprite(sct_unity_scene *s, sct_thing holder, const sct_node *value);
+sct_image sct_unity_find_texture(sct_unity_scene *s, sct_link link);
+
+/* A renderer's item, with its tint and order, in a plane whose y is down. */
+sct_item sct_unity_flat_item(sct_unity_scene *s, sct_thing renderer, sct_affine world);
+
+/* At its own size, with its pivot at the item's origin. */
+void sct_unity_add_sprite(sct_list *list, sct_item item, const sct_unity_sprite *sprite,
+                          sct_vec2 fallback_size);
+
+sct_unity_drawer sct_unity_draw_sprite, sct_unity_draw_line, sct_unity_draw_text_mesh;
+
+/* tiles.c */
+sct_unity_drawer sct_unity_draw_tiles;
+
+/* layout.c */
+
+/* Sets the rectangle, the transform and the order of a node that has a RectTransform. */
+void sct_unity_place_rect(sct_unity_scene *s, sct_unity_node *n, const sct_node *transform, sct_affine local);
+
+/* ui.c */
+sct_unity_drawer sct_unity_draw_graphic;
+
+/* A TextAnchor, which counts in rows from the top left, as an alignment. */
+sct_vec2 sct_unity_anchor(int anchor);
+
+/* Four numbers, or one `rgba`. */
+sct_color sct_unity_read_color(const sct_node *value);
+
+/* The size that a node's text or image would like. */
+sct_vec2 sct_unity_preferred_size(sct_unity_scene *s, const sct_unity_node *n);
+
+/* meshes.c */
+sct_unity_drawer sct_unity_draw_mesh, sct_unity_draw_mesh_collider;
+
+/* One with no fields if the renderer has none there, or one that is no .mat file. */
+sct_thing sct_unity_material(sct_unity_scene *s, sct_thing renderer, size_t index);
+
+/* Adds a surface, with a material if that has fields. */
+void sct_unity_add_surface(sct_unity_scene *s, sct_item item, sct_thing material);
+
+/* mesh_asset.c: a submesh of a Mesh that is saved as text, or NULL. */
+const sct_mesh *sct_unity_read_submesh(sct_unity_scene *s, const sct_node *mesh, size_t index);
+
+/* models.c */
+
+/* A transform's fields over `fallback`, of which they may set only some parts. */
+sct_affine sct_unity_local_transform(const sct_node *fields, sct_affine fallback);
+
+/* What the root of an instance of the model starts with. */
+sct_affine sct_unity_model_root(sct_unity_scene *s, const sct_model *model);
+void sct_unity_draw_model(sct_unity_scene *s, const sct_unity_node *n);
+
+/* The node whose mesh has this fileID, or NULL; and the transform from that mesh's space to Unity's. */
+const sct_model_node *sct_unity_find_mesh(sct_unity_scene *s, const sct_model *model, sct_str file_id);
+sct_affine sct_unity_mesh_space(sct_unity_scene *s, const sct_model *model, const sct_model_node *node);
+
+/* Draws a node's mesh with the renderer's materials, where it has them, and else with the importer's. */
+void sct_unity_add_model_mesh(sct_unity_scene *s, const sct_model *model, const sct_model_node *node,
+                              sct_thing renderer, sct_affine world);
+
+/* colliders.c */
+sct_unity_drawer sct_unity_draw_collider;
+
+#endif

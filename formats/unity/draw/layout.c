@@ -1,0 +1,193 @@
+/* Where rectangles go: canvases, anchors, and the layout groups, whose results are often not saved. */
+#include "unity/draw/draw.h"
+
+#define OVER_EVERYTHING (INT64_MAX / 2)
+
+/* The two groups have the same fields, so only their scripts tell them apart. */
+#define VERTICAL_GROUP "59f8146938fff824cb5fd77236b75775 1297475563"
+
+static float canvas_scale(const sct_unity_scene *s, const sct_node *scaler) {
+    enum { CONSTANT, WITH_SCREEN, MATCH = 0, EXPAND = 1 };
+    if (SCT_INT_AT(scaler, "m_UiScaleMode", CONSTANT) != WITH_SCREEN)
+        return SCT_FLOAT_AT(scaler, "m_ScaleFactor", 1);
+    sct_vec2 reference = SCT_VEC2_AT(scaler, "m_ReferenceResolution", 800, 600);
+    float across = (float)s->list->width / reference.x, down = (float)s->list->height / reference.y;
+    int mode = SCT_INT_AT(scaler, "m_ScreenMatchMode", MATCH);
+    if (mode != MATCH) return mode == EXPAND ? fminf(across, down) : fmaxf(across, down);
+    return across * powf(down / across, SCT_FLOAT_AT(scaler, "m_MatchWidthOrHeight", 0));
+}
+
+/* Says whether the canvas covers the screen, in which case its own transform means nothing. */
+static bool start_canvas(sct_unity_scene *s, sct_unity_node *n, const sct_node *canvas) {
+    enum { OVERLAY, CAMERA, WORLD };
+    const sct_node *scaler = sct_unity_script_with(s, n, "m_UiScaleMode").fields;
+    int mode = SCT_INT_AT(canvas, "m_RenderMode", OVERLAY);
+    bool has_camera = sct_unity_file_id(sct_node_get(canvas, "m_Camera")).len > 0;
+    n->order = sct_unity_order(s, canvas) +
+               (mode == OVERLAY || (mode == CAMERA && !has_camera) ? OVER_EVERYTHING : 0);
+    n->pixels_per_unit = SCT_FLOAT_AT(scaler, "m_ReferencePixelsPerUnit", 100);
+    n->canvas = n;
+    if (mode == WORLD) return false;
+    float scale = canvas_scale(s, scaler), width = (float)s->list->width, height = (float)s->list->height;
+    n->on_screen = true;
+    n->plane_distance = mode == CAMERA && has_camera ? SCT_FLOAT_AT(canvas, "m_PlaneDistance", 100) : 0;
+    n->rect = (sct_rect){ -width / scale / 2, -height / scale / 2, width / scale, height / scale };
+    n->world = sct_scaled(sct_moved(SCT_IDENTITY, SCT_VEC3(width / 2, height / 2, 0)),
+                          SCT_VEC3(scale, -scale, scale));
+    return true;
+}
+
+static float along(sct_vec2 v, int axis) {
+    return axis ? v.y : v.x;
+}
+
+static sct_unity_node *next_arranged(sct_unity_scene *s, const sct_actor *actor) {
+    for (; actor; actor = actor->next_sibling) {
+        sct_unity_node *n = &s->nodes[actor->index];
+        if (SCT_BOOL_AT(sct_piece_fields(s->stage.scene, actor->components), "m_IsActive", true) &&
+            sct_actor_component(actor, "RectTransform") &&
+            !SCT_BOOL_AT(sct_unity_script_with(s, n, "m_IgnoreLayout").fields, "m_IgnoreLayout", false))
+            return n;
+    }
+    return NULL;
+}
+
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
+#define EACH_ARRANGED(s, child, parent)                                                                      \
+    for (sct_unity_node *child = next_arranged(s, (parent)->actor->first_child); (child);                    \
+         (child) = next_arranged(s, (child)->actor->next_sibling))
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+static float wanted_size(sct_unity_scene *s, const sct_unity_node *n, const sct_node *group, int axis) {
+    if (sct_node_get(group, "m_CellSize")) return along(SCT_VEC2_AT(group, "m_CellSize", 100, 100), axis);
+    if (!SCT_BOOL_AT(group, axis ? "m_ChildControlHeight" : "m_ChildControlWidth", true))
+        return along(SCT_VEC2_AT(sct_unity_component(s, n, "RectTransform").fields, "m_SizeDelta", 0, 0),
+                     axis);
+    const sct_node *element = sct_unity_script_with(s, n, "m_IgnoreLayout").fields;
+    float preferred = SCT_FLOAT_AT(element, axis ? "m_PreferredHeight" : "m_PreferredWidth", -1);
+    return fmaxf(preferred >= 0 ? preferred : along(sct_unity_preferred_size(s, n), axis),
+                 SCT_FLOAT_AT(element, axis ? "m_MinHeight" : "m_MinWidth", 0));
+}
+
+/* One axis of a group, measured from its left or its top. */
+typedef struct track {
+    const sct_node *group;
+    int axis;
+    float start, room, gap, align;
+    size_t stride, lines; /* a child's line is its index over the stride, modulo the lines */
+} track;
+
+static void set_span(sct_unity_node *child, const sct_rect *parent, int axis, float start, float size) {
+    *(axis ? &child->rect.y : &child->rect.x) =
+        axis ? parent->y + parent->height - start - size : parent->x + start;
+    *(axis ? &child->rect.height : &child->rect.width) = size;
+    child->is_placed = true;
+}
+
+static void arrange_axis(sct_unity_scene *s, const sct_unity_node *n, track t) {
+    float *sizes = SCT_NEW_ARRAY(s->stage.arena, float, 2 * t.lines), *starts = sizes + t.lines,
+          spare = t.room + t.gap;
+    size_t index = 0;
+    EACH_ARRANGED (s, child, n) {
+        size_t line = index++ / t.stride % t.lines;
+        sizes[line] = fmaxf(sizes[line], wanted_size(s, child, t.group, t.axis));
+    }
+    for (size_t i = 0; i < t.lines; i++) spare -= sizes[i] + t.gap;
+    bool expands =
+        SCT_BOOL_AT(t.group, t.axis ? "m_ChildForceExpandHeight" : "m_ChildForceExpandWidth", false);
+    bool controls = SCT_BOOL_AT(t.group, t.axis ? "m_ChildControlHeight" : "m_ChildControlWidth", true);
+    bool is_cross = t.lines == 1 && !sct_node_get(t.group, "m_CellSize");
+    float extra = (expands && spare > 0) || is_cross ? spare / (float)t.lines : 0;
+    float at = t.start + (spare - extra * (float)t.lines) * t.align;
+    for (size_t i = 0; i < t.lines; at += sizes[i++] + extra + t.gap) starts[i] = at;
+    index = 0;
+    EACH_ARRANGED (s, child, n) {
+        size_t line = index++ / t.stride % t.lines;
+        float cell = sizes[line] + extra,
+              size = expands && controls ? cell : wanted_size(s, child, t.group, t.axis);
+        set_span(child, &n->rect, t.axis, starts[line] + (cell - size) * t.align, size);
+    }
+}
+
+static size_t count_columns(sct_thing group, size_t count, float room) {
+    enum { FLEXIBLE, COLUMNS, ROWS };
+    const sct_node *script = sct_node_get(group.fields, "m_Script");
+    if (!sct_node_get(group.fields, "m_CellSize"))
+        return sct_str_among(SCT_TEXT_AT(script, "guid"), VERTICAL_GROUP) ||
+                       sct_str_among(SCT_TEXT_AT(script, "fileID"), VERTICAL_GROUP)
+                   ? 1
+                   : count;
+    float gap = SCT_VEC2_AT(group.fields, "m_Spacing", 0, 0).x,
+          fixed = SCT_FLOAT_AT(group.fields, "m_ConstraintCount", 2);
+    int constraint = SCT_INT_AT(group.fields, "m_Constraint", FLEXIBLE);
+    float columns = constraint == COLUMNS ? fixed
+                    : constraint == ROWS
+                        ? ceilf((float)count / fixed)
+                        : (room + gap + 0.001f) / (SCT_VEC2_AT(group.fields, "m_CellSize", 100, 100).x + gap);
+    return (size_t)sct_clamp(columns, 1, (float)count);
+}
+
+/* Every group is taken for a grid, of one row or one column if need be. */
+static void arrange(sct_unity_scene *s, const sct_unity_node *n) {
+    sct_thing group = sct_unity_script_with(s, n, "m_ChildAlignment");
+    size_t count = 0;
+    if (group.fields)
+        EACH_ARRANGED (s, child, n) count++;
+    if (count == 0) return;
+    const sct_node *pad = sct_node_get(group.fields, "m_Padding");
+    float both = SCT_FLOAT_AT(group.fields, "m_Spacing", 0), left = SCT_FLOAT_AT(pad, "m_Left", 0),
+          top = SCT_FLOAT_AT(pad, "m_Top", 0);
+    sct_vec2 gap = SCT_VEC2_AT(group.fields, "m_Spacing", both, both),
+             align = sct_unity_anchor(SCT_INT_AT(group.fields, "m_ChildAlignment", 0));
+    sct_vec2 room = { n->rect.width - left - SCT_FLOAT_AT(pad, "m_Right", 0),
+                      n->rect.height - top - SCT_FLOAT_AT(pad, "m_Bottom", 0) };
+    size_t columns = count_columns(group, count, room.x);
+    arrange_axis(s, n, (track){ group.fields, 0, left, room.x, gap.x, align.x, 1, columns });
+    arrange_axis(
+        s, n,
+        (track){ group.fields, 1, top, room.y, gap.y, align.y, columns, (count + columns - 1) / columns });
+}
+
+/* Its place in its parent's space. A prefab has no canvas above it, so it is given the screen's size. */
+static sct_rect anchored(const sct_unity_scene *s, const sct_unity_node *n, const sct_node *transform,
+                         sct_vec2 pivot) {
+    sct_rect in =
+        n->parent ? n->parent->rect : (sct_rect){ 0, 0, (float)s->list->width, (float)s->list->height };
+    if (!n->parent && s->list->doc->kind != SCT_DOC_PREFAB) in = (sct_rect){ 0 };
+    sct_vec2 least = SCT_VEC2_AT(transform, "m_AnchorMin", 0.5f, 0.5f),
+             most = SCT_VEC2_AT(transform, "m_AnchorMax", 0.5f, 0.5f);
+    sct_vec2 delta = SCT_VEC2_AT(transform, "m_SizeDelta", 0, 0),
+             at = SCT_VEC2_AT(transform, "m_AnchoredPosition", 0, 0);
+    return (sct_rect){ in.x + in.width * least.x + at.x - delta.x * pivot.x,
+                       in.y + in.height * least.y + at.y - delta.y * pivot.y,
+                       in.width * (most.x - least.x) + delta.x, in.height * (most.y - least.y) + delta.y };
+}
+
+static void inherit(sct_unity_node *n) {
+    const sct_unity_node *above = n->parent;
+    while (above && !above->has_rect) above = above->parent;
+    n->has_rect = true;
+    n->canvas = above ? above->canvas : NULL;
+    n->order = above ? above->order : 0;
+    n->alpha = above ? above->alpha : 1;
+    n->pixels_per_unit = above ? above->pixels_per_unit : 100;
+}
+
+void sct_unity_place_rect(sct_unity_scene *s, sct_unity_node *n, const sct_node *transform,
+                          sct_affine local) {
+    inherit(n);
+    const sct_node *canvas = sct_unity_component(s, n, "Canvas").fields,
+                   *group = sct_unity_component(s, n, "CanvasGroup").fields;
+    if (SCT_BOOL_AT(group, "m_Enabled", true)) n->alpha *= SCT_FLOAT_AT(group, "m_Alpha", 1);
+    if (!SCT_BOOL_AT(canvas, "m_Enabled", true)) n->alpha = 0;
+    if (n->canvas && SCT_BOOL_AT(canvas, "m_OverrideSorting", false))
+        n->order = sct_unity_order(s, canvas) + (n->order > OVER_EVERYTHING / 2 ? OVER_EVERYTHING : 0);
+    if (n->canvas || !canvas || !start_canvas(s, n, canvas)) {
+        sct_vec2 pivot = SCT_VEC2_AT(transform, "m_Pivot", 0.5f, 0.5f);
+        sct_rect r = n->is_placed ? n->rect : anchored(s, n, transform, pivot);
+        local.origin = SCT_VEC3(r.x + pivot.x * r.width, r.y + pivot.y * r.height, local.origin.z);
+        n->rect = (sct_rect){ -pivot.x * r.width, -pivot.y * r.height, r.width, r.height };
+        n->world = n->parent ? sct_compose(n->parent->world, local) : local;
+    }
+    if (n->active) arrange(s, n);
+}

@@ -1,0 +1,204 @@
+/* The walk over a scene: transforms, the camera, sorting groups, and which component is drawn by what. */
+#include "unity/draw/draw.h"
+
+static const struct {
+    const char *types;
+    sct_unity_drawer *draw;
+} drawers[] = {
+    { "SpriteRenderer", sct_unity_draw_sprite },
+    { "TilemapRenderer", sct_unity_draw_tiles },
+    { "MeshRenderer Renderer SkinnedMeshRenderer", sct_unity_draw_mesh },
+    { "LineRenderer", sct_unity_draw_line },
+    { "TextMesh", sct_unity_draw_text_mesh },
+    { "MonoBehaviour", sct_unity_draw_graphic },
+};
+
+#define UNDRAWN_TYPES                                                                                        \
+    "ParticleSystem Terrain SpriteShapeRenderer SpriteMask VisualEffect Projector BillboardRenderer"
+
+static const sct_vec3 to_right_handed = { 1, 1, -1 };
+
+static const sct_node *own_fields(const sct_unity_scene *s, const sct_unity_node *n) {
+    return sct_piece_fields(s->stage.scene, n->actor->components);
+}
+
+static bool is_model_instance(const sct_actor *actor) {
+    return actor->instance->state == SCT_SOURCE_FOREIGN && actor->instance->root == actor;
+}
+
+static void settle(sct_unity_scene *s, sct_unity_node *n) {
+    n->active = SCT_BOOL_AT(own_fields(s, n), "m_IsActive", true) && (!n->parent || n->parent->active);
+    if (is_model_instance(n->actor) && n->active)
+        n->model = sct_list_model(s->list, n->actor->index, n->actor->instance->file);
+    sct_thing transform = sct_unity_component(s, n, "Transform RectTransform");
+    sct_affine local = sct_unity_local_transform(transform.fields,
+                                                 n->model ? sct_unity_model_root(s, n->model) : SCT_IDENTITY);
+    n->on_screen = n->parent && n->parent->on_screen;
+    if (sct_str_is(transform.type, "RectTransform"))
+        sct_unity_place_rect(s, n, transform.fields, local);
+    else
+        n->world = n->parent ? sct_compose(n->parent->world, local) : local;
+    if (n->active && !n->on_screen) sct_list_place(s->list, n->actor->index, n->world.origin, false);
+}
+
+static void read_nodes(sct_unity_scene *s) {
+    s->count = s->stage.scene->actors.count;
+    s->nodes = SCT_NEW_ARRAY(s->stage.arena, sct_unity_node, s->count);
+    for (uint32_t i = 0; i < s->count; i++) {
+        const sct_actor *actor = s->stage.scene->actors.items[i];
+        s->nodes[i] =
+            (sct_unity_node){ actor, actor->parent ? &s->nodes[actor->parent->index] : NULL, .end = i + 1 };
+    }
+    for (size_t i = s->count; i-- > 0;)
+        if (s->nodes[i].parent && s->nodes[i].parent->end < s->nodes[i].end)
+            s->nodes[i].parent->end = s->nodes[i].end;
+    for (s->stage.entity = 0; s->stage.entity < s->count; s->stage.entity++)
+        settle(s, &s->nodes[s->stage.entity]);
+}
+
+static bool has_skybox(const sct_unity_scene *s) {
+    sct_doc *doc = s->list->doc;
+    SCT_EACH (const sct_object, object, doc->objects)
+        if (sct_str_is(object->type, "RenderSettings"))
+            return sct_unity_file_id(sct_node_get(sct_unity_fields(doc, object), "m_SkyboxMaterial")).len > 0;
+    return false;
+}
+
+static void use_background(sct_unity_scene *s, const sct_node *camera) {
+    enum { SKYBOX = 1 };
+    sct_list *list = s->list;
+    list->background =
+        sct_read_color(sct_node_get(camera, "m_BackGroundColor"), (sct_color){ 0.19f, 0.3f, 0.47f, 1 });
+    if (SCT_INT_AT(camera, "m_ClearFlags", SKYBOX) != SKYBOX || SCT_BOOL_AT(camera, "orthographic", false) ||
+        !has_skybox(s))
+        return;
+    list->background = (sct_color){ 0.78f, 0.84f, 0.86f, 1 };
+    list->sky = (sct_color){ 0.4f, 0.52f, 0.7f, 1 };
+}
+
+static void use_camera(sct_unity_scene *s, const sct_unity_node *n, const sct_node *camera) {
+    bool flat = SCT_BOOL_AT(camera, "orthographic", false);
+    sct_list_use_camera(s->list, n->actor->index,
+                        (sct_view){ sct_scaled(sct_unscaled(n->world), to_right_handed),
+                                    flat ? 0 : SCT_FLOAT_AT(camera, "field of view", 60) * SCT_DEGREE,
+                                    2 * SCT_FLOAT_AT(camera, "orthographic size", 5),
+                                    SCT_FLOAT_AT(camera, "near clip plane", 0.3f),
+                                    SCT_FLOAT_AT(camera, "far clip plane", 1000) });
+    s->culling_mask =
+        (uint32_t)sct_unity_id_bits(SCT_TEXT_AT(sct_node_get(camera, "m_CullingMask"), "m_Bits"));
+    if (!sct_node_get(camera, "m_CullingMask")) s->culling_mask = UINT32_MAX;
+}
+
+/* The one tagged MainCamera; or else, of those that draw to the screen, the one that draws first. */
+static void find_camera(sct_unity_scene *s) {
+    const sct_unity_node *chosen = NULL;
+    const sct_node *camera = NULL;
+    float best = INFINITY;
+    for (const sct_unity_node *n = s->nodes; n < s->nodes + s->count; n++) {
+        const sct_node *fields = sct_unity_component(s, n, "Camera").fields;
+        if (!fields) continue;
+        bool draws = n->active && SCT_BOOL_AT(fields, "m_Enabled", true) &&
+                     !sct_unity_file_id(sct_node_get(fields, "m_TargetTexture")).len;
+        float rank = sct_str_is(SCT_TEXT_AT(own_fields(s, n), "m_TagString"), "MainCamera")
+                         ? -1e30f
+                         : SCT_FLOAT_AT(fields, "m_Depth", 0);
+        if (rank >= best ||
+            !(s->list->opts->camera ? sct_list_wants_camera(s->list, n->actor->index, draws) : draws))
+            continue;
+        chosen = n, camera = fields, best = rank;
+    }
+    use_background(s, camera);
+    sct_unity_read_sort_axis(s, chosen);
+    if (chosen && sct_list_wants_camera(s->list, chosen->actor->index, true)) use_camera(s, chosen, camera);
+}
+
+/* A scene with more meshes than sprites is fitted from above. */
+static void choose_fitted_pose(sct_unity_scene *s) {
+    ptrdiff_t meshes = 0;
+    for (const sct_unity_node *n = s->nodes; n < s->nodes + s->count; n++) {
+        if (!n->active || n->has_rect) continue;
+        meshes +=
+            is_model_instance(n->actor) || sct_actor_component(n->actor, "MeshFilter SkinnedMeshRenderer");
+        meshes -= sct_actor_component(n->actor, "SpriteRenderer TilemapRenderer") != NULL;
+    }
+    s->list->view.pose = sct_compose(sct_scaled(SCT_IDENTITY, to_right_handed),
+                                     meshes > 0 ? sct_three_quarter_pose() : SCT_IDENTITY);
+}
+
+/* Only the most detailed level of a group is drawn. */
+static void drop_lesser_details(sct_unity_scene *s, const sct_unity_node *n) {
+    sct_thing group = sct_unity_component(s, n, "LODGroup");
+    const sct_node *levels = sct_node_get(group.fields, "m_LODs");
+    for (int keeping = 0; keeping < 2; keeping++) {
+        for (const sct_node *level = sct_node_first(levels); level; level = keeping ? NULL : level->next) {
+            SCT_EACH_CHILD (entry, sct_node_get(level, "renderers")) {
+                sct_piece *renderer = sct_thing_follow(group, sct_node_get(entry, "renderer")).piece;
+                if (renderer) renderer->removed = !keeping;
+            }
+        }
+    }
+}
+
+static void draw_component(sct_unity_scene *s, const sct_unity_node *n, sct_thing component) {
+    if (!SCT_BOOL_AT(component.fields, "m_Enabled", true)) return;
+    for (size_t i = 0; i < SCT_COUNT(drawers); i++)
+        if (sct_str_among(component.type, drawers[i].types)) drawers[i].draw(s, n, component);
+    if (sct_str_has(component.type, "Collider") && sct_list_shows_colliders(s->list))
+        sct_unity_draw_collider(s, n, component);
+    if (sct_str_among(component.type, UNDRAWN_TYPES))
+        sct_list_omit(s->list, n->actor->index, "%.*s", SCT_FMT(component.type));
+    if (sct_str_is(component.type, "Light") && SCT_INT_AT(component.fields, "m_Type", 1) == 1)
+        s->list->light = sct_times(n->world.z, -1);
+}
+
+static void draw_node(sct_unity_scene *s, const sct_unity_node *n) {
+    bool culled =
+        !n->on_screen && !(s->culling_mask >> (SCT_INT_AT(own_fields(s, n), "m_Layer", 0) & 31) & 1);
+    if (!n->active || culled) return;
+    s->stage.entity = n->actor->index;
+    drop_lesser_details(s, n);
+    if (n->model)
+        sct_unity_draw_model(s, n);
+    else if (is_model_instance(n->actor))
+        sct_add_solid_stand_in(s->list, n->actor->index, sct_unscaled(n->world));
+    for (sct_piece *piece = n->actor->components->next; piece; piece = piece->next)
+        if (piece->object != SCT_NONE && !piece->removed)
+            draw_component(s, n, sct_thing_of(s->stage.scene, piece));
+}
+
+typedef struct group {
+    const sct_unity_node *node;
+    const sct_node *fields;
+    size_t first; /* item */
+} group;
+
+/* A sorting group's items are sorted among themselves, and then all take the group's place in the order. */
+static void close_group(sct_unity_scene *s, const group *g) {
+    sct_list_sort(s->list, g->first);
+    sct_list_set_distance(s->list, g->first, sct_unity_distance(s, g->node->world.origin));
+    for (size_t i = g->first; i < s->list->items.count; i++)
+        s->list->items.items[i].order = sct_unity_order(s, g->fields);
+}
+
+static void draw_nodes(sct_unity_scene *s) {
+    SCT_VEC(group) open = { 0 };
+    for (const sct_unity_node *n = s->nodes; n < s->nodes + s->count; n++) {
+        const sct_node *fields = sct_unity_component(s, n, "SortingGroup").fields;
+        if (fields && SCT_BOOL_AT(fields, "m_Enabled", true))
+            SCT_PUSH(s->stage.arena, open, (group){ n, fields, s->list->items.count });
+        draw_node(s, n);
+        while (open.count && open.items[open.count - 1].node->end == n->actor->index + 1)
+            close_group(s, &open.items[--open.count]);
+    }
+}
+
+sct_status sct_unity_paint(sct_list *list, sct_error *err) {
+    sct_unity_scene s = { .list = list, .culling_mask = UINT32_MAX };
+    SCT_TRY(sct_stage_open(&s.stage, list, err));
+    sct_unity_read_layers(&s);
+    read_nodes(&s);
+    choose_fitted_pose(&s);
+    find_camera(&s);
+    draw_nodes(&s);
+    return SCT_OK;
+}

@@ -1,0 +1,10 @@
+#!/bin/bash
+# 100,000 sprites from the scene file to both PNGs, against a bare OSMesa program that draws the same quads.
+. tests/support/bench.sh
+
+quads scene >sprites.hazel
+scenetool render sprites.hazel --size 1920x1080 --legend legend.json
+difference=$(($(jq '[.entities[].pixels] | add' legend.json) - $(quads draw)))
+((${difference#-} < 200)) || { echo "the peer covers $difference pixels fewer" >&2 && exit 1; }
+ratio 'render 100,000 sprites' "$(best 5 scenetool render sprites.hazel --size 1920x1080 -o shot.png --pick-map ids.png)" \
+    'bare OSMesa' "$(best 5 quads draw)" 3

@@ -1,0 +1,237 @@
+#!/bin/bash
+# The viewport is 200x100. The sheet is 2x2 pixels: red, green, and under them blue, white. In 3D the camera is at
+# z = 10 and spans 10 units, so a unit is 10 pixels and the origin is at (100, 50).
+. tests/support/drawing.sh
+
+# node NAME TYPE PARENT PROPERTY...
+node() {
+    printf '\n[node name="%s" type="%s"%s]\n' "$1" "$2" "${3:+ parent=\"$3\"}"
+    printf '%s\n' "${@:4}"
+}
+
+resource() {
+    printf '\n[sub_resource type="%s" id=%s]\n' "$1" "$2"
+    printf '%s\n' "${@:3}"
+}
+
+# sprite NAME PARENT X Y PROPERTY...: the sheet, 20 pixels wide.
+sprite() {
+    node "$1" "${TYPE:-Sprite2D}" "$2" 'texture = ExtResource(1)' "position = Vector2($3, $4)" 'scale = Vector2(10, 10)' "${@:5}"
+}
+
+# scene FORMAT [FILE...]: makes the project, with the sections on standard input, and draws it. Each file is an
+# external resource, from 2 on.
+scene() {
+    local id=0 file
+    printf '%s\n' config_version=5 '[display]' window/size/{viewport_,}width=200 window/size/{viewport_,}height=100 "${STRETCH:-}" \
+        '[rendering]' textures/canvas_textures/default_texture_filter=0 >project.godot
+    image sheet.tga 2 "$RED" "$GREEN" "$BLUE" "$WHITE"
+    {
+        echo "[gd_scene format=$1]"
+        for file in sheet.tga "${@:2}"; do echo "[ext_resource type=\"Resource\" path=\"res://$file\" id=$((++id))]"; done
+        cat
+    } >a.tscn
+    draw a.tscn
+}
+
+test_sprites_from_the_top_left() {
+    {
+        resource AtlasTexture 1 'atlas = ExtResource(1)' 'region = Rect2(1, 0, 1, 1)' 'margin = Rect2(1, 0, 1, 1)'
+        resource SpriteFrames 2 'animations = [{"name": &"idle", "frames": [{"texture": ExtResource(1)}]},' \
+            '{"name": &"run", "frames": [{"texture": SubResource(1)}]}]'
+        node Root Node2D ''
+        sprite Plain . 20 20 'flip_h = true'
+        sprite Frame . 50 10 'hframes = 2' 'vframes = 2' 'frame = 2' 'centered = false' 'offset = Vector2(1, 0)'
+        node Cart Node2D . 'position = Vector2(100, 20)' 'rotation = 1.57079637' 'modulate = Color(1, 0.2, 1, 1)'
+        sprite Load Cart 30 0 'region_enabled = true' 'region_rect = Rect2(0, 0, 2, 1)'
+        TYPE=AnimatedSprite2D sprite Runner . 150 20 'sprite_frames = SubResource(2)' 'animation = &"run"'
+        node Hidden Node2D . 'visible = false'
+        sprite Child Hidden 20 80
+    } | scene 3
+    boxes 'Root/Plain 10,10,20,20' 'Root/Frame 60,10,10,10' 'Root/Cart/Load 95,40,10,20' 'Root/Runner 150,10,10,10'
+    color 19 19 '#00ff00'
+    color 65 15 '#0000ff'
+    color 100 55 '#003300'
+    is "$(jq -r '.entities[2].id' legend.json)" Cart/Load
+}
+
+test_order_is_by_layer_then_z_then_y_then_the_tree() {
+    {
+        node Root Node2D ''
+        node Hud CanvasLayer . && sprite Icon Hud 50 50 'z_index = -100'
+        sprite Raised . 50 50 'z_index = 1'
+        sprite Parent . 50 50 && node Shadow Sprite2D Parent 'texture = ExtResource(1)' 'show_behind_parent = true'
+        node Sorted Node2D . 'y_sort_enabled = true'
+        sprite Low Sorted 50 54 && sprite High Sorted 50 46
+        node Nested Node2D Sorted 'y_sort_enabled = true' && sprite Middle Sorted/Nested 50 50
+    } | scene 3
+    expect 0 scenetool pick a.tscn 50 50 --all
+    is "$(cut -f1 "$OUT" | xargs)" 'Hud/Icon Raised Sorted/Low Sorted/Nested/Middle Sorted/High Parent Parent/Shadow'
+}
+
+test_cameras_zoom_by_version_and_layers_ignore_them() {
+    {
+        node Root Node2D '' && sprite Thing . 1010 500
+        node Eye Camera2D . 'position = Vector2(1000, 520)' 'zoom = Vector2(2, 2)' 'limit_bottom = 525'
+        node Hud CanvasLayer . && sprite Icon Hud 10 10
+        node Back ParallaxBackground . && node Far ParallaxLayer Back 'motion_scale = Vector2(0.1, 0)' && sprite Hill Back/Far 120 30
+    } | STRETCH='window/stretch/mode="canvas_items"' scene 3
+    boxes 'Root/Thing 100,30,40,40' 'Root/Hud/Icon 0,0,20,20' 'Root/Back/Far/Hill 30,40,40,40'
+    draw a.tscn --size 100x50
+    boxes 'Root/Thing 50,15,20,20' 'Root/Hud/Icon 0,0,10,10' 'Root/Back/Far/Hill 15,20,20,20'
+    draw a.tscn --size 44x44 --fit
+    boxes 'Root/Thing 2,2,40,40'
+    printf '[params]\nflags/filter=false\n' >sheet.tga.import
+    { node Root Node2D '' && TYPE=Sprite sprite Thing . 20 0 && node Eye Camera2D . 'current = true' 'zoom = Vector2( 2, 2 )'; } | scene 2
+    boxes 'Root/Thing 105,45,10,10'
+    color 109 49 '#ff0000'
+}
+
+test_tile_maps_of_godot_4() {
+    {
+        resource TileSetAtlasSource 1 'texture = ExtResource(1)' 'texture_region_size = Vector2i(2, 2)' '0:0/0 = 0'
+        resource TileSet 2 'tile_size = Vector2i(4, 4)' 'sources/7 = SubResource(1)'
+        resource TileSet 3 'tile_size = Vector2i(8, 4)' 'tile_shape = 1' 'tile_layout = 5' 'sources/7 = SubResource(1)'
+        resource TileSet 4 'tile_size = Vector2i(8, 8)' 'tile_shape = 3' 'sources/7 = SubResource(1)'
+        resource TileSet 5 'tile_size = Vector2i(8, 8)' 'tile_shape = 3' 'tile_offset_axis = 1' 'sources/7 = SubResource(1)'
+        node Root Node2D '' 'scale = Vector2(5, 5)'
+        # Cell (1, 0), transposed and flipped; and cell (0, 0), whose tile the set lacks.
+        node Square TileMap . 'tile_set = SubResource(2)' 'layer_0/tile_data = PackedInt32Array(1, 7, 1342177280, 0, 65543, 0)'
+        node Diamond TileMapLayer . 'tile_set = SubResource(3)' 'tile_map_data = PackedByteArray("AAAEAAEABwAAAAAAAAA=")'
+        node Rows TileMapLayer . 'tile_set = SubResource(4)' 'tile_map_data = PackedByteArray(0, 0, 3, 0, 1, 0, 7, 0, 0, 0, 0, 0, 0, 0)'
+        node Columns TileMapLayer . 'tile_set = SubResource(5)' 'tile_map_data = PackedByteArray(0, 0, 1, 0, 1, 0, 7, 0, 0, 0, 0, 0, 0, 0)'
+    } | scene 4
+    boxes 'Root/Square 25,5,10,10' 'Root/Diamond 75,55,10,10' 'Root/Rows 155,45,10,10' 'Root/Columns 45,75,10,10'
+    color 25 5 '#0000ff'
+    color 34 5 '#ff0000'
+}
+
+test_tile_maps_of_godot_3() {
+    {
+        resource TileSet 1 '0/texture = ExtResource( 1 )' '0/region = Rect2( 0, 0, 2, 2 )' '1/texture = ExtResource( 1 )' \
+            '1/region = Rect2( 0, 0, 2, 2 )' '1/tile_mode = 2' '1/autotile/tile_size = Vector2( 1, 1 )'
+        node Root Node2D '' 'scale = Vector2( 10, 10 )'
+        node Square TileMap . 'tile_set = SubResource( 1 )' 'cell_size = Vector2( 2, 2 )' 'format = 1' 'tile_data = PoolIntArray( 65537, 536870912, 0 )'
+        node Diamond TileMap . 'tile_set = SubResource( 1 )' 'mode = 1' 'cell_size = Vector2( 4, 2 )' 'format = 1' 'tile_data = PoolIntArray( 65541, 1, 65536 )'
+    } | scene 2
+    boxes 'Root/Square 20,20,20,20' 'Root/Diamond 60,60,10,10'
+    color 20 20 '#00ff00'
+    color 65 65 '#0000ff'
+}
+
+test_polygons_lines_and_other_kinds_of_image() {
+    cp "$TESTDATA"/drawing/tile.{svg,webp} .
+    printf '[params]\nsvg/scale=2.0\n' >tile.svg.import
+    {
+        node Root Node2D ''
+        node Cup Polygon2D . 'polygon = PackedVector2Array(0, 0, 10, 0, 10, 20, 20, 20, 20, 0, 30, 0, 30, 30, 0, 30)' 'color = Color(1, 0, 0, 1)'
+        node Pipe Line2D . 'points = PackedVector2Array(50, 10, 80, 10, 80, 40)' 'width = 4.0'
+        node Svg Sprite2D . 'texture = ExtResource(2)' 'position = Vector2(120, 20)'
+        node Webp Sprite2D . 'texture = ExtResource(3)' 'position = Vector2(150, 20)'
+        node Lost Sprite2D . 'texture = ExtResource(4)' 'position = Vector2(150, 70)'
+        node Sparks CPUParticles2D .
+    } | scene 3 tile.svg tile.webp lost.png
+    boxes 'Root/Cup 0,0,30,30' 'Root/Pipe 50,8,32,32' 'Root/Svg 110,14,20,12' 'Root/Webp 147,18,6,4' 'Root/Lost 134,54,32,32'
+    is "$(jq -c '[.entities[0, 1].pixels]' legend.json)" '[700,240]'
+    color 120 20 '#ff8000'
+    color 150 20 '#0080ff'
+    is "$(jq -r '.not_drawn[].what' legend.json)" $'res://lost.png: the file is missing\nCPUParticles2D'
+}
+
+test_controls_are_anchored_and_contained() {
+    {
+        resource StyleBoxFlat 1 'bg_color = Color(0, 0, 1, 1)' content_margin_{left,top,right,bottom}' = 5.0'
+        node Root Control '' anchor_{right,bottom}' = 1.0'
+        node Badge ColorRect . anchor_{left,right}' = 1.0' 'offset_left = -30.0' 'offset_right = -10.0' 'offset_bottom = 10.0'
+        node Bar PanelContainer . anchor_{top,right,bottom}' = 1.0' 'grow_vertical = 0' 'theme_override_styles/panel = SubResource(1)'
+        node Row HBoxContainer Bar 'theme_override_constants/separation = 10'
+        node Fixed ColorRect Bar/Row 'custom_minimum_size = Vector2(30, 20)'
+        node Rest TextureRect Bar/Row 'size_flags_horizontal = 3' 'texture = ExtResource(1)' 'stretch_mode = 5'
+    } | scene 3
+    boxes 'Root/Badge 170,0,20,10' 'Root/Bar 0,70,200,30' 'Root/Bar/Row/Fixed 5,75,30,20' 'Root/Bar/Row/Rest 110,75,20,20'
+    color 2 72 '#0000ff'
+}
+
+at() {
+    echo "transform = Transform3D(1, 0, 0, 0, 1, 0, 0, 0, 1, $1, $2, $3)"
+}
+
+world() {
+    node Root Node3D ''
+    node Eye Camera3D . "$(at 0 0 10)" "projection = ${1:-1}" 'size = 10.0' 'fov = 90.0'
+}
+
+test_primitives_are_right_handed() {
+    {
+        resource StandardMaterial3D 1 'albedo_color = Color(1, 0, 0, 1)'
+        resource StandardMaterial3D 2 'albedo_color = Color(0, 1, 0, 1)'
+        resource BoxMesh 3 'size = Vector3(4, 2, 1)' 'material = SubResource(1)'
+        resource QuadMesh 4 'material = SubResource(1)'
+        resource CapsuleMesh 5 'radius = 1.0' 'height = 6.0'
+        world
+        node Box MeshInstance3D . 'mesh = SubResource(3)' 'transform = Transform3D(0, -1, 0, 2, 0, 0, 0, 0, 1, -7, 0, 0)'
+        node Front MeshInstance3D . 'mesh = SubResource(4)' "$(at 0 1 2)" 'surface_material_override/0 = SubResource(2)'
+        node Pill MeshInstance3D . 'mesh = SubResource(5)'
+        node Away MeshInstance3D . 'mesh = SubResource(4)' 'transform = Transform3D(-1, 0, 0, 0, 1, 0, 0, 0, -1, 3, 0, 0)'
+        node Block CSGBox3D . "$(at 5.5 0.5 0)"
+        node Card Sprite3D . "$(at 8 0 0)" 'texture = ExtResource(1)' 'pixel_size = 1.0' 'texture_filter = 0'
+    } | scene 3
+    boxes 'Root/Box 20,10,20,80' 'Root/Front 95,35,10,10' 'Root/Pill 90,20,20,60' 'Root/Block 150,40,10,10' 'Root/Card 170,40,20,20'
+    hue 30 50 red
+    hue 100 40 green
+    color 175 45 '#ff0000'
+    { resource QuadMesh 1 'size = Vector2(2, 2)' && world 0 && node Quad MeshInstance3D . 'mesh = SubResource(1)' "$(at 2 1 5)"; } | scene 3
+    boxes 'Root/Quad 110,30,20,20' # 5 units away at 90 degrees
+}
+
+test_grid_maps_and_the_sizes_of_godot_3() {
+    {
+        resource CubeMesh 1 'size = Vector3( 4, 2, 2 )'
+        resource MeshLibrary 2 'item/3/mesh = SubResource( 1 )'
+        resource CubeMesh 3
+        node Root Spatial '' && node Eye Camera . "$(at 0 0 10)" 'projection = 1' 'size = 10.0'
+        # Cell (-3, 0, 0), turned a quarter about z.
+        node Grid GridMap . 'mesh_library = SubResource( 2 )' 'data = {"cells": PoolIntArray( 65533, 0, 65539 )}'
+        node Cube MeshInstance . 'mesh = SubResource( 3 )'
+    } | scene 2
+    boxes 'Root/Grid 40,20,20,40' 'Root/Cube 90,40,20,20'
+}
+
+test_array_meshes_of_both_versions() {
+    local corners='0,0,0,0, 0,0,0,0, 0,0,0,0,  0,0,0,0, 0,0,128,64, 0,0,0,0,  0,0,128,64, 0,0,0,0, 0,0,0,0' # 4.0 is 0,0,128,64
+    {
+        resource ArrayMesh 1 "_surfaces = [{\"format\": 34359738369, \"primitive\": 3, \"vertex_count\": 3, \"vertex_data\": PackedByteArray($corners)}]"
+        resource ArrayMesh 2 "surfaces/0 = {\"format\": 1, \"primitive\": 4, \"vertex_count\": 3, \"array_data\": PoolByteArray($corners)}"
+        world && node New MeshInstance3D . 'mesh = SubResource(1)' && node Old MeshInstance3D . 'mesh = SubResource(2)' "$(at -5 0 0)"
+    } | scene 3
+    owner 102 15 Root/New
+    owner 130 20 ''
+    owner 85 48 Root/Old
+}
+
+test_the_parts_of_a_model_are_named_and_overridden() {
+    cp "$TESTDATA/drawing/figure.gltf" .
+    {
+        world
+        printf '[node name="%s" parent="." instance=ExtResource(2)]\n%s\n' Plain "$(at -8 0 0)" Moved "$(at 2 0 0)"
+        printf '[node name="Arm_L" parent="Moved/Body"]\n%s\n' "$(at 0 -3 0)"
+    } | scene 3 figure.gltf
+    boxes 'Root/Moved/Body 120,30,10,20' 'Root/Moved/Body/Arm_L 120,60,10,20' 'Root/Plain/Body 20,30,10,20' 'Root/Plain/Body/Arm_L 40,30,10,20'
+    hue 25 40 blue
+    expect 0 scenetool pick a.tscn 45 40
+    is "$(cat "$OUT")" $'Plain/Body/Arm_L\tRoot/Plain/Body/Arm_L\tPlain\tRoot/Plain'
+}
+
+test_colliders_follow_the_camera() {
+    {
+        resource RectangleShape2D 1 'size = Vector2(41, 21)'
+        node Root Node2D '' && node Eye Camera2D . 'position = Vector2(500, 500)'
+        node Shape CollisionShape2D . 'position = Vector2(510, 520)' 'shape = SubResource(1)'
+    } | scene 3
+    draw a.tscn --overlay colliders
+    color 130 70 '#33ff66'
+    color 110 80 '#33ff66'
+    boxes
+}
+
+run_suite
