@@ -76,18 +76,21 @@ static bool takes(const sct_ref *ref, const sct_object *resource) {
     return false;
 }
 
-/* Nodes are written depth first, so a parent is the nearest of its name above. Two resources that got one ID
- * in a merge are often of different types, and then each use tells which it means. */
+/* A parent, and a resource that another is built from, is written just above what needs it. Two resources
+ * that got one ID in a merge are often of different types, and then each use tells which it means. */
 static uint32_t meant(sct_doc *doc, const sct_ref *ref) {
     const sct_object *all = doc->objects.items;
-    uint32_t found = SCT_NONE;
-    for (uint32_t i = ref->object; i != SCT_NONE; i = all[i].twin) {
-        if (ref->kind == SCT_REF_PARENT && i < ref->holder) found = i;
+    uint32_t nearest = SCT_NONE, fitting = SCT_NONE;
+    size_t fits = 0;
+    for (uint32_t i = ref->object; i < ref->holder; i = all[i].twin) {
+        nearest = i;
         if (all[i].role != SCT_ROLE_RESOURCE || !takes(ref, &all[i])) continue;
-        if (found != SCT_NONE) return SCT_NONE;
-        found = i;
+        fitting = i;
+        fits++;
     }
-    return found;
+    bool by_place = ref->kind == SCT_REF_PARENT || (all[ref->object].tag == SCT_GODOT_INTERNAL &&
+                                                    all[ref->holder].tag == SCT_GODOT_INTERNAL);
+    return fits == 1 ? fitting : by_place ? nearest : SCT_NONE;
 }
 
 /* Of two files with one ID, the last is the one that loads. */

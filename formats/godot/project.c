@@ -6,6 +6,9 @@
 #include "base/path.h"
 #include "project/project.h"
 
+/* Their UIDs are in binary headers, which are not read. */
+#define BINARY_RESOURCES "scn res mesh material"
+
 static sct_file *find_project_file(sct_workspace *workspace, sct_file *folder) {
     return sct_workspace_find(workspace, folder, SCT_STR("project.godot"), NULL);
 }
@@ -77,7 +80,7 @@ static void index_assets(sct_project *project) {
         if (sct_str_ends(file->name, ".uid")) project->dialect |= HAS_UIDS | HAS_UID_FILES;
         if (sct_str_ends(file->name, ".import")) project->dialect |= KEEPS_IMPORT_FILES;
         project->incomplete |=
-            sct_path_has_extension(file->name, "scn res mesh material"); /* their UIDs are in binary */
+            sct_path_has_extension(file->name, BINARY_RESOURCES) || (file->is_folder && file->is_link);
         if (file->is_folder || (!is_sidecar && !sct_path_has_extension(file->name, "tscn tres"))) continue;
         SCT_PUSH(project->workspace->arena, declarers,
                  (sct_declarer){ file, is_sidecar ? sct_path_extension(file->name).len : 0 });
@@ -104,7 +107,8 @@ static sct_target resolve(sct_project *project, sct_file *holder, const sct_ref 
     if (by_id.file) return by_id;
     if (by_path.outcome != SCT_MISSING) return by_path;
     if (project->root_kind != SCT_ROOT_PROJECT_FILE) return (sct_target){ .outcome = SCT_ELSEWHERE };
-    bool doubtful = project->incomplete && ref->path.len == 0 && !by_id.asset;
+    bool doubtful = project->incomplete && ref->asset.len && !by_id.asset &&
+                    (ref->path.len == 0 || sct_path_has_extension(ref->path, BINARY_RESOURCES));
     return doubtful ? (sct_target){ .outcome = SCT_ELSEWHERE, .doubtful = true } : by_id;
 }
 

@@ -59,8 +59,9 @@ static bool is_imported(const sct_project *project, const sct_file *file) {
            sct_str_starts(path, "Library/PackageCache/");
 }
 
-/* Whether the manifest names a package that is downloaded, as opposed to one built into the editor. */
-static bool downloads_packages(sct_project *project) {
+/* Whether the manifest names a package that is not in the project: one in a folder elsewhere, or with no
+ * cache, one that is downloaded, as opposed to built into the editor. */
+static bool lacks_packages(sct_project *project, bool has_cache) {
     sct_workspace *workspace = project->workspace;
     const sct_file *manifest = find(workspace, project->root, "Packages/manifest.json");
     sct_str text;
@@ -71,7 +72,9 @@ static bool downloads_packages(sct_project *project) {
         sct_str_cut(&text, '"');
         sct_str word = sct_str_cut(&text, '"');
         bool is_name = sct_str_has(word, ".") && sct_str_starts(sct_str_trim(text), ":");
-        if (is_name && !sct_str_starts(word, "com.unity.modules.")) return true;
+        if (sct_str_starts(word, "file:") ||
+            (!has_cache && is_name && !sct_str_starts(word, "com.unity.modules.")))
+            return true;
     }
     return false;
 }
@@ -83,12 +86,13 @@ static void index_assets(sct_project *project) {
              *cache = find(workspace, project->root, "Library/PackageCache");
     if (assets) project->asset_folder = assets;
     project->incomplete = project->root_kind != SCT_ROOT_PROJECT_FILE || is_package(project) ||
-                          (!cache && downloads_packages(project));
+                          lacks_packages(project, cache != NULL);
     sct_files files = sct_project_files(project), cached = { 0 };
     if (cache) sct_workspace_walk(&cached, workspace, cache);
     sct_declarers declarers = { 0 };
     for (size_t i = 0; i < files.count + cached.count; i++) {
         sct_file *meta = i < files.count ? files.items[i] : cached.items[i - files.count];
+        project->incomplete |= meta->is_folder && meta->is_link; /* Unity follows it, and the walk does not */
         if (meta->is_folder || !sct_str_ends(meta->name, ".meta") || !is_imported(project, meta)) continue;
         SCT_PUSH(workspace->arena, declarers, (sct_declarer){ meta, strlen(".meta") });
     }

@@ -23,7 +23,7 @@ static void report_duplicates(sct_checker *checker, sct_project *project, const 
         if (order > 0 || (order == 0 && sct_path_compare_plainly(asset->path, held->path) < 0)) held = asset;
     }
     for (const sct_asset *asset = first; asset; asset = next_twin(project, asset)) {
-        if (asset == held || asset->declarer == held->declarer || !covers(checker, asset)) continue;
+        if (asset == held || (asset->file && asset->file == held->file) || !covers(checker, asset)) continue;
         sct_flaw flaw = { SCT_RULE_DUPLICATE_ASSET_ID,
                           asset->file ? SCT_ERROR : SCT_WARNING,
                           SCT_NONE,

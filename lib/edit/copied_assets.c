@@ -130,8 +130,8 @@ static sct_status mend_duplicates(judge *j, const sct_asset *first, sct_error *e
     SCT_EACH_HOLDER(asset, j->r.project, first) asked |= !is_not_asked_about(j, asset);
     const sct_asset *keeper = asked ? choose_keeper(j, first) : NULL;
     SCT_EACH_HOLDER(asset, j->r.project, keeper ? first : NULL) {
-        if (asset == keeper || is_old_fault(fixer, asset, keeper) ||
-            (fixer->staged && is_not_asked_about(j, asset)))
+        if (asset == keeper || (asset->file && asset->file == keeper->file) ||
+            is_old_fault(fixer, asset, keeper) || (fixer->staged && is_not_asked_about(j, asset)))
             continue;
         const char *why = obstacle(j, asset);
         sct_str id;

@@ -2,6 +2,7 @@
 #include "base/path.h"
 
 #include "check/finding.h"
+#include "check/structure.h"
 #include "edit/earlier.h"
 #include "edit/fixer.h"
 #include "project/cache.h"
@@ -104,7 +105,7 @@ static sct_status run_step(sct_fixer *fixer, const fixing *call, sct_fix_step *s
         if ((*planned)->edits.count) SCT_TRY(take_edits(fixer, *planned, err));
         changed |= (*planned)->edits.count > 0;
     }
-    if (!changed || step == steps[SCT_COUNT(steps) - 1]) return SCT_OK;
+    if (!changed) return SCT_OK;
     fixer->workspace = sct_workspace_version(fixer->workspace, &fixer->patched->store);
     return select_files(fixer, call, err);
 }
@@ -117,6 +118,19 @@ static void tell_of_damage(sct_fixer *fixer, const sct_selected *item) {
             return;
     sct_log_flaw(fixer->opts.log, item->doc, &item->doc->fault);
     fixer->left += item->doc->fault.severity == SCT_ERROR;
+}
+
+/* Broken links with no one answer are named, but are no ID faults, and so do not count as left. */
+static void tell_of_broken_links(sct_fixer *fixer, sct_doc *doc) {
+    sct_check_structure(doc);
+    sct_flaws_sort(&doc->flaws);
+    SCT_EACH (sct_flaw, flaw, doc->flaws) {
+        bool is_link = flaw->rule == SCT_RULE_DANGLING_REFERENCE || flaw->rule == SCT_RULE_HIERARCHY;
+        if (!is_link || flaw->severity != SCT_ERROR) continue;
+        flaw->severity = SCT_WARNING;
+        flaw->text = sct_str_format(fixer->arena, "%s; that is left to mend by hand", flaw->text).ptr;
+        sct_log_flaw(fixer->opts.log, doc, flaw);
+    }
 }
 
 static sct_status start(sct_fixer *fixer, fixing *call, sct_error *err) {
@@ -162,7 +176,10 @@ static sct_status fix(sct_arena *arena, void *context, sct_error *err) {
     SCT_TRY(start(fixer, call, err));
     for (size_t i = 0; i < SCT_COUNT(steps); i++) SCT_TRY(run_step(fixer, call, steps[i], err));
     SCT_EACH (const sct_selected, item, fixer->selection.items)
-        if (!item->doc->surveyed) tell_of_damage(fixer, item);
+        if (!item->doc->surveyed)
+            tell_of_damage(fixer, item);
+        else if (!fixer->staged)
+            tell_of_broken_links(fixer, item->doc);
     SCT_TRY(check_options(fixer, err));
     SCT_TRY(apply(repairs, err));
     *call->out = repairs;

@@ -20,8 +20,8 @@ static inline size_t sct_asset_index(const sct_project *project, const sct_asset
 
 /* Visits the holders of an ID, given the first. */
 #define SCT_EACH_HOLDER(asset, project, first)                                                               \
-    for (const sct_asset *asset = (first); (asset);                                                          \
-         (asset) = (asset)->twin == SCT_NONE ? NULL : &(project)->assets.items[(asset)->twin])
+    for (const sct_asset *asset = (first); /* NOLINT(bugprone-macro-parentheses) */                          \
+         (asset); (asset) = (asset)->twin == SCT_NONE ? NULL : &(project)->assets.items[(asset)->twin])
 
 /* Plans the edits of every mention. It fails if an ID must change everywhere, and cannot. */
 sct_status sct_reissue_mentions(sct_reissue *reissue, sct_error *err);

@@ -1,5 +1,6 @@
 /* Writing a fix of the index. A working file that differs from the staged one gets the same changes by a
  * three-way merge, so its unstaged part stays out of the commit and is not lost. */
+#include "base/number.h"
 #include "base/path.h"
 #include "edit/fixer.h"
 #include "scene/format.h"
@@ -79,19 +80,34 @@ static sct_status carry_over(sct_file_changes *out, sct_arena *arena, const sct_
     return SCT_OK;
 }
 
-/* What was read from the index has been through git's filters already, except the content of an LFS pointer.
- */
-static sct_status store_blob(sct_str *out, sct_git *git, sct_str path, sct_str old_object,
-                             const sct_file_change *change, sct_error *err) {
-    sct_str size =
-        old_object.len
-            ? sct_git_ask(git, SCT_GIT_ARGS("cat-file", "-s", sct_str_copy(git->arena, old_object).ptr))
-            : SCT_STR("");
-    bool is_verbatim = sct_str_eq(size, sct_str_format(git->arena, "%zu", change->before.len));
-    const char *how =
-        is_verbatim ? "--no-filters" : sct_str_format(git->arena, "--path=%.*s", SCT_FMT(path)).ptr;
-    SCT_TRY(sct_git_run(out, git, SCT_GIT_ARGS("hash-object", "-w", "--stdin", how), change->after, err));
-    *out = sct_str_trim(*out);
+/* All blobs go through one process. What was read from the index has been through git's filters already,
+ * except the content of an LFS pointer, which shows by a size that is not its blob's. */
+static sct_status store_blobs(sct_str *objects, const sct_fixer *fixer, sct_error *err) {
+    sct_git *git = fixer->staged->git;
+    const sct_file_change *changes = fixer->changes.items;
+    sct_buf olds = { .arena = fixer->arena }, script = { .arena = fixer->arena };
+    sct_str sizes, marks;
+    for (size_t i = 0; i < fixer->changes.count; i++)
+        sct_buf_format(&olds, "%.*s\n",
+                       SCT_FMT(sct_git_store_object(fixer->staged->workspace->store,
+                                                    fixer->patched->files.items[i].path)));
+    SCT_TRY(sct_git_run(&sizes, git, SCT_GIT_ARGS("cat-file", "--batch-check=%(objectsize)"),
+                        sct_buf_str(&olds), err));
+    for (size_t i = 0; i < fixer->changes.count; i++) {
+        uint64_t size;
+        if (sct_parse_digits(&size, sct_str_cut(&sizes, '\n'), 10) && size == changes[i].before.len) {
+            sct_buf_format(&script, "blob\nmark :%zu\ndata %zu\n", i + 1, changes[i].after.len);
+            sct_buf_add(&script, changes[i].after);
+            sct_buf_format(&script, "\nget-mark :%zu\n", i + 1);
+            continue;
+        }
+        const char *path = sct_git_path(git, fixer->patched->files.items[i].path).ptr;
+        SCT_TRY(sct_git_run(&objects[i], git, SCT_GIT_ARGS("hash-object", "-w", "--stdin", "--path", path),
+                            changes[i].after, err));
+    }
+    SCT_TRY(sct_git_run(&marks, git, SCT_GIT_ARGS("fast-import", "--quiet"), sct_buf_str(&script), err));
+    for (size_t i = 0; i < fixer->changes.count; i++)
+        objects[i] = objects[i].len ? sct_str_trim(objects[i]) : sct_str_cut(&marks, '\n');
     return SCT_OK;
 }
 
@@ -139,6 +155,7 @@ sct_status sct_fixer_stage(sct_fixer *fixer, sct_error *err) {
     if (sct_git_ask(git, SCT_GIT_ARGS("ls-files", "--unmerged")).len)
         return sct_fail(err, SCT_ERR_CHANGED, NULL,
                         "the index has unmerged files, so nothing was changed; resolve them first");
+    SCT_TRY(store_blobs(objects, fixer, err));
     for (size_t i = 0; i < fixer->changes.count; i++) {
         const sct_file_change *change = &fixer->changes.items[i];
         sct_str absolute = fixer->patched->files.items[i].path, path = sct_git_path(git, absolute);
@@ -149,7 +166,7 @@ sct_status sct_fixer_stage(sct_fixer *fixer, sct_error *err) {
                 err, SCT_ERR_READ_ONLY, change->path,
                 "it would have to change too, but lies in a submodule or behind a link; nothing was changed");
         SCT_TRY(carry_over(&on_disk, fixer->arena, change, err));
-        SCT_TRY(store_blob(&objects[i], git, path, old_object, change, err));
+
         add_entry(&entries, mode.len ? mode : SCT_STR("100644"), objects[i], path);
         add_entry(&undo, mode.len ? mode : SCT_STR("0"), mode.len ? old_object : objects[i], path);
     }

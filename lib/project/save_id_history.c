@@ -15,33 +15,42 @@ const sct_str *sct_save_ids_lost(sct_arena *arena, const sct_save_ids *now, cons
     return lost;
 }
 
-static bool holds_value(sct_arena *arena, const sct_node *node, sct_str value) {
+typedef struct search {
+    sct_expansion *x;
+    const sct_id_field *field;
+    sct_str value;
+} search;
+
+static bool holds_value(const search *s, const sct_node *node, const sct_node *except) {
     sct_save_form form;
+    if (node == except) return false;
     if ((node->kind == SCT_SCALAR || node->flags & SCT_NODE_OVERLAID) &&
-        sct_str_eq(sct_save_id_value(&form, arena, node), value))
+        sct_str_eq(sct_save_id_value(&form, s->x->arena, node), s->value))
         return true;
     SCT_EACH_CHILD (child, node)
-        if (holds_value(arena, child, value)) return true;
+        if (holds_value(s, child, except)) return true;
     return false;
 }
 
+static bool piece_refers(const search *s, sct_piece *piece) {
+    const sct_node *fields = sct_piece_fields(s->x, piece);
+    bool has_id = sct_script_is(s->x->project, sct_piece_script(s->x, piece), s->field->script);
+    return holds_value(s, fields, has_id ? sct_node_find(fields, s->field->field) : NULL);
+}
+
 /* Bytes that are spread over overrides are whole only once those are applied. */
-static bool refers(sct_project *project, const sct_selected *item, const sct_id_field *field, sct_str value) {
-    sct_arena *scratch = sct_arena_child(project->workspace->arena);
-    sct_expansion *x;
-    bool found = false, in_text = sct_str_find(item->doc->text, value) != SCT_NO_INDEX;
-    if ((in_text || sct_is_uuid(value)) && sct_expand(&x, scratch, project, item->file, NULL) == SCT_OK) {
+static bool refers(search s, const sct_selected *item) {
+    sct_arena *scratch = sct_arena_child(item->project->workspace->arena);
+    bool found = false, in_text = sct_str_find(item->doc->text, s.value) != SCT_NO_INDEX;
+    if ((in_text || sct_is_uuid(s.value)) &&
+        sct_expand(&s.x, scratch, item->project, item->file, NULL) == SCT_OK) {
         SCT_EACH (const sct_object, object, item->doc->objects) {
-            sct_piece *piece = in_text && object->role != SCT_ROLE_ENTITY
-                                   ? sct_expansion_find(x, x->scene, object->key)
-                                   : NULL;
-            found |= piece && !piece->actor && holds_value(scratch, sct_piece_fields(x, piece), value);
+            sct_piece *piece = in_text ? sct_expansion_find(s.x, s.x->scene, object->key) : NULL;
+            found = found || (piece && piece_refers(&s, piece));
         }
-        SCT_EACH (sct_actor *const, actor, x->actors)
-            for (sct_piece *piece = (*actor)->components; piece && !found; piece = piece->next)
-                found = (in_text || piece->overrides) &&
-                        holds_value(scratch, sct_piece_fields(x, piece), value) &&
-                        !sct_script_is(project, sct_piece_script(x, piece), field->script);
+        SCT_EACH (sct_actor *const, actor, s.x->actors)
+            for (sct_piece *piece = (*actor)->components; piece; piece = piece->next)
+                found = found || (piece->overrides && piece_refers(&s, piece));
     }
     sct_arena_free(scratch);
     return found;
@@ -54,7 +63,7 @@ sct_files sct_save_id_referrers(sct_project *project, const sct_id_field *field,
     if (value.len < SHORTEST_TELLING || sct_select_whole_project(&all, project, NULL) != SCT_OK) return found;
     SCT_EACH (const sct_selected, item, all.items)
         if (item->project == project && item->doc->kind != SCT_DOC_SIDECAR &&
-            refers(project, item, field, value))
+            refers((search){ NULL, field, value }, item))
             SCT_PUSH(project->workspace->arena, found, item->file);
     return found;
 }

@@ -137,6 +137,16 @@ END
     has s.tscn 'script = ExtResource( 1 )'
 }
 
+test_a_resource_goes_with_the_nearest_definition_above_it() {
+    printf '[gd_resource type="Theme" format=3]\n' >t.tres
+    for name in a b; do
+        printf '\n[sub_resource type="Curve" id="x"]\n\n[sub_resource type="Box" id="%s"]\nof = SubResource("x")\n' $name
+    done >>t.tres
+    printf '\n[resource]\n' >>t.tres
+    expect 0 scenetool fix --format json
+    is "$(sed -n 's/^of = SubResource("\(.*\)")/\1/p' t.tres | xargs)" "x $(json '.repairs[0].new')"
+}
+
 test_what_vanished_from_a_source_is_found_unless_its_id_finds_it() {
     project godot
     sed -i 's/name="Shape"/name="Hull"/' coin.tscn

@@ -131,6 +131,14 @@ test_a_link_that_one_end_left_out_is_restored() {
     same Assets "$TESTDATA/instances/unity/Assets"
 }
 
+test_a_link_with_two_answers_is_named_and_left() {
+    project unity
+    sed -i 's/^  m_Father: {fileID: 1001}/  m_Father: {fileID: 0}/' Assets/Coin.prefab
+    expect 0 scenetool fix
+    has "$ERR" "that is left to mend by hand [hierarchy]"
+    has "$OUT" "0 repairs"
+}
+
 test_a_lost_meta_comes_back_from_history_with_its_settings() {
     project unity
     echo "userData: kept" >>Assets/Statue.obj.meta && cp Assets/Statue.obj.meta "$HOME"

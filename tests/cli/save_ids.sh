@@ -88,6 +88,17 @@ test_a_stable_id_that_changed_is_reported_with_its_referrers_and_restored() {
     is "$(git status --porcelain)" ""
 }
 
+test_an_instance_from_before_2018_3_is_expanded_and_overridden() {
+    project unity && rm Assets/Level.unity*
+    sed -i 's/^  id: $/  id: old/' Assets/Coin.prefab
+    printf -- '--- !u!1001 &100100000\nPrefab:\n  m_RootGameObject: {fileID: 1000}\n  m_IsPrefabParent: 1\n' >>Assets/Coin.prefab
+    coins 1 2 | sed 's/^PrefabInstance:/Prefab:/; s/m_SourcePrefab\(.*\)3}/m_ParentPrefab\12}\n  m_IsPrefabParent: 0/' >Assets/Old.unity
+    new_meta Assets/Old.unity
+    expect 0 scenetool fix --id-field Coin:id
+    has Assets/Old.unity "- target: {fileID: 1002, guid: $(guid Assets/Coin.prefab), type: 2}"
+    healthy --id-field Coin:id
+}
+
 test_a_likely_field_is_suggested_and_a_slip_is_not_written() {
     project unity
     sed -i 's/^  id: $/  saveKey: coin/' Assets/Coin.prefab

@@ -106,6 +106,21 @@ test_committing_a_named_path_leaves_the_real_index_in_step() {
     healthy
 }
 
+test_a_scene_in_lfs_is_fixed_through_its_pointer() {
+    project unity && git init -q
+    cat >.git/clean <<'END'
+cat >.git/content && oid=$(sha256sum <.git/content | cut -c 1-64)
+folder=.git/lfs/objects/$(echo $oid | cut -c 1-2)/$(echo $oid | cut -c 3-4)
+mkdir -p $folder && cp .git/content $folder/$oid
+printf 'version https://git-lfs.github.com/spec/v1\noid sha256:%s\nsize %s\n' $oid $(wc -c <.git/content)
+END
+    git config filter.lfs.clean 'sh .git/clean' && echo '*.unity filter=lfs' >.gitattributes && commit
+    paste_door && git add -A
+    expect 0 scenetool fix --staged
+    has <(git show :Assets/Level.unity) "oid sha256:$(sha256sum <Assets/Level.unity | cut -c 1-64)"
+    healthy --staged
+}
+
 test_another_index_file_is_respected() {
     project godot && commit
     cp .git/index "$HOME/index" && cp gold.tscn a.tscn

@@ -74,7 +74,7 @@ copy_and_fix() {
     PICKED=()
     pick 5 "$top" \( -name '*.unity' -o -name '*.prefab' -o -name '*.tscn' \) -not -path '*_0copy*' -not -name '0_*'
     mapfile -t PICKED < <(printf '%s\n' "${PICKED[@]}" | sort -u)
-    for file in "${PICKED[@]}"; do "$BUILD/tests/corpus/paste" "$file" $RANDOM; done
+    for file in "${PICKED[@]}"; do "$BUILD/tests/corpus/paste" "$file" "$RANDOM"; done
     git add -A
     scenetool fix --seed 1 >"$OUT" 2>"$ERR" || is "$(sed -n "/conflict-markers/d; /: error: /p" "$ERR")" ""
     lacks "$OUT" "0 repairs in 0"

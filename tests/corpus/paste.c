@@ -3,6 +3,7 @@
 #include "support/support.h"
 
 #include "base/file.h"
+#include "godot/godot.h"
 #include "scene/hierarchy.h"
 #include "text/lines.h"
 #include "text/splice.h"
@@ -14,6 +15,13 @@ static bool lies_under(const sct_hierarchy *hierarchy, uint32_t entity, uint32_t
     return entity == top;
 }
 
+/* A section that only overrides is no object that could be copied. */
+static bool is_override(sct_doc *doc, uint32_t entity) {
+    const sct_object *object = &doc->objects.items[doc->hierarchy->entities.items[entity].object];
+    return doc->format == &sct_format_godot && !(object->flags & SCT_OBJECT_INSTANCE) &&
+           !sct_godot_attribute(sct_doc_body(doc, object), "type");
+}
+
 int main(int argc, char **argv) {
     if (argc != 3) return 2;
     sct_arena *arena = test_arena();
@@ -22,6 +30,7 @@ int main(int argc, char **argv) {
     if (!sct_doc_survey(doc) || sct_doc_hierarchy(doc)->entities.count < 2) return 0;
     const sct_hierarchy *hierarchy = doc->hierarchy;
     uint32_t top = hierarchy->walk[1 + test_random(&seed, hierarchy->entities.count - 1)], end = 0;
+    if (is_override(doc, top)) return 0;
     sct_buf pasted = { .arena = arena };
     for (size_t i = 0; i < doc->objects.count; i++) {
         if (!lies_under(hierarchy, hierarchy->entity_of[i], top)) continue;

@@ -6,11 +6,11 @@ project() {
     cp -r "$TESTDATA/instances/$1/." .
 }
 
-# commit [MESSAGE]: commits everything, in a new repository if need be.
+# Commits everything, in a new repository if need be.
 commit() {
     [ -e .git ] || git init -q -b main
     git add -A
-    git commit -q --allow-empty -m "${1:-work}"
+    git commit -q --allow-empty -m work
 }
 
 guid() {
@@ -65,6 +65,7 @@ found() {
 }
 
 # healthy [ARGUMENT...]: nothing to warn of, and nothing to fix.
+# shellcheck disable=SC2120
 healthy() {
     expect 0 scenetool check --strict "$@"
     expect 0 scenetool fix "$@"
