@@ -4,6 +4,10 @@
 
 #include <inttypes.h>
 
+static const sct_listed *latest(const sct_pack_change *change) {
+    return change->after ? change->after : change->before;
+}
+
 static const char *verb(const sct_pack_change *change) {
     if (!change->before || !change->after) return change->after ? "added" : "removed";
     return change->changed & SCT_PACK_CHANGED_PATH && !(change->changed & SCT_PACK_CHANGED_CONTENT)
@@ -12,7 +16,7 @@ static const char *verb(const sct_pack_change *change) {
 }
 
 static void print_json_change(const sct_pack *pack, const sct_pack_change *change) {
-    const sct_listed *row = change->after ? change->after : change->before;
+    const sct_listed *row = latest(change);
     print_json_field(stdout, "", "change", verb(change));
     print_json_field(stdout, ", ", "id", sct_pack_spell_id(pack, row->entry.id).text);
     print_json_field(stdout, ", ", "path", row->path);
@@ -23,8 +27,8 @@ static void print_json_change(const sct_pack *pack, const sct_pack_change *chang
 }
 
 static void print_change(const sct_pack *pack, const sct_pack_change *change) {
-    const sct_listed *before = change->before, *row = change->after ? change->after : before;
-    set_colour(stdout, !before ? GREEN : !change->after ? RED : YELLOW);
+    const sct_listed *before = change->before, *row = latest(change);
+    set_colour(stdout, row == before ? RED : before ? YELLOW : GREEN);
     printf("%-8s", verb(change));
     set_colour(stdout, PLAIN);
     if (before && change->changed & SCT_PACK_CHANGED_PATH) {

@@ -13,8 +13,9 @@
 
 static bool is_asset(const sct_project *project, sct_str path) {
     (void)project;
-    /* The presets of an export may hold the passwords of signing keys. */
-    return !sct_str_starts(sct_path_name(path), ".") && !sct_str_is(path, "export_presets.cfg");
+    /* An export is no asset, and its presets may hold the passwords of signing keys. */
+    return !sct_str_starts(sct_path_name(path), ".") && !sct_str_is(path, "export_presets.cfg") &&
+           !sct_path_has_extension(path, "pck");
 }
 
 static const char *why_root(const sct_project *project, const sct_member *member) {
@@ -132,10 +133,19 @@ static sct_str respell(sct_project *project, const sct_use *use, sct_str old, sc
                           sct_str_ends(old, "/") ? "/" : "");
 }
 
-/* An .import file also holds the source's name inside those of its products. */
-static bool lists_paths(const sct_project *project, const sct_member *member) {
-    (void)project;
-    return member->owner && sct_path_has_extension(member->path, "import");
+/* An .import file keeps its settings. It loses its source, and its products, whose names hold the source's.
+ */
+static void strip(sct_edits *edits, sct_str text, const sct_use *use, sct_str id) {
+    if (!sct_str_starts(sct_str_from(text, sct_line_start(text, use->offset)), "source_file=")) {
+        sct_edit_replace(edits, use->path_span, id);
+        return;
+    }
+    for (uint32_t at = 0; at < text.len; at = sct_line_after(text, at)) {
+        sct_str line = sct_span_text(text, (sct_span){ at, sct_line_end(text, at) }),
+                key = sct_str_cut(&line, '=');
+        if (sct_str_among(sct_str_cut(&key, '.'), "path source_file dest_files files"))
+            sct_edit_replace(edits, (sct_span){ at, sct_line_after(text, at) }, SCT_STR(""));
+    }
 }
 
 static sct_str settings_path(sct_arena *arena, sct_str extension, sct_str head) {
@@ -145,6 +155,7 @@ static sct_str settings_path(sct_arena *arena, sct_str extension, sct_str head) 
 
 const sct_asset_rules sct_godot_asset_rules = {
     .id_style = SCT_ID_BASE34,
+    .has_path_ids = true,
     .sidecars = "import uid",
     .classes = "gd",
     .is_asset = is_asset,
@@ -152,7 +163,7 @@ const sct_asset_rules sct_godot_asset_rules = {
     .scans = scans,
     .scan = scan,
     .respell = respell,
-    .lists_paths = lists_paths,
+    .strip = strip,
     .settings_path = settings_path,
     .package = &sct_godot_package_rules,
 };

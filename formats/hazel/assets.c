@@ -100,6 +100,7 @@ static bool lists_paths(const sct_project *project, const sct_member *member) {
 
 const sct_asset_rules sct_hazel_asset_rules = {
     .id_style = SCT_ID_DECIMAL,
+    .has_path_ids = true,
     .sidecars = "",
     .is_asset = is_asset,
     .why_root = why_root,

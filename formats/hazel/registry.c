@@ -131,7 +131,7 @@ static entry_style find_style(const registrar *r) {
             doc->objects.items[i].role == SCT_ROLE_ASSET ? sct_doc_body(doc, &doc->objects.items[i]) : NULL;
         const sct_node *handle = sct_node_get_any(entry, SCT_HAZEL_HANDLE_KEYS),
                        *path = sct_node_get_any(entry, SCT_HAZEL_PATH_KEYS);
-        if (handle && path)
+        if (entry && handle && path)
             return (entry_style){ handle->key, path->key, sct_column_of(doc->text, entry->entry), is_big,
                                   sct_str_has(doc->text, TYPE_PREFIX) };
     }
@@ -208,7 +208,7 @@ static sct_status write_registry(registrar *r, sct_error *err) {
                         "the registry that it names is outside the project");
     if (r->registry) change.before = r->registry->text;
     SCT_SORT(r->wanted, compare_ids);
-    if (last_entry(r->registry) && !r->registry->irregular) {
+    if (r->registry && last_entry(r->registry) && !r->registry->irregular) {
         change.after = insert_entries(r, &style);
     } else if (r->registry && (last_entry(r->registry) || sct_str_has(change.before, "#") ||
                                r->registry->objects.count > 1)) {

@@ -131,14 +131,20 @@ static void check_member(checker *c, const sct_member *member) {
     SCT_EACH (const sct_use, use, member->uses) check_use(c, member, use);
 }
 
+/* What may have been a root, had it been possible to look. */
+static void tell_unseen(const sct_graph *graph, const sct_member *member) {
+    const char *why = member->leaves && member->file->is_link ? "it is a link to outside the project"
+                                                              : member->file->failure;
+    if (why && !member->reached && graph->rules->is_asset(graph->project, member->path))
+        sct_log_note(graph->project->workspace->log, SCT_WARNING, sct_graph_show(graph, member),
+                     "left out: %s", why);
+}
+
 sct_status sct_reach_check(size_t *elsewhere, const sct_reach *reach, bool allow_missing, sct_error *err) {
     sct_graph *graph = reach->graph;
     checker c = { graph, allow_missing, .elsewhere.arena = graph->arena };
     SCT_EACH (sct_member *const, member, reach->members) check_member(&c, *member);
-    SCT_EACH (sct_member *const, member, graph->members)
-        if ((*member)->file->failure && !(*member)->reached)
-            sct_log_note(graph->project->workspace->log, SCT_WARNING, sct_graph_show(graph, *member),
-                         "%s, so nothing in it is packed", (*member)->file->failure);
+    SCT_EACH (sct_member *const, member, graph->members) tell_unseen(graph, *member);
     *elsewhere = c.elsewhere.count;
     if (c.errors == 0) return SCT_OK;
     sct_error_set(err, NULL, "nothing was packed, because of %zu error%s in the project", c.errors,

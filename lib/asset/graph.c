@@ -136,7 +136,7 @@ static sct_status claim_recorded(sct_graph *graph, sct_error *err) {
     return SCT_OK;
 }
 
-static sct_status graph_of(sct_graph **out, sct_project *project, unsigned threads, sct_error *err) {
+sct_status sct_graph_of(sct_graph **out, sct_project *project, unsigned threads, sct_error *err) {
     sct_arena *arena = project->workspace->arena;
     sct_graph *graph = *out = SCT_NEW(arena, sct_graph);
     *graph = (sct_graph){ arena,
@@ -162,7 +162,7 @@ sct_status sct_graph_open(sct_graph **out, sct_arena *arena, const char *path, u
     sct_project *project;
     SCT_TRY(sct_workspace_open(&workspace, arena, &sct_disk, log, err));
     SCT_TRY(sct_select_project(&project, workspace, path ? path : ".", err));
-    return graph_of(out, project, threads, err);
+    return sct_graph_of(out, project, threads, err);
 }
 
 /* A texture does not say whose it is, so the scenes are looked for from where the project's root would be. */
@@ -178,7 +178,7 @@ sct_status sct_graph_around(sct_graph **out, sct_arena *arena, const char *path,
         const sct_file *root = sct_project_of(workspace, file, sct_formats[0])->root;
         status = sct_select_project(&project, workspace, sct_workspace_show(arena, workspace, root), err);
     }
-    return status == SCT_OK ? graph_of(out, project, 0, err) : status;
+    return status == SCT_OK ? sct_graph_of(out, project, 0, err) : status;
 }
 
 sct_member *sct_graph_member(sct_graph *graph, sct_file *file) {

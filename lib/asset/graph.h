@@ -50,13 +50,15 @@ struct sct_member {
 
     /* From sct_graph_scan: */
     bool scanned;
-    bool is_pack; /* the output of an earlier build */
+    bool is_pack; /* an output of an earlier build, or an entry of its cache */
     sct_asset_type type;
     sct_uses uses;
     sct_str class_name;
-    sct_digest memo_key;    /* zero if it has none */
-    sct_digest text_digest; /* of the text that the spans of the uses are in */
-    sct_finding fault;      /* why it cannot be read; its message is NULL if it can */
+    sct_digest memo_key; /* zero if it has none */
+    bool read_whole;     /* then these three are those of the text that the spans of the uses are in */
+    sct_digest text_digest;
+    uint64_t text_hash, text_size;
+    sct_finding fault; /* why it cannot be read; its message is NULL if it can */
 
     /* From sct_reach: */
     bool reached, is_start;
@@ -82,6 +84,7 @@ typedef struct sct_graph {
 /* The graph of the project that `path` lies in or holds. `threads` 0 is one a core. */
 sct_status sct_graph_open(sct_graph **out, sct_arena *arena, const char *path, unsigned threads,
                           const sct_log *log, sct_error *err);
+sct_status sct_graph_of(sct_graph **out, sct_project *project, unsigned threads, sct_error *err);
 
 /* The same, where `path` may be an asset of a project that has no project file. */
 sct_status sct_graph_around(sct_graph **out, sct_arena *arena, const char *path, const sct_log *log,

@@ -116,13 +116,8 @@ static bool has_start(const sct_reach *reach) {
 static void take_assets(sct_reach *reach, bool scenes, const char *why) {
     sct_graph *graph = reach->graph;
     sct_members assets = { 0 };
-    SCT_EACH (sct_member *const, member, graph->members) {
-        if (!is_asset(reach, *member)) continue;
-        if (!is_excluded(reach, *member)) SCT_PUSH(graph->arena, assets, *member);
-        if ((*member)->leaves && !scenes)
-            sct_log_note(graph->project->workspace->log, SCT_WARNING, sct_graph_show(graph, *member),
-                         "left out: it is a link to outside the project");
-    }
+    SCT_EACH (sct_member *const, member, graph->members)
+        if (is_asset(reach, *member) && !is_excluded(reach, *member)) SCT_PUSH(graph->arena, assets, *member);
     sct_graph_scan(graph, assets);
     size_t first = reach->members.count;
     SCT_EACH (sct_member *const, member, assets)

@@ -20,6 +20,7 @@ typedef struct sct_scan {
 
 typedef struct sct_asset_rules {
     sct_id_style id_style;
+    bool has_path_ids;    /* an asset may lack an ID of the engine's own, and be none the worse */
     const char *sidecars; /* extensions that are added to an asset's name */
     const char *classes;  /* extensions of scripts that may declare a class; or NULL */
 

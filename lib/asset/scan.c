@@ -9,7 +9,7 @@
 #include "scene/format.h"
 
 /* Enough to tell a file's kind from. */
-enum { HEAD_BYTES = 16 << 10, PLAIN_HEAD_BYTES = 1 << 10 };
+enum { HEAD_BYTES = 16 << 10 };
 
 typedef struct wave {
     const sct_graph *graph;
@@ -85,18 +85,25 @@ static void scan_doc(sct_scan *scan, sct_member *member, sct_arena *keep) {
     }
 }
 
-static sct_status read_start(sct_scan *scan, size_t most, sct_error *err) {
-    return sct_workspace_read(&scan->text, scan->arena, scan->graph->project->workspace, scan->member->file,
-                              most, err);
+/* The hashes of a file that was read to its end spare a build from opening it once more. */
+static sct_status read_start(sct_scan *scan, sct_member *member, size_t most, sct_error *err) {
+    SCT_TRY(sct_workspace_read(&scan->text, scan->arena, scan->graph->project->workspace, member->file, most,
+                               err));
+    member->read_whole = scan->text.len < most;
+    if (!member->read_whole) return SCT_OK;
+    member->text_digest = sct_digest_of(scan->text.ptr, scan->text.len);
+    member->text_hash = sct_hash(scan->text, 0);
+    member->text_size = scan->text.len;
+    return SCT_OK;
 }
 
 static sct_status scan_file(bool *recalled, sct_scan *scan, sct_member *member, sct_arena *keep,
                             sct_error *err) {
     const sct_format *format = scan->graph->project->format;
     bool plain = sct_is_plainly_no_document(member->path);
-    size_t head = plain ? PLAIN_HEAD_BYTES : HEAD_BYTES;
-    SCT_TRY(read_start(scan, head, err));
-    member->is_pack = sct_str_starts(scan->text, SCT_PACK_MAGIC);
+    SCT_TRY(read_start(scan, member, HEAD_BYTES, err));
+    member->is_pack =
+        sct_str_starts(scan->text, SCT_PACK_MAGIC) || sct_str_starts(scan->text, SCT_BLOB_MAGIC);
     if (sct_is_lfs_pointer(scan->text)) {
         set_fault(member, keep,
                   (sct_finding){ SCT_ERROR, .rule = sct_rule_id(SCT_RULE_LFS_POINTER),
@@ -110,8 +117,7 @@ static sct_status scan_file(bool *recalled, sct_scan *scan, sct_member *member, 
     bool is_interchange = sct_is_interchange_file(member->path);
     if (!is_doc && !is_interchange && !(format->assets->scans && format->assets->scans(member, scan->text)))
         return SCT_OK;
-    if (scan->text.len >= head) SCT_TRY(read_start(scan, SIZE_MAX, err));
-    member->text_digest = sct_digest_of(scan->text.ptr, scan->text.len);
+    if (!member->read_whole) SCT_TRY(read_start(scan, member, SIZE_MAX, err));
     *recalled = is_doc && sct_memo_recall(member, keep, scan);
     if (*recalled) return SCT_OK;
     if (is_doc)

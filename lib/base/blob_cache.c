@@ -9,7 +9,6 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#define MAGIC "SCTBLK1\n"
 #define SUFFIX ".block"
 #define SPARE_BYTES ((uint64_t)2 << 30)
 
@@ -29,7 +28,7 @@ static const char *entry_path(sct_arena *arena, const sct_blob_cache *cache, sct
 }
 
 static void make_header(char *header, sct_digest key, sct_str block) {
-    memcpy(header, MAGIC, KEY); /* NOLINT(bugprone-not-null-terminated-result) */
+    memcpy(header, SCT_BLOB_MAGIC, KEY); /* NOLINT(bugprone-not-null-terminated-result) */
     sct_store_le(header + KEY, 8, key.low);
     sct_store_le(header + KEY + 8, 8, key.high);
     sct_store_le(header + SUM, 8, sct_hash(block, 0));

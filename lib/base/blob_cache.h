@@ -20,6 +20,7 @@ static inline bool sct_digest_eq(sct_digest a, sct_digest b) {
 
 /* An entry is a header and then its bytes, so that it is read and written in one piece. */
 enum { SCT_BLOB_HEADER_BYTES = 32 };
+#define SCT_BLOB_MAGIC "SCTBLK1\n"
 
 typedef struct sct_blob_cache {
     const char *folder;   /* NULL for no cache */

@@ -1,6 +1,7 @@
 /* The `ids` job. */
 #include <scenetool/check.h>
 
+#include "asset/rules.h"
 #include "check/checker.h"
 #include "check/finding.h"
 #include "project/selection.h"
@@ -77,6 +78,30 @@ static void list_assets_without_id(sct_ids *ids, sct_project *project, const sct
     }
 }
 
+/* The IDs that packs use where the engine gives none. */
+static sct_status list_path_ids(sct_ids *ids, sct_project *project, const sct_selection *selection,
+                                size_t first_row, sct_error *err) {
+    if (!project->format->assets->has_path_ids) return SCT_OK;
+    sct_graph *graph;
+    sct_map listed = { .arena = ids->arena };
+    SCT_TRY(sct_graph_of(&graph, project, 0, err));
+    for (size_t i = first_row; i < ids->rows.count; i++)
+        sct_map_add(&listed, sct_str_of(ids->rows.items[i].name), 0);
+    SCT_EACH (sct_member *const, entry, graph->members) {
+        const sct_member *member = *entry;
+        bool is_setting = member->file == project->project_file || member->file == project->registry;
+        if (is_setting || member->declared || member->owner || member->file->is_folder ||
+            sct_map_has(&listed, member->path) || !graph->rules->is_asset(project, member->path) ||
+            !sct_selection_covers(selection, member->file))
+            continue;
+        const char *id = sct_str_copy(ids->arena, sct_str_of(sct_graph_spell(graph, member->id).text)).ptr;
+        SCT_PUSH(ids->arena, ids->rows,
+                 (sct_id_row){ id, member->path.ptr, sct_graph_show(graph, member), 1,
+                               member->twin ? SCT_ID_DUPLICATE : SCT_ID_OK });
+    }
+    return SCT_OK;
+}
+
 static sct_status list(sct_arena *arena, void *context, sct_error *err) {
     const listing *call = context;
     sct_workspace *workspace;
@@ -93,8 +118,10 @@ static sct_status list(sct_arena *arena, void *context, sct_error *err) {
         ids->unread += item->doc->fault.severity == SCT_ERROR;
     }
     for (size_t i = 0; assets && i < selection.projects.count; i++) {
+        size_t first_row = ids->rows.count;
         list_assets(ids, selection.projects.items[i], &selection);
         list_assets_without_id(ids, selection.projects.items[i], &selection);
+        SCT_TRY(list_path_ids(ids, selection.projects.items[i], &selection, first_row, err));
     }
     *call->out = ids;
     return SCT_OK;

@@ -105,6 +105,13 @@ static sct_status strip(sct_item *item, const sct_graph *graph, sct_error *err) 
     return SCT_OK;
 }
 
+static void borrow_digests(sct_item *item, sct_member *member) {
+    if (!member->read_whole || sct_chunk_count(member->text_size) > 1) return;
+    item->size = member->text_size;
+    item->hash = member->text_hash;
+    item->chunks = &member->text_digest;
+}
+
 sct_status sct_cargo_gather(sct_items *out, const sct_reach *reach, bool strip_paths, sct_error *err) {
     const sct_graph *graph = reach->graph;
     *out = (sct_items){ 0 };
@@ -120,6 +127,7 @@ sct_status sct_cargo_gather(sct_items *out, const sct_reach *reach, bool strip_p
                           .source = member->file->path.ptr };
         link_item(&item, graph, strip_paths);
         if (strip_paths) SCT_TRY(strip(&item, graph, err));
+        if (!item.bytes.ptr) borrow_digests(&item, *entry);
         SCT_PUSH(graph->arena, *out, item);
     }
     sct_items_sort(*out);

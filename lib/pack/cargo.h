@@ -26,7 +26,7 @@ typedef struct sct_item {
     sct_str bytes;
     const char *source;
 
-    /* From sct_items_digest: */
+    /* From sct_items_digest, which passes over an item that has them: */
     uint64_t size, hash;
     sct_digest *chunks; /* one for each SCT_PACK_MOST_BLOCK_BYTES, begun or whole */
 } sct_item;

@@ -43,6 +43,7 @@ static sct_status digest_chunk(sct_item *item, size_t chunk, XXH3_state_t *whole
 
 static sct_status digest_task(sct_arena *arena, void *context, size_t index, sct_error *err) {
     sct_item *item = (sct_item *)context + index;
+    if (item->chunks) return SCT_OK;
     sct_arena *scratch = sct_arena_child(arena);
     sct_os_file *file = NULL;
     if (!item->bytes.ptr) SCT_TRY(sct_os_open(&file, scratch, item->source, err));

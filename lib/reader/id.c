@@ -54,7 +54,7 @@ static bool parse_number(sct_asset_id *out, sct_str text, const char *digits) {
     uint64_t base = strlen(digits);
     *out = (sct_asset_id){ 0 };
     for (size_t i = 0; i < text.len; i++) {
-        const char *digit = memchr(digits, text.ptr[i], base);
+        const char *digit = text.ptr[i] ? strchr(digits, text.ptr[i]) : NULL;
         if (!digit || out->low > (UINT64_MAX - (uint64_t)(digit - digits)) / base) return false;
         out->low = out->low * base + (uint64_t)(digit - digits);
     }

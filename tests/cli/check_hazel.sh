@@ -126,7 +126,7 @@ test_registry_faults() {
     { scene && entity 1 A && sprite TextureHandle 99; } >Assets/Scenes/s.hazel
     finds 1 'error duplicate-asset-id 5' 'warning missing-asset 8' 'warning registry 11' 'error missing-asset 12'
     expect 1 scenetool ids --assets --format json
-    is "$(json '[.ids[].status]')" '["duplicate","duplicate","ok","ok"]'
+    is "$(json '[.ids[].status]')" '["duplicate","duplicate","ok","ok","ok"]'
 }
 
 test_levels_filter_messages_but_not_the_exit_status() {

@@ -43,6 +43,31 @@ test_ids_are_the_engines_own() {
     scenetool cat g.pack uid://bcode | cmp - "$TESTDATA/pack/godot4/main.gd"
 }
 
+test_ids_lists_the_ids_that_come_from_paths() {
+    expect 0 scenetool ids --assets "$TESTDATA/pack/hazel" --format json
+    is "$(json '[.ids[] | [.id, .name]]')" "$(scenetool ls --format json "$TESTDATA/pack/version1.pack" | jq -c '[.assets[:-1][] | [.id, .path]]')"
+}
+
+test_a_terminal_gets_a_progress_bar() {
+    game hazel
+    seq 4000000 >game/Assets/large.txt
+    expect 0 script -qec "scenetool pack game --all --level 0 -j 1 -o game.pack" /dev/null
+    has "$OUT" "#  "
+    expect 0 scenetool pack game --all --level 0 -j 1 -o game.pack
+    lacks "$ERR" "#"
+}
+
+test_a_full_disk_leaves_the_old_pack_and_no_draft() {
+    game hazel
+    mkdir out
+    expect 0 scenetool pack game --all --split -o out/game.pack
+    cp -r out before
+    echo >>game/Game.hproj
+    head -c 99999 /dev/urandom >game/Assets/Textures/Door.png
+    (ulimit -f 50 && expect 2 scenetool pack game --all --split -o out/game.pack)
+    same before out
+}
+
 test_the_bytes_do_not_depend_on_the_folder_clock_locale_threads_or_cache() {
     game unity
     seq 900000 >game/Assets/Resources/large.txt
@@ -60,7 +85,7 @@ test_an_earlier_pack_in_the_project_is_no_asset() {
     game godot3
     cd game
     expect 0 scenetool pack --all -o one.pack --cache cache --depfile pack.d
-    expect 0 scenetool pack --all -o two.pack --cache cache --depfile pack.d
+    expect 0 scenetool pack --all -o two.pack --no-cache --depfile pack.d
     cmp one.pack two.pack
     expect 2 scenetool pack -o main.tscn
     has "$ERR" "one of the project's assets"

@@ -107,6 +107,7 @@ test_nothing_from_outside_the_project_is_packed() {
         expect 1 scenetool pack game --root a.tscn -o game.pack
         expect 0 scenetool pack game --all --include '*' --allow-missing --level 0 -o game.pack
         lacks game.pack private
+        has "$ERR" "game/up: warning: left out: it is a link to outside the project"
     done
     expect 2 scenetool pack game --root secret.tres -o game.pack
     expect 2 scenetool pack game --root link.tres -o game.pack

@@ -76,4 +76,20 @@ test_hazels_own_sample_ships_its_texture_by_id() {
     scenetool cat all.pack "$texture" | cmp - "$hazel/Hazelnut/SandboxProject/Assets/Textures/Checkerboard.png"
 }
 
+test_a_pack_without_paths_draws_as_its_project_does() {
+    while read -r project scene; do
+        project=$CORPUS/projects/$project
+        expect 0 scenetool pack "$project" --include "$scene" --level 1 -o named.pack
+        expect 0 scenetool pack "$project" --include "$scene" --level 1 --strip-paths -o bare.pack
+        expect 0 scenetool render "$project/$scene" --size 160x90 -o disk.png
+        expect 0 scenetool render bare.pack --scene "$(id_of "$scene" named.pack)" --size 160x90 -o pack.png
+        cmp disk.png pack.png
+    done <<'SCENES'
+hazel/TheCherno+Hazel/Hazelnut/SandboxProject Assets/Scenes/Example.hazel
+unity/Walkator+Kailius Assets/Scenes/Scene_1.unity
+godot/godotengine+godot-demo-projects@3.2/2d/platformer src/Level/Level.tscn
+godot/KenneyNL+Starter-Kit-3D-Platformer scenes/main.tscn
+SCENES
+}
+
 run_suite

@@ -28,7 +28,8 @@ sct_thing sct_godot_project_resource(sct_godot_scene *s, const char *keys) {
     sct_str named = sct_node_text(sct_godot_setting(s->settings, keys));
     sct_ref ref = { .kind = SCT_REF_ASSET, .asset = sct_godot_uid(s->stage.arena, named) };
     if (!ref.asset.len) ref.path = named;
-    sct_file *file = named.len ? sct_project_resolve(s->list->project, s->list->file, &ref).file : NULL;
+    sct_project *project = s->list->project;
+    sct_file *file = named.len ? sct_project_resolve(project, project->project_file, &ref).file : NULL;
     return file ? main_resource(s, file) : (sct_thing){ 0 };
 }
 
