@@ -28,8 +28,10 @@ static const char *own_file(void) {
 #ifdef __linux__
     /* For the program itself dladdr gives argv[0], which may be a bare name that was found on the PATH. */
     Dl_info program;
-    const void *header = (const void *)getauxval(AT_PHDR); /* NOLINT(performance-no-int-to-ptr) */
-    if (dladdr(header, &program) && program.dli_fbase == own.dli_fbase) return "/proc/self/exe";
+    const void *header = (const void *)getauxval(AT_PHDR);    /* NOLINT(performance-no-int-to-ptr) */
+    const char *started = (const char *)getauxval(AT_EXECFN); /* NOLINT(performance-no-int-to-ptr) */
+    if (dladdr(header, &program) && program.dli_fbase == own.dli_fbase)
+        return sct_os_stat("/proc/self/exe").kind == SCT_REGULAR ? "/proc/self/exe" : started;
 #endif
     return own.dli_fname;
 }

@@ -18,8 +18,8 @@ typedef const void *sct_module_entry(const char *version);
         return strcmp(version, SCT_VERSION) == 0 ? &(table) : NULL;                                          \
     }
 
-/* The table of scenetool-NAME.so. With `folder` NULL it is looked for beside this code, then where `make
- * install` would put it from there, and then wherever the system looks. */
+/* The table of scenetool-NAME.so. With `folder` NULL it is looked for beside this code, then in scenetool/
+ * and ../lib/scenetool/ from there, and then wherever the system looks. */
 sct_status sct_module_load(const void **table, sct_arena *arena, const char *folder, const char *name,
                            sct_error *err);
 

@@ -222,6 +222,13 @@ test_the_parts_of_a_model_are_named_and_overridden() {
     is "$(cat "$OUT")" $'Plain/Body/Arm_L\tRoot/Plain/Body/Arm_L\tPlain\tRoot/Plain'
 }
 
+test_a_binary_scene_is_listed_and_leaves_2d_flat() {
+    printf 'RSRC\0' >hut.scn
+    { node Root Node2D '' && sprite Plain . 20 20 && echo '[node name="Hut" parent="." instance=ExtResource(2)]'; } | scene 3 hut.scn
+    boxes 'Root/Plain 10,10,20,20'
+    is "$(jq -r '.not_drawn[].what' legend.json)" 'hut.scn: the file is binary'
+}
+
 test_colliders_follow_the_camera() {
     {
         resource RectangleShape2D 1 'size = Vector2(41, 21)'

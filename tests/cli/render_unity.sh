@@ -145,6 +145,11 @@ test_tilemaps_of_each_layout() {
     boxes 'Square 30,15,20,10' 'Hexagon 150,60,20,10' 'Isometric 70,65,20,10' 'Raised 110,5,20,10'
 }
 
+test_higher_tiles_cover_lower_ones() {
+    { tilemap 10 High 3 0 0 0 2 && tilemap 20 Low 3 0 1 1 0; } | sed 's/^TilemapRenderer:/&\n  m_Mode: 1/' | scene
+    boxes 'High 90,25,20,10'
+}
+
 test_a_pixel_in_an_instance_names_the_part_and_the_instance() {
     mkdir Assets
     { header && object 10 Chest 0 0 0 0 && object 20 Lid 10 0 2 0 && sprite 1; } >Assets/Chest.prefab

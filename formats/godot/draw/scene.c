@@ -1,6 +1,8 @@
 /* What kind each node is, the viewport, and the order of the work. */
 #include "godot/draw/draw.h"
 
+#include "base/path.h"
+
 static const char *const renamed[][2] = {
     { "Sprite", "Sprite2D" },
     { "AnimatedSprite", "AnimatedSprite2D" },
@@ -55,7 +57,8 @@ static sct_godot_kind kind_of(const sct_godot_node *n) {
         }
     }
     /* A class of an extension, or a scene that cannot be read, is told by what is set in it. */
-    if (n->actor->instance->state == SCT_SOURCE_FOREIGN && !sct_node_get(n->thing.fields, "position"))
+    const sct_instance *source = n->actor->instance;
+    if (source->state == SCT_SOURCE_FOREIGN && !sct_path_has_extension(source->file->name, "scn res"))
         return SCT_GODOT_3D;
     return sct_node_get(n->thing.fields, "transform")  ? SCT_GODOT_3D
            : sct_node_get(n->thing.fields, "position") ? SCT_GODOT_2D
@@ -72,6 +75,10 @@ static void read_nodes(sct_godot_scene *s) {
                                .thing = sct_thing_of(s->stage.scene, actor->components) };
         n->thing.type = modern_type(s->stage.arena, n->thing.type);
         n->kind = kind_of(n);
+        if (n->kind != SCT_GODOT_3D && actor->instance->state == SCT_SOURCE_FOREIGN &&
+            actor->instance->root == actor)
+            sct_list_omit(s->list, actor->index, "%.*s: the file is binary",
+                          SCT_FMT(sct_project_path(s->list->project, actor->instance->file)));
     }
 }
 

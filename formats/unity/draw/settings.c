@@ -81,8 +81,21 @@ void sct_unity_read_layers(sct_unity_scene *s) {
         sct_node_get(project_settings(s, "ProjectSettings/TagManager.asset").fields, "m_SortingLayers");
 }
 
+/* A grid that takes z for height works only with the axis that Unity's manual gives for it, so a project that
+ * has saved none must set it from a script. */
+static sct_vec3 axis_for_grids(const sct_unity_scene *s) {
+    enum { Z_AS_Y = 3 };
+    for (const sct_unity_node *n = s->nodes; n < s->nodes + s->count; n++) {
+        const sct_node *grid = sct_unity_component(s, n, "Grid").fields;
+        if (n->active && SCT_INT_AT(grid, "m_CellLayout", 0) == Z_AS_Y)
+            return SCT_VEC3(0, 1, -SCT_VEC3_AT(grid, "m_CellSize", SCT_ONE).y / 2 - 0.01f);
+    }
+    return SCT_ZERO;
+}
+
 void sct_unity_read_sort_axis(sct_unity_scene *s, const sct_unity_node *camera) {
     enum { CUSTOM_AXIS = 3 };
+    s->sort_axis = axis_for_grids(s);
     sct_thing graphics = project_settings(s, "ProjectSettings/GraphicsSettings.asset");
     const sct_node *const sources[] = { graphics.fields, pipeline_renderer(s, graphics, camera).fields };
     for (size_t i = 0; i < SCT_COUNT(sources); i++)
