@@ -16,7 +16,8 @@ image() {
 
 # draw SCENE OPTION...: leaves shot.png, ids.png and legend.json, on which both back ends must agree.
 draw() {
-    expect 0 scenetool render "$@" --backend egl -o egl.png --legend egl.json
+    # Looking for leaks takes longer than drawing, so it is done once.
+    ASAN_OPTIONS+=:detect_leaks=0 expect 0 scenetool render "$@" --backend egl -o egl.png --legend egl.json
     expect 0 scenetool render "$@" --backend osmesa -o shot.png --pick-map ids.png --legend legend.json
     same egl.json legend.json
 }
