@@ -100,9 +100,10 @@ static int build(const invocation *call, const sct_pack_opts *opts) {
         return found_faults ? EXIT_FOUND : EXIT_FAILED;
     }
     fflush(stderr);
-    if (option_is(call, "format", "json"))
+    bool has_stdout = !option_is(call, "output", "/dev/stdout");
+    if (has_stdout && option_is(call, "format", "json"))
         print_as_json(built);
-    else if (call->log.min_severity < SCT_ERROR)
+    else if (has_stdout && call->log.min_severity < SCT_ERROR)
         print_as_text(built, call->log.min_severity);
     sct_built_free(built);
     return EXIT_FINE;

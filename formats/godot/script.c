@@ -60,33 +60,35 @@ static void add_computed(const lexer *l, sct_str at) {
         (sct_use){ .asset = place, .field = l->word, .offset = span.start, .flags = SCT_USE_COMPUTED });
 }
 
+/* Of a pattern such as `res://levels/%d.tscn`, the folder that it is sure to lie in. */
+static sct_str fixed_part(sct_str path, bool is_part) {
+    size_t fixed = 0;
+    while (fixed < path.len && path.ptr[fixed] != '%' && path.ptr[fixed] != '{') fixed++;
+    if (fixed == path.len && !(is_part && sct_path_extension(path).len == 0)) return path;
+    return sct_str_head(path, sct_str_find_last(sct_str_head(path, fixed), '/') + 1);
+}
+
+/* What is preloaded or extended counts from the script, and must be there. What is loaded counts from the
+ * root. */
 static void scan_string(const lexer *l, sct_str text) {
     sct_str after = sct_str_trim(l->rest);
-    bool is_part = after.len && strchr("+%.", after.ptr[0]), is_res = sct_str_starts(text, SCT_GODOT_RES);
-    bool at_parse = sct_str_among(l->word, l->in_call ? "preload" : "extends") && l->is_gdscript;
-    bool relative = at_parse && !sct_str_has(text, "://");
+    bool is_part = after.len && strchr("+%.", after.ptr[0]) && !sct_str_is(l->word, "extends");
+    bool at_parse = l->is_gdscript && sct_str_is(l->word, l->in_call ? "preload" : "extends");
+    bool is_named = (at_parse || is_loading(l)) && !is_part, has_scheme = sct_str_has(text, "://");
     if (is_loading(l) && is_part) add_computed(l, text);
-    sct_use use = { .field = is_loading(l) || at_parse ? l->word : SCT_STR("a string"),
-                    .offset = sct_scan_span(l->scan, text).start };
-    use.flags = at_parse && !(is_part && l->in_call) ? SCT_USE_NEEDED
-                : is_loading(l) && !is_part          ? 0
-                                                     : SCT_USE_GUESS;
-    if (sct_str_starts(text, "uid://")) {
-        use.asset = sct_godot_uid(l->scan->arena, text);
-        if (use.asset.len) sct_scan_add(l->scan, use);
-    } else if (is_res || relative) {
-        sct_str path = text;
-        if (sct_str_has(text, "%") || sct_str_has(text, "{") || (is_part && !sct_path_extension(text).len)) {
-            while (path.len &&
-                   (sct_str_has(path, "%") || sct_str_has(path, "{") || path.ptr[path.len - 1] != '/'))
-                path.len--;
-        }
-        if (sct_path_extension(path).len == 0) use.flags = SCT_USE_GUESS | SCT_USE_MENTION;
-        if (relative) use.flags |= SCT_USE_RELATIVE;
-        use.path = path;
-        use.path_span = sct_scan_span(l->scan, path);
-        if (path.len) sct_scan_add(l->scan, use);
+    sct_use use = { .field = is_named ? l->word : SCT_STR("a string"),
+                    .offset = sct_scan_span(l->scan, text).start,
+                    .flags = !is_named  ? SCT_USE_GUESS
+                             : at_parse ? SCT_USE_NEEDED
+                                        : 0 };
+    if (sct_str_starts(text, "uid://")) use.asset = sct_godot_uid(l->scan->arena, text);
+    if (sct_str_starts(text, SCT_GODOT_RES) || (is_named && !has_scheme)) {
+        use.path = is_named ? text : fixed_part(text, is_part);
+        use.path_span = sct_scan_span(l->scan, use.path);
+        if (sct_path_extension(use.path).len == 0) use.flags = SCT_USE_GUESS | SCT_USE_MENTION;
+        if (!has_scheme) use.flags |= at_parse ? SCT_USE_RELATIVE : SCT_USE_FROM_ROOT;
     }
+    if (sct_use_text(&use).len) sct_scan_add(l->scan, use);
 }
 
 static void scan_word(const lexer *l, sct_str word, bool after_dot) {

@@ -3,6 +3,8 @@
 #include "asset/recorded.h"
 #include "asset/rework.h"
 #include "base/path.h"
+#include "scene/format.h"
+#include "text/lines.h"
 
 typedef struct request {
     const char *const *sources;
@@ -194,16 +196,19 @@ static sct_status mend_member(const mover *m, const sct_member *user, sct_error 
     return sct_rework_edit(m->rework, user, text, &edits, err);
 }
 
-/* A file that cannot be read stands in the way only if a moved name is somewhere in it. */
+/* A file that cannot be read stands in the way if a moved name is somewhere in it, or if it is a document
+ * whose text is not here. Where assets go by ID alone, only the settings hold paths. */
 static void check_unread(const mover *m, const sct_member *member) {
+    const sct_asset_rules *rules = m->graph->rules;
+    if (member->owner || !(rules->has_path_ids || rules->why_root(m->graph->project, member))) return;
     sct_arena *scratch = sct_arena_child(m->graph->arena);
     sct_str text;
     bool may_name = sct_workspace_read(&text, scratch, m->graph->project->workspace, member->file, SIZE_MAX,
                                        NULL) != SCT_OK;
     for (size_t i = 0; !may_name && i < m->sources.count; i++)
         may_name = sct_str_find(text, m->sources.items[i]->file->name) != SCT_NO_INDEX;
-    bool is_opaque = member->fault.severity == SCT_WARNING || member->type == SCT_ASSET_SCENE;
-    if (may_name || is_opaque)
+    may_name = may_name || (sct_is_lfs_pointer(text) && sct_format_expected(member->path));
+    if (may_name || member->fault.severity == SCT_WARNING)
         sct_rework_leave(m->rework, may_name ? obstacle(m) : SCT_WARNING, member, NULL,
                          "it may name what is moved, and cannot be mended: %s", member->fault.message);
     sct_arena_free(scratch);
@@ -249,7 +254,7 @@ static sct_status plan(sct_rework *rework, const void *context, sct_error *err) 
                              "scripts may load it by its place, and they are not mended");
     SCT_EACH (sct_member *const, member, graph->members) {
         SCT_TRY(mend_member(&m, *member, err));
-        if ((*member)->fault.message && !(*member)->owner) check_unread(&m, *member);
+        if ((*member)->fault.message) check_unread(&m, *member);
     }
     if (rework->left)
         return sct_fail(

@@ -56,6 +56,7 @@ static void spread(sct_reach *reach, size_t first) {
             SCT_EACH (const sct_use, use, user->uses) {
                 sct_member *target = sct_use_needs(use);
                 if (target && use->flags & SCT_USE_START) target->is_start = true;
+                if (target && target->is_start && !reach->start) reach->start = target;
                 if (!target || !take(reach, target)) continue;
                 target->via = user;
                 target->via_use = use;

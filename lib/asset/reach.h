@@ -13,9 +13,10 @@ typedef struct sct_choice {
 
 typedef struct sct_reach {
     sct_graph *graph;
-    sct_members members; /* folders too, nearest to the roots first */
-    sct_members named;   /* the roots that the user named */
-    size_t essential;    /* how many members were reached without `all` and `include` */
+    sct_members members;     /* folders too, nearest to the roots first */
+    sct_members named;       /* the roots that the user named */
+    const sct_member *start; /* the first of the scenes that the settings list; or NULL */
+    size_t essential;        /* how many members were reached without `all` and `include` */
     sct_strs exclude, products;
 } sct_reach;
 

@@ -74,8 +74,21 @@ static sct_status check_output(const builder *b, const char *path, sct_error *er
                     "this is one of the project's assets, so it is not written over");
 }
 
+/* Whoever names a scene in place of its project means that scene. */
+static void take_operand_as_root(builder *b) {
+    sct_pack_opts *opts = &b->packer.opts;
+    const sct_member *named = b->project && sct_os_stat(b->project).kind == SCT_REGULAR
+                                  ? sct_graph_named(b->graph, b->project)
+                                  : NULL;
+    if (!named || named->file == b->graph->project->project_file || (opts->roots && *opts->roots)) return;
+    const char **roots = SCT_NEW_ARRAY(b->arena, const char *, 2);
+    roots[0] = b->project;
+    opts->roots = roots;
+}
+
 static sct_status gather(builder *b, sct_error *err) {
     const sct_pack_opts *opts = &b->packer.opts;
+    take_operand_as_root(b);
     sct_choice choice = { opts->roots, opts->include, opts->exclude, .all = opts->flags & SCT_PACK_ALL };
     SCT_TRY(check_output(b, b->output, err));
     SCT_TRY(check_output(b, opts->depfile, err));

@@ -122,7 +122,7 @@ sct_status sct_cargo_gather(sct_items *out, const sct_reach *reach, bool strip_p
                           member->path,
                           member->type,
                           (member->why_root && !member->owner ? SCT_ENTRY_ROOT : 0U) |
-                              (member->is_start ? SCT_ENTRY_START : 0U),
+                              (member == reach->start ? SCT_ENTRY_START : 0U),
                           .member = member,
                           .source = member->file->path.ptr };
         link_item(&item, graph, strip_paths);

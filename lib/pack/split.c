@@ -41,7 +41,7 @@ static void find_levels(splitter *s, const sct_reach *reach) {
     SCT_EACH (const sct_item, item, s->cargo)
         SCT_EACH (const sct_asset_id, link, item->links) {
             size_t index = index_of(s, *link);
-            if (!(s->cargo.items[index].flags & SCT_ENTRY_START)) s->is_level[index] = false;
+            if (!s->cargo.items[index].member->is_start) s->is_level[index] = false;
         }
     SCT_EACH (sct_member *const, member, reach->named) {
         size_t index = index_of(s, (*member)->id);

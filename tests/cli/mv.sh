@@ -101,6 +101,9 @@ test_a_file_that_cannot_be_mended_stops_the_move() {
     expect 2 scenetool mv game/props/coin.tscn game/coin.tscn
     has "$ERR" "binary.res: error: it names res://props/coin.tscn, and is binary"
     rm game/binary.res
+    lfs_pointer >game/level.tscn
+    expect 2 scenetool mv game/props/coin.tscn game/coin.tscn
+    rm game/level.tscn
     printf '<<<<<<< a\n=======\n>>>>>>> b\n' >>game/main.tscn
     expect 2 scenetool mv game/props/coin.tscn game/coin.tscn
     expect 0 scenetool mv game/default_env.tres game/env.tres

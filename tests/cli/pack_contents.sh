@@ -30,7 +30,7 @@ test_embedded_scripts_shaders_models_and_binary_resources_are_followed() {
 [sub_resource type="GDScript" id="a"]
 script/source = "extends 'base.gd'
 var s = \"say \\\"hi\\\"\" # preload(\"res://no.gd\")
-var t = [preload(\"res://a.gdshader\"), load(\"res://m.gltf\"), load(\"res://b.res\")]
+var t = [preload(\"res://a.gdshader\"), load(\"m.gltf\"), load(\"res://b.res\")]
 "
 
 [node name="Extra" type="Node"]
@@ -121,6 +121,31 @@ test_include_exclude_and_the_settings_file_adjust_the_choice() {
     printf 'pack:\n  roots: [Assets/Scenes/Cave.hazel]\n  exclude: [Door.png]\n' >game/.scenetool.yaml
     expect 0 scenetool pack game -o again.pack
     cmp game.pack again.pack
+}
+
+test_a_scene_in_place_of_the_project_is_the_only_root() {
+    scenetool pack "$TESTDATA/pack/godot3/props/coin.tscn" -o /dev/stdout | cat >coin.pack
+    is "$(paths coin.pack)" props/coin.tscn
+}
+
+test_of_the_scenes_in_a_build_the_first_is_the_start_and_each_is_a_level() {
+    game unity
+    sed -i 's/enabled: 0/enabled: 1/' game/ProjectSettings/EditorBuildSettings.asset
+    expect 0 scenetool pack game --split -o game.pack
+    expect 0 scenetool ls game-Hall.pack game-Test.pack --format json
+    is "$(json '[.assets[] | select(.start).path]')" '["Assets/Hall.unity"]'
+}
+
+test_windows_line_ends_and_byte_order_marks_change_nothing() {
+    for name in hazel unity godot3 godot4; do
+        rm -rf game && game $name
+        expect 0 scenetool pack game -o clean.pack
+        find game -type f ! -name '*.png' -exec sed -i 's/$/\r/' {} +
+        find game -name '*.gd' -exec sed -i '1s/^/\xef\xbb\xbf/' {} + -o -name '*.meta' -exec sed -i '1s/^/\xef\xbb\xbf/' {} +
+        expect 0 scenetool pack game -o variant.pack
+        links() { scenetool ls "$1" --format json | jq -c '.assets[] | [.id, .type, .dependencies]'; }
+        is "$(links variant.pack)" "$(links clean.pack)"
+    done
 }
 
 test_with_no_start_scene_every_scene_is_a_root() {

@@ -1,6 +1,6 @@
 #!/bin/bash
 # Packs in use: by a game's own program, by the renderer, and as the engines' own packages.
-. tests/support/suite.sh
+. tests/support/drawing.sh
 . tests/support/packs.sh
 
 test_the_example_loads_the_start_scene_by_id_through_a_patch() {

@@ -36,7 +36,7 @@ SCT_API const char *sct_asset_type_name(uint32_t type);
 
 enum {
     SCT_ENTRY_ROOT = 1,          /* packed for its own sake */
-    SCT_ENTRY_START = 2,         /* a scene that the project's settings name to start from */
+    SCT_ENTRY_START = 2,         /* the scene that the game starts from */
     SCT_ENTRY_REMOVED = 4,       /* a patch takes it away */
     SCT_ENTRY_ELSEWHERE = 8,     /* it is needed here, and is in another pack */
     SCT_ENTRY_SAME_CONTENT = 16, /* a patch changes its path or links, and its bytes are in the base */
