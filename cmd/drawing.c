@@ -54,19 +54,13 @@ bool write_review(const invocation *call, const sct_changes *changes, sct_review
     return written;
 }
 
-static void print_identity(const sct_drawn *entity) {
-    print_text(stdout, entity->id);
-    putchar('\t');
-    print_text(stdout, entity->name);
-}
-
 void print_hits(const sct_picture *picture) {
     const sct_hit *hit;
     for (size_t i = 0; (hit = sct_picture_hit(picture, i)); i++) {
         const sct_drawn *entity = sct_picture_entity(picture, hit->entity);
-        const sct_drawn *instance = sct_picture_entity(picture, entity->instance);
-        print_identity(entity);
-        if (instance) putchar('\t'), print_identity(instance);
+        print_text(stdout, entity->id);
+        putchar('\t');
+        print_text(stdout, entity->name);
         putchar('\n');
     }
 }

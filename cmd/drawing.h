@@ -25,7 +25,7 @@ sct_renderer *open_renderer(const invocation *call);
 /* Writes the page that --html asks for, if it does. It prints what is wrong and returns false. */
 bool write_review(const invocation *call, const sct_changes *changes, sct_review_opts sides);
 
-/* A line for each of the picture's hits: `ID<tab>name`, and the same of the instance that it is a part of. */
+/* A line for each of the picture's hits: `ID<tab>name`. */
 void print_hits(const sct_picture *picture);
 void print_hits_as_json(const sct_picture *picture);
 

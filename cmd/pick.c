@@ -48,9 +48,8 @@ const command pick_command = {
     .name = "pick",
     .operands = "SCENE X Y\nSCENE --rect X,Y,W,H",
     .summary = "say which entity a pixel of the screenshot belongs to",
-    .details =
-        "Prints `ID<tab>name` for each hit, and the same again for the instance that it is a part of. The\n"
-        "origin is the top left. Exits 1 if nothing is there.\n",
+    .details = "Prints `ID<tab>name` for each hit. The name is a path, so a part of an instance names the\n"
+               "instance too. The origin is the top left. Exits 1 if nothing is there.\n",
     .example = "scenetool pick Level.hazel 640 360 --all",
     .options = (const option[]){ { "rect", "X,Y,W,H", "list all that shows in a rectangle", 0 },
                                  { "all", NULL, "list what is covered too, from front to back", 0 },

@@ -152,6 +152,16 @@ test_controls_are_anchored_and_contained() {
     color 2 72 '#0000ff'
 }
 
+test_a_control_clips_what_it_holds() {
+    {
+        node Root Control '' 'offset_left = 10.0' 'offset_right = 40.0' 'offset_bottom = 30.0' 'clip_contents = true'
+        node Big TextureRect . 'texture = ExtResource(1)' 'offset_left = -10.0' 'offset_right = 70.0' 'offset_bottom = 40.0'
+    } | scene 3
+    boxes 'Root/Big 10,0,30,30'
+    color 39 19 '#ff0000'
+    color 39 20 '#0000ff'
+}
+
 at() {
     echo "transform = Transform3D(1, 0, 0, 0, 1, 0, 0, 0, 1, $1, $2, $3)"
 }
@@ -218,8 +228,8 @@ test_the_parts_of_a_model_are_named_and_overridden() {
     } | scene 3 figure.gltf
     boxes 'Root/Moved/Body 120,30,10,20' 'Root/Moved/Body/Arm_L 120,60,10,20' 'Root/Plain/Body 20,30,10,20' 'Root/Plain/Body/Arm_L 40,30,10,20'
     hue 25 40 blue
-    expect 0 scenetool pick a.tscn 45 40
-    is "$(cat "$OUT")" $'Plain/Body/Arm_L\tRoot/Plain/Body/Arm_L\tPlain\tRoot/Plain'
+    expect 0 scenetool pick a.tscn 45 40 --format json
+    is "$(json '.hits[] | [.id, .instance.id, .instance.name]')" '["Plain/Body/Arm_L","Plain","Root/Plain"]'
 }
 
 test_a_binary_scene_is_listed_and_leaves_2d_flat() {

@@ -158,7 +158,7 @@ test_a_pixel_in_an_instance_names_the_part_and_the_instance() {
     boxes 'Gold/Lid 120,20,20,20'
     color 135 35 '#00ffff'
     expect 0 scenetool pick Assets/a.unity 130 30 --size 200x100
-    is "$(cat "$OUT")" $'500:20\tGold/Lid\t500\tGold'
+    is "$(cat "$OUT")" $'500:20\tGold/Lid'
     is "$(jq -c '.entities[0].instance' legend.json)" '{"id":"500","name":"Gold"}'
 }
 
@@ -190,6 +190,17 @@ test_ui_is_anchored_scaled_and_laid_out() {
     owner 100 50 UI/Sign
     jq 'del(.entities[3])' legend.json >rest && mv rest legend.json
     boxes 'UI/Badge 160,5,30,20' 'UI/Bar/One 10,80,85,20' 'UI/Bar/Two 105,80,85,20'
+}
+
+test_a_mask_cuts_what_it_holds() {
+    local zero='x: 0, y: 0'
+    {
+        TRANSFORM=224:RectTransform object 10 UI 0 0 0 0 && part 223:Canvas 'm_RenderMode: 0'
+        rect 20 Window 10 "$zero" "$zero" "$zero" 'x: 20, y: 20' 'x: 40, y: 30' && panel && part 114:MonoBehaviour 'm_ShowMaskGraphic: 0'
+        rect 30 List 20 "$zero" "$zero" "$zero" 'x: 10, y: -50' 'x: 90, y: 70' && panel
+        rect 40 Beside 10 "$zero" "$zero" "$zero" 'x: 100, y: 0' 'x: 10, y: 10' && panel
+    } | scene
+    boxes 'UI/Window/List 30,60,30,20' 'UI/Beside 100,90,10,10'
 }
 
 solid() {

@@ -19,7 +19,7 @@ static const struct {
     "DirectionalLight2D CanvasModulate"
 
 static bool is_on_canvas(const sct_godot_node *n) {
-    return n && (n->kind == SCT_GODOT_2D || n->kind == SCT_GODOT_CONTROL);
+    return n->kind == SCT_GODOT_2D || n->kind == SCT_GODOT_CONTROL;
 }
 
 static sct_affine turn_and_scale(const sct_node *fields, sct_vec2 position) {
@@ -59,7 +59,7 @@ void sct_godot_settle_2d(sct_godot_scene *s, sct_godot_node *n) {
     sct_godot_node top = { .world = SCT_IDENTITY,
                            .visible = !n->layer || n->layer->visible,
                            .modulate = SCT_WHITE };
-    if (is_on_canvas(n->parent)) {
+    if (n->parent && is_on_canvas(n->parent)) {
         top = *n->parent;
     } else {
         top.filter = sct_read_int(
@@ -224,6 +224,12 @@ static canvas enter(const sct_godot_scene *s, const sct_godot_node *n, canvas c)
     return c;
 }
 
+static bool clips(const sct_godot_node *n) {
+    return n->kind == SCT_GODOT_CONTROL &&
+           sct_read_bool(sct_node_get_any(n->thing.fields, "clip_contents rect_clip_content"),
+                         sct_godot_is(n, "ScrollContainer RichTextLabel TextEdit"));
+}
+
 static bool is_behind(const sct_godot_node *n) {
     return SCT_BOOL_AT(n->thing.fields, "show_behind_parent", false);
 }
@@ -242,6 +248,9 @@ static void draw_tree(sct_godot_scene *s, sct_godot_node *n, canvas c, unsigned 
     if (is_on_canvas(n)) draw_self(s, n, &c);
     SCT_GODOT_EACH_CHILD (s, child, n)
         if (!is_behind(child)) draw_tree(s, child, c, depth + 1);
+    if (clips(n))
+        sct_list_clip(s->list, first, sct_compose(c.transform, n->world),
+                      (sct_rect){ 0, 0, n->rect.width, n->rect.height });
     sct_vec2 period =
         sct_read_vec2(sct_node_get_any(n->thing.fields, "motion_mirroring repeat_size"), SCT_VEC2(0, 0));
     if (c.on_screen && (period.x > 0 || period.y > 0)) {

@@ -78,10 +78,10 @@ static sct_text read_text(sct_color *color, sct_godot_scene *s, const sct_godot_
     sct_text text = {
         .string = sct_node_text(sct_node_get_any(fields, "text placeholder_text")),
         .align = { sct_read_float(sct_node_get_any(fields, "horizontal_alignment alignment align"),
-                                  sct_godot_is(n, "Button")) /
+                                  (float)sct_godot_is(n, "Button")) /
                        2,
                    sct_read_float(sct_node_get_any(fields, "vertical_alignment valign"),
-                                  is_button || sct_godot_is(n, "LineEdit")) /
+                                  (float)(is_button || sct_godot_is(n, "LineEdit"))) /
                        2 },
         .line_gap = sct_godot_is(n, "Label") ? 3 : 0,
         .wraps = SCT_INT_AT(fields, "autowrap_mode", is_rich) || SCT_BOOL_AT(fields, "autowrap", false),

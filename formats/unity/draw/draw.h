@@ -11,7 +11,6 @@ typedef struct sct_unity_node sct_unity_node;
 struct sct_unity_node {
     const sct_actor *actor;
     sct_unity_node *parent;
-    uint32_t end; /* the index after its last descendant */
     bool active;
     sct_affine world;
     const sct_model *model; /* that it is an instance of */

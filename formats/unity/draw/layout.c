@@ -88,6 +88,7 @@ static void arrange_axis(sct_unity_scene *s, const sct_unity_node *n, track t) {
     float *sizes = SCT_NEW_ARRAY(s->stage.arena, float, 2 * t.lines), *starts = sizes + t.lines,
           spare = t.room + t.gap;
     size_t index = 0;
+    if (t.stride == 0 || t.lines == 0) return;
     EACH_ARRANGED (s, child, n) {
         size_t line = index++ / t.stride % t.lines;
         sizes[line] = fmaxf(sizes[line], wanted_size(s, child, t.group, t.axis));

@@ -46,12 +46,10 @@ static void read_nodes(sct_unity_scene *s) {
     s->nodes = SCT_NEW_ARRAY(s->stage.arena, sct_unity_node, s->count);
     for (uint32_t i = 0; i < s->count; i++) {
         const sct_actor *actor = s->stage.scene->actors.items[i];
-        s->nodes[i] =
-            (sct_unity_node){ actor, actor->parent ? &s->nodes[actor->parent->index] : NULL, .end = i + 1 };
+        s->nodes[i] = (sct_unity_node){ .actor = actor,
+                                        .parent = actor->parent ? &s->nodes[actor->parent->index] : NULL };
     }
-    for (size_t i = s->count; i-- > 0;)
-        if (s->nodes[i].parent && s->nodes[i].parent->end < s->nodes[i].end)
-            s->nodes[i].parent->end = s->nodes[i].end;
+
     for (s->stage.entity = 0; s->stage.entity < s->count; s->stage.entity++)
         settle(s, &s->nodes[s->stage.entity]);
 }
@@ -166,29 +164,28 @@ static void draw_node(sct_unity_scene *s, const sct_unity_node *n) {
             draw_component(s, n, sct_thing_of(s->stage.scene, piece));
 }
 
-typedef struct group {
-    const sct_unity_node *node;
-    const sct_node *fields;
-    size_t first; /* item */
-} group;
-
-/* A sorting group's items are sorted among themselves, and then all take the group's place in the order. */
-static void close_group(sct_unity_scene *s, const group *g) {
-    sct_list_sort(s->list, g->first);
-    sct_list_set_distance(s->list, g->first, sct_unity_distance(s, g->node->world.origin));
-    for (size_t i = g->first; i < s->list->items.count; i++)
-        s->list->items.items[i].order = sct_unity_order(s, g->fields);
+/* A sorting group's items are sorted among themselves, and then all take the group's place in the order. A
+ * mask cuts its items to its rectangle. */
+static void finish_subtree(sct_unity_scene *s, const sct_unity_node *n, size_t first) {
+    if (n->has_rect && (sct_unity_script_with(s, n, "m_ShowMaskGraphic").fields ||
+                        sct_unity_script_with(s, n, "m_Softness").fields))
+        sct_list_clip(s->list, first, n->world, n->rect);
+    const sct_node *group = sct_unity_component(s, n, "SortingGroup").fields;
+    if (!group || !SCT_BOOL_AT(group, "m_Enabled", true)) return;
+    sct_list_sort(s->list, first);
+    sct_list_set_distance(s->list, first, sct_unity_distance(s, n->world.origin));
+    for (size_t i = first; i < s->list->items.count; i++)
+        s->list->items.items[i].order = sct_unity_order(s, group);
 }
 
 static void draw_nodes(sct_unity_scene *s) {
-    SCT_VEC(group) open = { 0 };
+    size_t *firsts = SCT_NEW_ARRAY(s->stage.arena, size_t, s->count);
     for (const sct_unity_node *n = s->nodes; n < s->nodes + s->count; n++) {
-        const sct_node *fields = sct_unity_component(s, n, "SortingGroup").fields;
-        if (fields && SCT_BOOL_AT(fields, "m_Enabled", true))
-            SCT_PUSH(s->stage.arena, open, (group){ n, fields, s->list->items.count });
+        firsts[n->actor->index] = s->list->items.count;
         draw_node(s, n);
-        while (open.count && open.items[open.count - 1].node->end == n->actor->index + 1)
-            close_group(s, &open.items[--open.count]);
+        if (n->actor->first_child) continue;
+        for (const sct_unity_node *done = n; done; done = done->actor->next_sibling ? NULL : done->parent)
+            finish_subtree(s, done, firsts[done->actor->index]);
     }
 }
 

@@ -24,6 +24,30 @@ void sct_add_image(sct_list *list, sct_item item, sct_rect place, sct_image imag
     sct_add_rect(list, item, place);
 }
 
+/* The part, from 0 to 1, of a side that lies between two edges. */
+static sct_vec2 part_within(float start, float length, float least, float most) {
+    float a = sct_clamp((least - start) / length, 0, 1), b = sct_clamp((most - start) / length, 0, 1);
+    return SCT_VEC2(fminf(a, b), fabsf(b - a));
+}
+
+void sct_list_clip(sct_list *list, size_t first, sct_affine frame, sct_rect window) {
+    frame.z = sct_unit(sct_cross(frame.x, frame.y));
+    sct_affine into = sct_inverse(frame);
+    for (size_t i = first; i < list->items.count && isnormal(sct_determinant(&frame)); i++) {
+        sct_item *item = &list->items.items[i];
+        sct_affine m = sct_compose(into, item->transform);
+        if (item->mesh || fabsf(m.x.y) > 1e-3f * fabsf(m.x.x) || fabsf(m.y.x) > 1e-3f * fabsf(m.y.y))
+            continue;
+        sct_vec2 across = part_within(m.origin.x, m.x.x, window.x, window.x + window.width);
+        sct_vec2 down = part_within(m.origin.y, m.y.y, window.y, window.y + window.height);
+        item->transform = sct_scaled(sct_moved(item->transform, SCT_VEC3(across.x, down.x, 0)),
+                                     SCT_VEC3(across.y, down.y, 1));
+        sct_rect uv = item->uv;
+        item->uv = (sct_rect){ uv.x + across.x * uv.width, uv.y + down.x * uv.height, across.y * uv.width,
+                               down.y * uv.height };
+    }
+}
+
 sct_rect sct_rect_fit(sct_rect place, sct_vec2 size, bool cover) {
     if (size.x <= 0 || size.y <= 0) return place;
     float scale = (cover ? fmaxf : fminf)(place.width / size.x, place.height / size.y);

@@ -35,6 +35,10 @@ void sct_add_rect(sct_list *list, sct_item item, sct_rect place);
 void sct_add_image(sct_list *list, sct_item item, sct_rect place, sct_image image);
 void sct_add_patch(sct_list *list, sct_item item, sct_rect place, sct_image image, sct_patch patch);
 
+/* Cuts the items from `first` on to a rectangle in the plane of `frame`. Meshes, and rectangles that are
+ * turned against the frame, stay whole. */
+void sct_list_clip(sct_list *list, size_t first, sct_affine frame, sct_rect window);
+
 /* The largest rectangle of the proportions of `size` within `place`, or the least that covers it; centred. */
 sct_rect sct_rect_fit(sct_rect place, sct_vec2 size, bool cover);
 

@@ -4,6 +4,7 @@
 const $ = (id) => document.getElementById(id);
 const review = JSON.parse($('data').textContent);
 const COLORS = { added: [62, 230, 139], removed: [255, 93, 115], changed: [255, 201, 60], chosen: [255, 255, 255] };
+const DIMMED = 56; // the alpha of the shade over all but the chosen entity
 const state = { file: null, groups: [], marks: [], ids: [], view: null, chosen: null, point: null };
 
 function element(tag, text, className) {
@@ -76,6 +77,7 @@ function drawOutlines(which) {
   const image = new ImageData(width, height), edges = [];
   for (let at = 0; at < ids.length; at++) {
     const group = ids[at] >= 0 && marks[ids[at]];
+    if (state.chosen && group !== state.chosen) image.data[4 * at + 3] = DIMMED;
     if (!group) continue;
     const x = at % width;
     group.shows = true;
@@ -136,7 +138,9 @@ function choose(group) {
   group.item.setAttribute('aria-current', 'true');
   group.item.firstChild.focus({ preventScroll: true });
   group.item.scrollIntoView({ block: 'nearest' });
-  if (state.view) [0, 1].forEach(drawOutlines);
+  const last = $('views').children.length - 1;
+  if (state.view && group.is_entity && !group.shows) showView(last);
+  else if (state.view) [0, 1].forEach(drawOutlines);
 }
 
 function showOmissions(sides) {
@@ -149,6 +153,8 @@ function showOmissions(sides) {
 function showFile(file) {
   Object.assign(state, { file, groups: groupChanges(file.changes), chosen: null, view: null, point: null });
   $('changes').replaceChildren();
+  $('status').textContent = '';
+  slide(50);
   for (const group of state.groups) $('changes').append(describeGroup(group));
   $('counts').replaceChildren(...['added', 'removed', 'changed'].map((kind) =>
     element('span', `${state.groups.filter((group) => group.kind === kind).length} ${kind}`, kind)));
@@ -234,7 +240,6 @@ if (review.files.length) {
   for (const { file } of review.files) $('file').append(element('option', file));
   $('file').selectedIndex = Math.max(0, review.files.findIndex((file) => file.sides.some((side) => side.views)));
   listen();
-  slide(50);
   showFile(review.files[$('file').selectedIndex]);
 } else {
   $('file').hidden = $('viewer').hidden = true;
