@@ -93,10 +93,11 @@ static uint32_t meant(sct_doc *doc, const sct_ref *ref) {
     return fits == 1 ? fitting : by_place ? nearest : SCT_NONE;
 }
 
-/* Of two files with one ID, the last is the one that loads. */
-static bool prevails(const sct_doc *doc, const sct_object *object) {
-    return object->tag == SCT_GODOT_EXTERNAL && object->twin == SCT_NONE &&
-           !sct_str_eq(sct_doc_find(doc, object->key)->name, object->name);
+/* Of two files with one ID, Godot takes the last. */
+static const char *prevails(const sct_doc *doc, const sct_object *object) {
+    bool loads = object->tag == SCT_GODOT_EXTERNAL && object->twin == SCT_NONE &&
+                 !sct_str_eq(sct_doc_find(doc, object->key)->name, object->name);
+    return loads ? "it is the one that loads" : NULL;
 }
 
 const sct_id_rules sct_godot_id_rules = {

@@ -50,9 +50,29 @@ static sct_str derive(sct_arena *arena, sct_doc *doc, const sct_twins *twins, co
                           sct_unity_derived_id(sct_unity_id_bits(owner), sct_unity_id_bits(source)));
 }
 
+static bool is_of_linked_class(const sct_ref *ref, const sct_object *object) {
+    bool is_instance = object->tag == SCT_UNITY_PREFAB_INSTANCE,
+         is_game_object = object->tag == SCT_UNITY_GAME_OBJECT;
+    if (ref->kind == SCT_REF_OWNER)
+        return sct_str_is(ref->field, "m_GameObject") ? is_game_object : is_instance;
+    if (ref->kind == SCT_REF_PART) return !is_game_object && !is_instance;
+    return sct_unity_is_transform(object) || (is_instance && sct_str_is(ref->field, "m_Roots"));
+}
+
+/* Two objects that got one ID in a merge may be of different classes, and a link takes only one of them. */
+static uint32_t meant_by_class(const sct_doc *doc, const sct_ref *ref) {
+    uint32_t found = SCT_NONE;
+    for (uint32_t i = ref->object; i != SCT_NONE; i = doc->objects.items[i].twin) {
+        if (!is_of_linked_class(ref, &doc->objects.items[i])) continue;
+        if (found != SCT_NONE) return SCT_NONE;
+        found = i;
+    }
+    return found;
+}
+
 /* Roots and stand-ins do not link back, so a list that names one ID once for each holder names them in order.
  */
-static uint32_t meant(sct_doc *doc, const sct_ref *ref) {
+static uint32_t meant_by_order(const sct_doc *doc, const sct_ref *ref) {
     const sct_object *all = doc->objects.items;
     if (ref->kind != SCT_REF_CHILD || !(ref->flags & SCT_REF_ONE_WAY) ||
         sct_object_is_shared(&all[ref->holder]))
@@ -68,11 +88,25 @@ static uint32_t meant(sct_doc *doc, const sct_ref *ref) {
     return holder == SCT_NONE ? found : SCT_NONE;
 }
 
+static uint32_t meant(sct_doc *doc, const sct_ref *ref) {
+    if (sct_ref_opposite(ref->kind) < 0) return SCT_NONE;
+    uint32_t found = meant_by_class(doc, ref);
+    return found == SCT_NONE ? meant_by_order(doc, ref) : found;
+}
+
+static const char *prevails(const sct_doc *doc, const sct_object *object) {
+    bool is_only_instance =
+        object->flags & SCT_OBJECT_INSTANCE && !(sct_doc_find(doc, object->key)->flags & SCT_OBJECT_INSTANCE);
+    return doc->kind == SCT_DOC_PREFAB && is_only_instance ? "other files derive IDs from an instance's"
+                                                           : NULL;
+}
+
 const sct_id_rules sct_unity_id_rules = {
     .make = make,
     .renewal = renewal,
     .derive = derive,
     .meant = meant,
+    .prevails = prevails,
     .mend = sct_unity_mend,
     .assets = &sct_unity_asset_id_rules,
     .set_save_id = sct_unity_set_save_id,

@@ -79,6 +79,7 @@ sct_status sct_affected_files(sct_files *out, const sct_staged *staged, const ch
         SCT_EACH (const sct_str, path, staged->changed) trace(&t, parent->workspace, *path);
     SCT_EACH (const impact, i, t.impacts) {
         sct_id_fields fields;
+        sct_project_index(i->project);
         SCT_TRY(sct_id_fields_gather(&fields, i->project, id_fields, err));
         add_all(out, t.arena,
                 i->everything ? sct_project_files(i->project) : sct_project_holders(i->project, i->lost));

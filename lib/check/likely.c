@@ -27,9 +27,17 @@ static bool has_word(sct_str name, const char *words, bool at_end) {
     return false;
 }
 
+/* Without `<>` and what follows, which C# adds to the field behind a property. */
+static sct_str plain_name(sct_str key) {
+    return sct_str_starts(key, "<") ? sct_str_cut(&key, '>') : key;
+}
+
+static bool is_name_of_id(sct_str name) {
+    return has_word(name, "id key identifier identification", true) &&
+           (!sct_str_starts(name, "m_") || has_word(name, "save persist unique", false));
+}
+
 static bool is_likely(sct_str name, sct_str value) {
-    if (!has_word(name, "id key identifier identification", true)) return false;
-    if (sct_str_starts(name, "m_") && !has_word(name, "save persist unique", false)) return false;
     return has_word(name, "save persist unique data", false) ||
            (sct_is_uuid(value) && !has_word(name, "asset scene prefab sprite", false));
 }
@@ -62,9 +70,8 @@ static void gather_piece(sct_likely *likely, sct_expansion *x, sct_piece *piece)
     SCT_EACH_CHILD (entry, sct_piece_fields(x, piece)) {
         bool wraps_one = entry->kind == SCT_MAP && entry->first && !entry->first->next;
         const sct_node *node = wraps_one ? entry->first : entry;
-        sct_str name = sct_str_is(node->key, "value") ? entry->key : node->key;
-        if (sct_str_starts(name, "<")) name = sct_str_cut(&name, '>');
-        if (!has_word(name, "d y r n", true) || sct_str_is(name, "fileID")) continue;
+        sct_str name = plain_name(sct_str_is(node->key, "value") ? entry->key : node->key);
+        if (!is_name_of_id(name) || sct_str_is(name, "fileID")) continue;
         sct_save_form form;
         sct_str value = sct_save_id_value(&form, x->arena, node);
         if (!value.len || form == SCT_SAVE_OTHER || !is_likely(name, value)) continue;
@@ -80,13 +87,22 @@ static void gather_piece(sct_likely *likely, sct_expansion *x, sct_piece *piece)
     }
 }
 
-/* Reading a piece's fields is what costs, so only those that can have a script are read. */
-static bool may_have_script(const sct_piece *piece) {
-    sct_refs refs =
-        piece->object == SCT_NONE ? (sct_refs){ 0 } : sct_doc_refs_of(piece->instance->doc, piece->object);
+static bool has_script(const sct_piece *piece) {
+    sct_refs refs = sct_doc_refs_of(piece->instance->doc, piece->object);
     SCT_EACH (const sct_ref, ref, refs)
         if (ref->flags & SCT_REF_SCRIPT) return true;
     return false;
+}
+
+/* Reading a piece's fields is what costs, so the first word of each of its lines is looked at before. */
+static bool is_worth_reading(const sct_piece *piece) {
+    if (piece->object == SCT_NONE || !has_script(piece)) return false;
+    const sct_doc *doc = piece->instance->doc;
+    for (sct_str rest = sct_doc_slice(doc, doc->objects.items[piece->object].body_span); rest.len;) {
+        sct_str line = sct_str_trim(sct_str_cut(&rest, '\n')), word = sct_str_cut(&line, ' ');
+        if (is_name_of_id(plain_name(sct_str_cut(&word, ':')))) return true;
+    }
+    return piece->overrides != NULL;
 }
 
 void sct_likely_gather(sct_likely *likely, sct_expansion *expansion) {
@@ -99,7 +115,7 @@ void sct_likely_gather(sct_likely *likely, sct_expansion *expansion) {
                           : *actor != expansion->scene->root ||
                                 likely->project->format->project->placed_kind != SCT_DOC_SCENE;
         for (sct_piece *piece = (*actor)->components; piece && counts; piece = piece->next)
-            if (may_have_script(piece)) gather_piece(likely, expansion, piece);
+            if (is_worth_reading(piece)) gather_piece(likely, expansion, piece);
     }
 }
 

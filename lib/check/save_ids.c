@@ -21,7 +21,7 @@ static void report_duplicates(sct_checker *checker, sct_project *project, const 
         if (is_asked_about(checker, held) && !is_asked_about(checker, &all[i])) held = &all[i];
     for (uint32_t i = first; i != SCT_NONE; i = all[i].twin) {
         const sct_save_id *id = &all[i];
-        if (id == held || !is_asked_about(checker, id)) continue;
+        if (id == held || id->is_echo || !is_asked_about(checker, id)) continue;
         sct_flaw flaw = sct_save_id_flaw(checker->arena, id, SCT_RULE_DUPLICATE_SAVE_ID, SCT_ERROR);
         flaw.hint = "run `scenetool fix`; with --save-ids if the duplicate is committed already";
         bool elsewhere = held->expansion != id->expansion;
@@ -46,6 +46,7 @@ void sct_check_save_ids(sct_checker *checker, sct_project *project, const sct_sa
     for (uint32_t i = 0; i < ids->all.count; i++) {
         const sct_save_id *id = &ids->all.items[i];
         if (id->first == i && id->twin != SCT_NONE) report_duplicates(checker, project, ids, i);
-        if (id->value.len == 0 && is_asked_about(checker, id)) report_blank(checker, project, id);
+        if (id->value.len == 0 && !id->is_echo && is_asked_about(checker, id))
+            report_blank(checker, project, id);
     }
 }

@@ -74,8 +74,8 @@ typedef struct sct_id_rules {
     /* Which holder of a shared ID a reference must mean, or SCT_NONE if it does not show. */
     uint32_t (*meant)(sct_doc *doc, const sct_ref *ref);
 
-    /* Whether the engine takes this holder of a shared ID, though it is not the first. */
-    bool (*prevails)(const sct_doc *doc, const sct_object *object);
+    /* Why this holder of a shared ID should keep it, though it is not the first; or NULL. */
+    const char *(*prevails)(const sct_doc *doc, const sct_object *object);
 
     /* Writes the new IDs and the references to them, where that is more than putting one text for another. */
     void (*write)(sct_edits *edits, sct_doc *doc, const sct_twins *twins, const sct_str *new_ids);

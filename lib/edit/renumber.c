@@ -106,6 +106,8 @@ static sct_status choose_id(renumbering *r, uint32_t index, sct_error *err) {
 /* Once for a pasted group: its top entity speaks for it. */
 static void warn_of_guess(renumbering *r, uint32_t keeper) {
     const sct_object *object = &r->doc->objects.items[keeper];
+    const sct_id_rules *rules = r->doc->format->ids;
+    const char *reason = rules->prevails ? rules->prevails(r->doc, object) : NULL;
     const sct_hierarchy *hierarchy = sct_doc_hierarchy(r->doc);
     uint32_t entity = hierarchy->entity_of[keeper];
     if (entity != SCT_NONE && object->role == SCT_ROLE_ENTITY)
@@ -115,8 +117,8 @@ static void warn_of_guess(renumbering *r, uint32_t keeper) {
                       SCT_WARNING, keeper, object->id_span.start,
                       .hint = "nothing shows which is the original; --keep or --base can say" };
     warn(r, flaw,
-         sct_str_format(r->fixer->arena, "it keeps the ID %.*s because it comes %s", SCT_FMT(object->id),
-                        object->flags & SCT_OBJECT_REPEAT ? "last, and so is the one that loads" : "first"));
+         sct_str_format(r->fixer->arena, "it keeps the ID %.*s because %s", SCT_FMT(object->id),
+                        reason ? reason : "it comes first"));
 }
 
 static void update_local_references(renumbering *r) {

@@ -208,7 +208,7 @@ static sct_status mend_duplicates(issuer *s, uint32_t first, sct_error *err) {
     size_t allowed = count_new(s, first), repairs = s->fixer->repairs.count;
     for (int seniors = 0; seniors < 2; seniors++) {
         for (uint32_t i = first; i != SCT_NONE; i = all[i].twin) {
-            if (&all[i] == keeper || (seniority(s, &all[i]) > 0) != seniors) continue;
+            if (&all[i] == keeper || all[i].is_echo || (seniority(s, &all[i]) > 0) != seniors) continue;
             if (is_asked_about(s, &all[i]) && allowed) {
                 allowed--;
                 SCT_TRY(issue(s, &all[i], SCT_STR(""), "its save ID was a duplicate", err));
@@ -234,7 +234,8 @@ static sct_status mend_lost(issuer *s, sct_error *err) {
     for (size_t i = 0; i < s->ids.all.count; i++) {
         const sct_save_id *id = &s->ids.all.items[i];
         bool shared = id->first != i || id->twin != SCT_NONE;
-        if (!is_asked_about(s, id) || (id->value.len && !fixer->opts.base && !shared)) continue;
+        if (id->is_echo || !is_asked_about(s, id) || (id->value.len && !fixer->opts.base && !shared))
+            continue;
         read_pasts(s);
         if (!lost && s->pasts.count) lost = sct_save_ids_lost(fixer->arena, &s->ids, &s->pasts.items[0].ids);
         if (lost && lost[i].len &&

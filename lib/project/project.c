@@ -44,7 +44,7 @@ static sct_file *find_root(sct_root_kind *kind, sct_workspace *workspace, sct_fi
     for (sct_file *at = folder; at; at = at->parent)
         if (sct_workspace_find(workspace, at, SCT_STR(SCT_SETTINGS_FILE), NULL)) return at;
     *kind = SCT_ROOT_ASSETS_FOLDER;
-    for (sct_file *at = folder; at->parent; at = at->parent)
+    for (sct_file *at = folder; at && at->parent; at = at->parent)
         if (sct_str_eq_nocase(at->name, SCT_STR("assets"))) return at->parent;
     *kind = SCT_ROOT_LONE;
     return folder;

@@ -197,22 +197,33 @@ static const char *find_slip(const reading *r, const sct_id_field *field, const 
         .ptr;
 }
 
-static sct_str site_of(const reading *r, const sct_save_id *id) {
-    return sct_str_format(r->arena, "%s %u", sct_piece_origin(id->piece, id->node)->file->path.ptr,
-                          (unsigned)id->node->span.start);
+/* The object as the file of `instance` has it, and the scene within which it must be unique. */
+static sct_str site_of(const reading *r, const sct_save_id *id, const sct_instance *instance, bool in_scope) {
+    bool has_prefix = instance->prefix.len && !sct_str_is(instance->prefix, ".");
+    sct_str local = sct_str_from(id->piece->actor->id, has_prefix ? instance->prefix.len + 1 : 0);
+    return sct_str_format(r->arena, "%td %s\n%s\n%.*s\n%.*s", id->field - r->ids.fields.items,
+                          in_scope && id->field->within_scene ? id->expansion->scene->file->path.ptr : "",
+                          instance->file->path.ptr, SCT_FMT(local), SCT_FMT(id->piece->key));
+}
+
+/* A value in the root of a scene is what all of that scene's instances start with. */
+static bool may_be_author(const sct_save_id *id, const sct_instance *instance) {
+    return instance->outer && instance->doc && instance->doc->kind == SCT_DOC_SCENE &&
+           instance->root != id->piece->actor;
 }
 
 static void place_all(reading *r) {
-    sct_map uses = { .arena = r->arena };
+    sct_map uses = { .arena = r->arena }, sites = { .arena = r->arena };
     SCT_EACH (const sct_save_id, id, r->ids.all)
-        if (id->node) sct_map_tally(&uses, site_of(r, id));
+        for (const sct_instance *at = id->piece->instance; at; at = at->outer)
+            if (may_be_author(id, at)) sct_map_tally(&uses, site_of(r, id, at, true));
     SCT_EACH (sct_save_id, id, r->ids.all) {
-        sct_instance *origin = sct_piece_origin(id->piece, id->node);
-        bool alone = id->node && origin->doc && origin->doc->kind == SCT_DOC_SCENE && id->value.len &&
-                     sct_map_tallied(&uses, site_of(r, id)) == 1;
-        /* A value in the root of a scene is what that scene's instances start with. */
-        id->author = alone && origin->root != id->piece->actor ? origin : id->expansion->scene;
-        id->offset = sct_save_id_place(&id->object, id->piece, id->node, id->author);
+        sct_instance *at = sct_piece_origin(id->piece, id->node);
+        while (at->outer && !(may_be_author(id, at) && sct_map_tallied(&uses, site_of(r, id, at, true)) == 1))
+            at = at->outer;
+        id->author = at;
+        id->offset = sct_save_id_place(&id->object, id->piece, id->node, at);
+        id->is_echo = at->outer && !sct_map_add(&sites, site_of(r, id, at, false), 0);
     }
 }
 

@@ -24,9 +24,10 @@ typedef struct sct_save_id {
     sct_save_form form;
     sct_str identity; /* the same in every revision that keeps the object */
 
-    /* Where it is told of and changed: its scene, or a scene that is placed there and has the value alone. */
+    /* Where it is told of and changed: the innermost scene in which that affects no other holder. */
     sct_instance *author;
     uint32_t object, offset;
+    bool is_echo; /* an earlier scene places the same author, and speaks for it */
 
     uint32_t first, twin; /* of the holders of its value: the first, and the next or SCT_NONE */
 } sct_save_id;

@@ -233,6 +233,7 @@ sct_status sct_project_settings(const sct_settings **out, sct_project *project, 
         if (present) SCT_TRY(sct_project_settings(&project->settings, present, err));
     }
     *out = project->settings;
+    const char *root = project->root->path.ptr;
     for (sct_file *at = project->root; at && !*out; at = at->parent) {
         const sct_file *file = sct_workspace_find(workspace, at, SCT_STR(SCT_SETTINGS_FILE), NULL);
         sct_str text;
@@ -242,7 +243,8 @@ sct_status sct_project_settings(const sct_settings **out, sct_project *project, 
     }
     if (!*out &&
         workspace->store != &sct_disk) /* a file that is not staged yet is still what its author means */
-        SCT_TRY(sct_settings_near(out, arena, project->root->path.ptr, err));
-    project->settings = *out = *out ? *out : SCT_NEW(arena, sct_settings);
+        SCT_TRY(sct_settings_near(out, arena, root, err));
+    if (!*out) *out = SCT_NEW(arena, sct_settings);
+    project->settings = *out;
     return SCT_OK;
 }

@@ -42,7 +42,8 @@ typedef struct sct_node {
 } sct_node;
 
 #define SCT_EACH_CHILD(child, parent)                                                                        \
-    for (const sct_node *child = sct_node_first(parent); (child); (child) = (child)->next)
+    for (const sct_node *child = sct_node_first(parent); /* NOLINT(bugprone-macro-parentheses) */            \
+         (child); (child) = (child)->next)
 
 /* Where reading failed, and why. `what` is NULL until it has. */
 typedef struct sct_fault {

@@ -148,7 +148,7 @@ const sct_store *sct_git_store_before(const sct_store *store, sct_git_changes ch
         bool takes_old = i == now->files.count ||
                          (j < old.count && compare_paths(&old.items[j], &now->files.items[i]) < 0);
         const tracked *file = takes_old ? &old.items[j++] : &now->files.items[i++];
-        if (takes_old || !sct_map_has(&changed, file->path)) s->files.items[s->files.count++] = *file;
+        if (takes_old || !sct_map_has(&changed, file->path)) SCT_PUSH(arena, s->files, *file);
     }
     return &s->store;
 }

@@ -113,6 +113,14 @@ test_a_pasted_instance_in_a_prefab_gets_derived_ids_and_a_place_among_its_siblin
     healthy
 }
 
+test_an_instance_keeps_an_id_that_other_files_derive_from() {
+    project unity
+    sed -i 's/\b2000\b/7000000000000000000/' Assets/Chest.prefab
+    expect 0 scenetool fix
+    has Assets/Chest.prefab "--- !u!1001 &7000000000000000000"
+    healthy --id-field Coin:id
+}
+
 test_a_second_copy_of_the_roots_is_left() {
     project unity
     documents Assets/Level.unity 9223372036854775807 | add_to Assets/Level.unity
@@ -222,6 +230,21 @@ test_nothing_changes_if_one_file_is_read_only() {
     chmod a-w Assets/Z.cs.meta
     expect 2 scenetool fix
     same Assets/Y.cs.meta Assets/Coin.cs.meta
+}
+
+test_ordinary_variants_of_the_files_are_repaired_alike() {
+    for variant in clean marked; do
+        mkdir $variant && (cd $variant && project unity)
+        documents $variant/Assets/Level.unity 10 11 | add_to $variant/Assets/Level.unity
+        copy_asset $variant/Assets/Coin.prefab "$variant/Assets/Pièce d'or.prefab"
+    done
+    for file in marked/Assets/*.{unity,meta}; do
+        sed -i '1s/^/\xef\xbb\xbf/; s/$/\r/' "$file" && truncate -s -2 "$file"
+    done
+    for variant in clean marked; do expect 0 scenetool fix $variant --seed 3; done
+    for file in marked/Assets/*.{unity,meta}; do
+        same <(sed '1s/^/\xef\xbb\xbf/; s/$/\r/' "clean/${file#*/}" | head -c -2) "$file"
+    done
 }
 
 run_suite

@@ -140,4 +140,16 @@ END
     healthy --id-field Coin:save_id
 }
 
+test_a_level_that_two_scenes_place_gets_its_ids_in_its_own_file() {
+    project godot && sed -i '/^save_id/d' level.tscn
+    for players in one two; do
+        printf '[gd_scene format=3]\n\n[ext_resource type="PackedScene" path="res://level.tscn" id="1"]\n\n' >$players.tscn
+        printf '[node name="Game" type="Node"]\n\n[node name="L" parent="." instance=ExtResource("1")]\n' >>$players.tscn
+    done
+    is "$(found 0 --id-field coin:save_id:scene | uniq -c | xargs)" "2 warning missing-save-id level.tscn"
+    expect 0 scenetool fix --id-field coin:save_id:scene
+    has "$OUT" "2 repairs in 1 file"
+    healthy --id-field coin:save_id:scene
+}
+
 run_suite

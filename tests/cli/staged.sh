@@ -143,6 +143,16 @@ test_a_merge_answers_only_for_what_no_parent_has() {
     expect 0 scenetool check --staged
 }
 
+test_a_hazel_scene_is_fixed_by_the_same_hook() {
+    printf 'Scene: Level\nEntities:\n' >Level.hazel
+    printf '  - Entity: 12837192831273\n    TagComponent:\n      Tag: Door\n' >>Level.hazel
+    commit && install_hook
+    sed '1,2d; s/Door/Gate/' Level.hazel | add_to Level.hazel
+    expect 0 git commit -a -m gate
+    has "$ERR" "Gate: 12837192831273 -> "
+    is "$(git status --porcelain)" ""
+}
+
 test_assets_in_a_submodule_are_there() {
     project unity && mkdir Assets/Shared && new_meta Assets/Shared && mv Assets/Coin.* Assets/Shared
     (cd Assets/Shared && commit)
