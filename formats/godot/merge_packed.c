@@ -59,12 +59,19 @@ static const sct_node *cell_array(const sct_node *body, sct_str key) {
                                                                                                    : NULL;
 }
 
+static bool is_set_twice(const sct_node *body, sct_str key) {
+    size_t count = 0;
+    SCT_EACH_CHILD (property, body) count += sct_str_eq(property->key, key);
+    return count > 1;
+}
+
 static void unpack_cells(unpacker *u, sct_str key) {
     sct_arena *arena = u->versions->arena;
     const sct_node *arrays[SCT_SIDES] = { NULL };
     sct_str texts[SCT_SIDES] = { { 0 } };
     sct_godot_cell_records cells[SCT_SIDES] = { { 0 } };
     for (sct_side side = SCT_BASE; side < u->side_count; side++) {
+        if (is_set_twice(u->bodies[side], key)) return;
         arrays[side] = cell_array(u->bodies[side], key);
         if (arrays[side]) texts[side] = sct_doc_slice(u->versions->docs[side], arrays[side]->span);
     }
@@ -126,9 +133,7 @@ static void unpack_object(unpacker *u, sct_str key) {
     for (sct_side side = SCT_BASE; side < u->side_count; side++)
         u->bodies[side] = objects[side] ? sct_doc_body(u->versions->docs[side], objects[side]) : NULL;
     SCT_EACH_CHILD (property, u->bodies[SCT_OURS])
-        if (sct_str_ends(property->key, "data") &&
-            sct_node_lookup(u->bodies[SCT_OURS], property->key) == property)
-            unpack_cells(u, property->key);
+        if (sct_str_ends(property->key, "data")) unpack_cells(u, property->key);
     for (sct_side side = SCT_BASE; side < u->side_count; side++)
         for (const sct_node *property = sct_node_first(u->bodies[side]); property;)
             property =

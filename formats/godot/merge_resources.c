@@ -18,6 +18,7 @@ typedef struct aligner {
     SCT_VEC(identity) identities;
     size_t *identity_of[SCT_SIDES]; /* for each resource */
     uint64_t *content[SCT_SIDES]; /* a hash of each resource, and of those that it uses, without their IDs */
+    sct_map repeated, undefined;  /* keys */
 } aligner;
 
 /* Matches the resources of `new` with those of `old`. */
@@ -38,6 +39,7 @@ static bool is_free(const pairing *p, sct_side side, const sct_object *object) {
 static bool join(const pairing *p, const sct_object *old, const sct_object *new) {
     identity *kept = identity_at(p->a, p->old, old), *gone = identity_at(p->a, p->new, new);
     if (kept->in[p->new] || gone->in[p->old] || old->tag != new->tag) return false;
+    if (sct_map_has(&p->a->repeated, old->key) || sct_map_has(&p->a->repeated, new->key)) return false;
     if (old->tag == SCT_GODOT_INTERNAL && !sct_str_eq(old->type, new->type)) return false;
     if (p->old != SCT_BASE && (kept->in[SCT_BASE] || gone->in[SCT_BASE])) return false;
     kept->in[p->new] = new;
@@ -189,21 +191,29 @@ static uint64_t hash_content(const aligner *a, sct_side side, const sct_object *
     return sct_hash(sct_doc_slice(doc, (sct_span){ from, object->span.end }), hash);
 }
 
-/* A file with a repeated ID is left as it is: which of them a use means depends on the engine's version. */
-static bool list_resources(aligner *a, sct_side side) {
+/* An ID that any version repeats, or uses without defining, is a fault that the merge carries over as it is.
+ */
+static void reserve_faulty_ids(aligner *a, const sct_doc *doc) {
+    SCT_EACH (const sct_object, object, doc->objects)
+        if (object->role == SCT_ROLE_RESOURCE && sct_object_is_shared(object))
+            sct_map_add(&a->repeated, object->key, 0);
+    SCT_EACH (const sct_ref, ref, doc->refs)
+        if (ref->kind == SCT_REF_OBJECT && ref->object == SCT_NONE)
+            sct_map_add(&a->undefined, ref->target, 0);
+}
+
+static void list_resources(aligner *a, sct_side side) {
     const sct_doc *doc = a->versions->docs[side];
     a->identity_of[side] = SCT_NEW_ARRAY(a->arena, size_t, doc->objects.count);
     a->content[side] = SCT_NEW_ARRAY(a->arena, uint64_t, doc->objects.count);
     SCT_EACH (const sct_object, object, doc->objects) {
         if (object->role != SCT_ROLE_RESOURCE) continue;
-        if (sct_object_is_shared(object)) return false;
         identity own = { { NULL } };
         own.in[side] = object;
         a->identity_of[side][sct_doc_index(doc, object)] = a->identities.count;
         a->content[side][sct_doc_index(doc, object)] = hash_content(a, side, object);
         SCT_PUSH(a->arena, a->identities, own);
     }
-    return true;
 }
 
 /* Another ID of the same form: the next free number, or the same stem with another suffix. */
@@ -228,11 +238,15 @@ static void choose_ids(sct_str *new_ids[SCT_SIDES], const aligner *a) {
          s++) { /* for each side, first those that can keep their IDs */
         for (size_t i = 0; i < a->identities.count; i++) {
             const sct_object *object = a->identities.items[i].in[sides[s / 2]];
-            if (object && !chosen[i].len && s % 2 == 0 && sct_map_add(&taken, object->key, i))
+            if (object && !chosen[i].len && s % 2 == 0 &&
+                (sct_map_add(&taken, object->key, i) || sct_map_has(&a->repeated, object->key)))
                 chosen[i] = object->id;
             for (uint64_t attempt = 1; object && !chosen[i].len && s % 2 == 1; attempt++) {
                 sct_str id = another_id(a->arena, object, attempt);
-                if (sct_map_add(&taken, key_for(a->arena, object, id), i)) chosen[i] = id;
+                sct_str key = key_for(a->arena, object, id);
+                if (!sct_map_has(&a->repeated, key) && !sct_map_has(&a->undefined, key) &&
+                    sct_map_add(&taken, key, i))
+                    chosen[i] = id;
             }
         }
     }
@@ -265,15 +279,15 @@ static void restore_uids(sct_versions *versions, sct_side side) {
 }
 
 void sct_godot_align_resources(sct_versions *versions) {
-    aligner a = { .versions = versions, .arena = versions->arena };
+    aligner a = { .versions = versions,
+                  .arena = versions->arena,
+                  .repeated.arena = versions->arena,
+                  .undefined.arena = versions->arena };
     sct_str *new_ids[SCT_SIDES] = { NULL };
     for (sct_side side = SCT_BASE; side < SCT_SIDES && versions->docs[side]; side++) {
         new_ids[side] = SCT_NEW_ARRAY(a.arena, sct_str, versions->docs[side]->objects.count);
-        if (list_resources(&a, side)) continue;
-        if (versions->docs[SCT_THEIRS])
-            versions->obstacle =
-                "one of its versions has two resources with one ID; run `scenetool fix` on that one";
-        return;
+        reserve_faulty_ids(&a, versions->docs[side]);
+        list_resources(&a, side);
     }
     for (sct_side side = SCT_OURS; side < SCT_SIDES && versions->docs[side]; side++)
         pair_up(&a, SCT_BASE, side);

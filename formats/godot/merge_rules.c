@@ -169,6 +169,7 @@ const sct_merge_rules sct_godot_merge_rules = {
     .gap = gap,
     .separator = separator,
     .spell_text = sct_godot_spell,
+    .quotes_word_ids = true,
     .comment = ';',
     .align = align,
     .finish = finish,

@@ -111,7 +111,7 @@ static const sct_field_rule fields[] = {
       .shape = SCT_ORDERED,
       .types = "AnimatorState AnimatorStateMachine" },
     { .names = "m_TableData m_Entries", .shape = SCT_SET, .keys = "m_Id" },
-    { .names = "m_SerializeEntries", .shape = SCT_SET, .keys = "m_GUID" },
+    { .names = "m_SerializeEntries", .shape = SCT_ORDERED, .keys = "m_GUID" },
     { .names = "tags", .shape = SCT_SET, .types = "TagManager" },
     { .names = "layers", .shape = SCT_POSITIONAL, .types = "TagManager" },
     { .names = "m_SortingLayers", .shape = SCT_ORDERED, .keys = "uniqueID" },

@@ -181,5 +181,12 @@ sct_verdict sct_merger_judge(sct_merger *merger, sct_doc *result) {
         if (!sct_map_has(&j.inherited, signature(&j, result, *flaw))) SCT_PUSH(arena, fresh, *flaw);
     for (int pass = 0; pass < 2 && !j.progress; pass++)
         SCT_EACH (const sct_flaw, flaw, fresh) handle(&j, flaw, pass == 0);
-    return fresh.count == 0 ? SCT_SOUND : j.progress ? SCT_TRY_AGAIN : SCT_HOPELESS;
+    if (fresh.count == 0) return SCT_SOUND;
+    merger->fault =
+        sct_str_copy(
+            merger->arena,
+            sct_str_of(
+                sct_finding_make(arena, result, fresh.items, &(sct_locator){ .text = result->text }).message))
+            .ptr;
+    return j.progress ? SCT_TRY_AGAIN : SCT_HOPELESS;
 }

@@ -127,9 +127,14 @@ static sct_merger new_merger(merging *m, sct_matches matches, sct_side winner) {
                          .matches = matches };
 }
 
+static const char *unsound(const merging *m, const sct_merger *merger) {
+    return sct_str_format(m->arena, "its two sides cannot be combined into a sound file%s%s",
+                          merger->fault ? ": " : "", merger->fault ? merger->fault : "")
+        .ptr;
+}
+
 /* Says what stood in the way, or returns NULL. */
 static const char *merge_by_id(merging *m) {
-    const char *const unsound = "its two sides cannot be combined into a sound file";
     for (sct_side side = SCT_BASE; side < SCT_SIDES; side++)
         if (m->versions.docs[side]->irregular)
             return "it cannot be merged by ID: it is not laid out an object to a block, as the engine writes";
@@ -137,21 +142,21 @@ static const char *merge_by_id(merging *m) {
     sct_matches matches = sct_match_objects(&m->versions);
     sct_merger merger = new_merger(m, matches, sct_side_chosen(m->opts.favor, SCT_OURS));
     sct_doc *result = sct_versions_faulty(&m->versions) ? NULL : sct_merger_run(&merger);
-    if (!result) return unsound;
+    if (!result) return unsound(m, &merger);
     sct_clashes clashes = gather_clashes(&merger);
     m->merged->text = result->text;
     if (clashes.count == 0)
         return sct_comments_survive(m->arena, &m->versions, result)
                    ? NULL
                    : "a comment that one side wrote has no place in the result";
-    if (!sct_versions_survey(&m->versions)) return unsound;
+    if (!sct_versions_survey(&m->versions)) return unsound(m, &merger);
     SCT_EACH (const sct_clash, clash, clashes) report_clash(m, clash);
     if (m->merged->unsettled == 0) return NULL;
     sct_merger rival = new_merger(m, matches, SCT_THEIRS);
     sct_doc *alternative = sct_merger_run(&rival);
     m->merged->text = alternative ? sct_mark_fields(m->arena, &merger.book, result, alternative, &m->style)
                                   : (sct_str){ 0 };
-    return m->merged->text.ptr ? NULL : unsound;
+    return m->merged->text.ptr ? NULL : unsound(m, &rival);
 }
 
 static void merge_changed(merging *m) {

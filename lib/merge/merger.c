@@ -36,7 +36,9 @@ static sct_doc *assemble(sct_merger *merger, sct_arena *round, sct_clashes *orde
         sct_doc_open(round, ours->path, sct_merger_lay_out(merger, round, order_clashes), ours->format);
     const sct_merge_rules *rules = merger->book.rules;
     if (sct_doc_survey(result) && rules->finish) result = rules->finish(merger->versions, result);
-    return result->surveyed ? result : NULL;
+    if (result->surveyed) return result;
+    merger->fault = sct_str_copy(merger->arena, sct_str_of(result->fault.text)).ptr;
+    return NULL;
 }
 
 sct_doc *sct_merger_run(sct_merger *merger) {

@@ -95,7 +95,7 @@ static sct_piece join_none(const sct_weaver *w, const sct_field *collection) {
     const char *brackets = model->kind == SCT_MAP ? "{}" : model->kind == SCT_LIST ? "[]" : "()";
     sct_buf text = { .arena = w->arena };
     sct_buf_add(&text, sct_str_trim(head));
-    if (!is_in_lines(model))
+    if (is_in_lines(model))
         sct_buf_format(
             &text, "%.*s%s",
             SCT_FMT(w->book->rules->empty_on_own_line ? sct_str_from(head, text.len) : SCT_STR(" ")),

@@ -1,5 +1,6 @@
 #include "merge/rules.h"
 
+#include "base/number.h"
 #include "scene/format.h"
 #include "text/lines.h"
 #include "text/splice.h"
@@ -16,7 +17,11 @@ sct_doc *sct_doc_edited(sct_arena *arena, sct_doc *doc, sct_edits *edits) {
 
 static void replace_id(sct_edits *edits, const sct_doc *doc, sct_span span, sct_str id) {
     if (sct_str_starts(sct_doc_slice(doc, span), "\"")) span = (sct_span){ span.start + 1, span.end - 1 };
-    if (id.len && !sct_str_eq(sct_doc_slice(doc, span), id)) sct_edit_replace(edits, span, id);
+    if (id.len == 0 || sct_str_eq(sct_doc_slice(doc, span), id)) return;
+    uint64_t number;
+    bool needs_quotes = doc->format->merge->quotes_word_ids && doc->text.ptr[span.end] != '"' &&
+                        !sct_parse_digits(&number, id, 10);
+    sct_edit_replace(edits, span, needs_quotes ? sct_str_format(edits->arena, "\"%.*s\"", SCT_FMT(id)) : id);
 }
 
 sct_doc *sct_doc_renumbered(sct_arena *arena, sct_doc *doc, const sct_str *new_ids) {

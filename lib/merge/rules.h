@@ -91,6 +91,7 @@ typedef struct sct_merge_rules {
     const char *(*separator)(const sct_node *inline_collection);
     void (*spell_text)(sct_buf *out, sct_str text);
     bool empty_on_own_line; /* `[]` goes under its key, not beside it */
+    bool quotes_word_ids;   /* an ID that is no number must be in quotes */
     char comment;           /* what starts one, or 0 */
 
     /* Optional: rewrites the versions so that one thing has one key and one spelling in all of them. */

@@ -39,12 +39,19 @@ static sct_str lengths_of(const sct_weaver *w, const sct_field *collection, cons
 static groups find_groups(const sct_weaver *w, const sct_field *collection, sct_members members) {
     const sct_node *parent = sct_any_version(collection->values);
     sct_map by_name = { .arena = w->arena };
+    sct_map key_counts = { .arena = w->arena };
+    for (size_t i = 0; i < members.count && parent->kind == SCT_MAP; i++)
+        sct_map_tally(&key_counts, sct_any_version(members.items[i].values)->key);
     groups found = { 0 };
     for (uint32_t i = 0; i < members.count; i++) {
         const sct_member *member = &members.items[i];
         sct_str name = w->book->rules->tie
                            ? w->book->rules->tie(w->arena, parent, sct_any_version(member->values))
                            : SCT_STR("");
+        sct_str key = sct_any_version(member->values)->key;
+        bool repeated =
+            sct_map_tallied(&key_counts, key) > 1 && sct_str_eq(sct_str_head(member->key, key.len), key);
+        if (repeated) name = key; /* the engine reads one of them, which would hide an edit to the other */
         bool parallel = name.len == 0 && parent->kind == SCT_MAP;
         if (parallel) name = lengths_of(w, collection, member);
         if (name.len == 0) continue;
@@ -84,10 +91,13 @@ static bool clashes(const sct_weaver *w, const sct_field *collection, sct_member
         !differs(w, collection, members, g, SCT_BASE, SCT_THEIRS) ||
         !differs(w, collection, members, g, SCT_OURS, SCT_THEIRS))
         return false;
-    SCT_EACH (const uint32_t, i, g->members)
-        if (!g->parallel || shifts(w, &members.items[*i], SCT_OURS) ||
-            shifts(w, &members.items[*i], SCT_THEIRS))
-            return true;
+    SCT_EACH (const uint32_t, i, g->members) {
+        const sct_member *member = &members.items[*i];
+        if (!g->parallel) return true;
+        if (sct_values_equal(w->book, NULL, member->values[SCT_OURS], member->values[SCT_THEIRS]))
+            continue; /* both saw the same indexes */
+        if (shifts(w, member, SCT_OURS) || shifts(w, member, SCT_THEIRS)) return true;
+    }
     return false;
 }
 
