@@ -32,7 +32,7 @@ include $(sort $(wildcard .make/*.mk))
 # With `setup` among the goals, nothing is compiled until it has finished, even under -j.
 AFTER_SETUP := $(filter setup,$(MAKECMDGOALS))
 
-all: $(BUILD)/scenetool $(BUILD)/libscenetool.a $(BUILD)/libscenetool.so
+all: $(BUILD)/scenetool $(BUILD)/scenetool-unityyamlmerge $(BUILD)/libscenetool.a $(BUILD)/libscenetool.so
 
 setup:
 	@.make/setup $(PACKAGES)
@@ -61,6 +61,10 @@ $(BUILD)/libscenetool.so: $(BUILD)/libscenetool.so.$(VERSION)
 # Linked statically to our own library: a hook pays for every shared object at every start.
 $(BUILD)/scenetool: $(CMD_OBJECTS) $(BUILD)/libscenetool.a
 	@echo $(CC) -o $@ ...; $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIB_LIBS)
+
+# The same program, taking UnityYAMLMerge's arguments.
+$(BUILD)/scenetool-unityyamlmerge: $(BUILD)/scenetool
+	ln -sf $(<F) $@
 
 clean:
 	rm -rf $(BUILD)

@@ -29,6 +29,7 @@ typedef struct given_option {
 } given_option;
 
 typedef struct invocation {
+    const char *program; /* how it was started */
     const struct command *command;
     const char **operands;
     size_t operand_count;

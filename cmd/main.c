@@ -1,4 +1,5 @@
 #include "command.h"
+#include "merge.h"
 #include "output.h"
 #include "terminal.h"
 
@@ -41,15 +42,15 @@ static int run_parsed(invocation *call) {
         print_help(stdout, chosen);
         return EXIT_FINE;
     }
+    const char *operands = *chosen->operands ? chosen->operands : "no operands";
     if (call->operand_count < chosen->fewest_operands || call->operand_count > chosen->most_operands)
-        return usage_error(call, "%s takes %.*s", chosen->name, (int)strcspn(chosen->operands, "\n"),
-                           *chosen->operands ? chosen->operands : "");
+        return usage_error(call, "%s takes %.*s", chosen->name, (int)strcspn(operands, "\n"), operands);
     call->log = (sct_log){ .write = log_to_stderr, .min_severity = chosen_severity(call) };
     return chosen->run(call);
 }
 
-static int run_command(const char *name, int argc, char **argv) {
-    invocation call = { .command = find_command(name) };
+static int run_command(const char *program, const char *name, int argc, char **argv) {
+    invocation call = { .program = program, .command = find_command(name) };
     if (!call.command) return EXIT_FAILED;
     call.operands = calloc((size_t)argc + 1, sizeof *call.operands);
     call.given = calloc((size_t)argc + 1, sizeof *call.given);
@@ -63,15 +64,24 @@ static int run_command(const char *name, int argc, char **argv) {
     return status;
 }
 
+static bool is_started_as(const char *program, const char *name) {
+    const char *found = strstr(program, name);
+    return found && !strpbrk(found, "/\\");
+}
+
 static int dispatch(int argc, char **argv) {
     const char *first = argc > 1 ? argv[1] : "";
+    const sct_log log = { .write = log_to_stderr, .min_severity = SCT_WARNING };
+    if (argc > 0 && is_started_as(argv[0], "scenetool-unityyamlmerge"))
+        return merge_for_unity(argc - 1, argv + 1, &log);
+    if (strcmp(first, "-E") == 0) return merge_for_subversion(argc - 1, argv + 1, &log);
     bool wants_help = strcmp(first, "help") == 0 || strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0;
-    if (wants_help && argc > 2) return run_command(argv[2], 1, (char *[]){ "--help" });
+    if (wants_help && argc > 2) return run_command(argv[0], argv[2], 1, (char *[]){ "--help" });
     if (wants_help || argc < 2) {
         print_overview(wants_help ? stdout : stderr, commands, COUNT(commands));
         return wants_help ? EXIT_FINE : EXIT_FAILED;
     }
-    if (strcmp(first, "--version") != 0) return run_command(first, argc - 2, argv + 2);
+    if (strcmp(first, "--version") != 0) return run_command(argv[0], first, argc - 2, argv + 2);
     printf("scenetool %s\n", sct_version());
     return EXIT_FINE;
 }

@@ -1,6 +1,9 @@
 #include "terminal.h"
 
+#include <limits.h>
 #include <signal.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -22,4 +25,15 @@ bool is_folder(const char *path) {
 bool path_exists(const char *path) {
     struct stat st;
     return stat(path, &st) == 0;
+}
+
+char *path_unless_installed(const char *program) {
+    for (const char *folder = getenv("PATH"); folder && *folder; folder += *folder == ':') {
+        char candidate[PATH_MAX];
+        int length = (int)strcspn(folder, ":");
+        snprintf(candidate, sizeof candidate, "%.*s/scenetool", length, folder);
+        if (folder[0] == '/' && access(candidate, X_OK) == 0 && !is_folder(candidate)) return NULL;
+        folder += length;
+    }
+    return realpath(program, NULL);
 }

@@ -1,14 +1,16 @@
 /* A node's identity is its path, so a rename or a move looks like a deletion and an addition. Here each
  * side's new nodes are matched with those that it lacks, and every version is given the paths that the result
- * will have. Where the two sides disagree about a node's path, each version gets it as a property, so that it
- * is a conflict like any other. */
+ * will have. Where the two sides may disagree about a node's parent or name, each version gets them as
+ * properties, so that it is a conflict like any other. */
 #include "godot/merging.h"
 
 #include "base/path.h"
 #include "scene/hierarchy.h"
 #include "text/lines.h"
 
-#define CONTESTED "path of the node"
+/* No real property has a space in its key. */
+#define PARENT_KEY "its parent"
+#define NAME_KEY "its name"
 
 enum { MOST_COMPARED = 1 << 18, MOST_DEPTH = 2000 };
 
@@ -20,6 +22,7 @@ typedef struct aligner {
     sct_str *final_paths;         /* for each node of the base, once it is known */
     unsigned depth;
     bool any_moved, failed;
+    bool in_cycle; /* the two sides' moves cannot both hold, so only ours shape the paths */
 } aligner;
 
 static const sct_object *node_at(const aligner *a, sct_side side, uint32_t index) {
@@ -116,7 +119,7 @@ static size_t score(const aligner *a, sct_side side, const candidate *old, const
         return share >= 50 || old->traits.count + new->traits.count <= 1 ? 200 + share : 0;
     bool same_parent = sct_str_eq(sct_godot_parent_path(old->node->key),
                                   path_in_base(a, side, sct_godot_parent_path(new->node->key)));
-    return same_parent && share >= 75 ? share : 0;
+    return same_parent && share >= 65 ? share : 0;
 }
 
 /* The only one with the best score, or NULL. */
@@ -184,6 +187,7 @@ static sct_str final_path(aligner *a, sct_side side, sct_str path);
 static sct_str final_path_of_node(aligner *a, uint32_t base_index) {
     if (a->final_paths[base_index].len) return a->final_paths[base_index];
     fate ours = fate_on(a, SCT_OURS, base_index), theirs = fate_on(a, SCT_THEIRS, base_index);
+    theirs.moved &= !a->in_cycle;
     const sct_object *old = node_at(a, SCT_BASE, base_index), *namer = ours.renamed     ? ours.node
                                                                        : theirs.renamed ? theirs.node
                                                                                         : old;
@@ -220,26 +224,30 @@ static sct_str repath(void *context, sct_str path) {
     return final_path(s->aligner, s->side, path);
 }
 
-static bool is_contested(aligner *a, uint32_t base_index) {
+/* A move may have to be taken back, as when the other side has deleted the new parent. */
+static bool is_contested(const aligner *a, uint32_t base_index) {
     fate ours = fate_on(a, SCT_OURS, base_index), theirs = fate_on(a, SCT_THEIRS, base_index);
-    if (!ours.node || !theirs.node) return ours.renamed || ours.moved || theirs.renamed || theirs.moved;
-    if (ours.renamed && theirs.renamed && !sct_str_eq(ours.node->name, theirs.node->name)) return true;
-    return ours.moved && theirs.moved &&
-           !sct_str_eq(final_path(a, SCT_OURS, sct_godot_parent_path(ours.node->key)),
-                       final_path(a, SCT_THEIRS, sct_godot_parent_path(theirs.node->key)));
+    return ours.moved || theirs.moved || (ours.renamed && (!theirs.node || theirs.renamed)) ||
+           (theirs.renamed && !ours.node);
 }
 
+/* Where the moves make a cycle, the base's path is spelled apart, so that each side seems to have changed it.
+ */
 static void mark_contested(sct_edits *edits, aligner *a, sct_side side) {
     for (uint32_t i = 0; i < a->versions->docs[SCT_BASE]->objects.count && a->versions->docs[SCT_THEIRS];
          i++) {
         const sct_object *node = node_at(a, side, side == SCT_BASE ? i : a->in_side[side][i]);
         if (!node || node->tag != SCT_GODOT_NODE || !is_contested(a, i)) continue;
-        sct_buf line = { .arena = a->arena };
-        sct_buf_format(&line, "%s" CONTESTED " = ", a->versions->line_end.ptr);
-        sct_godot_spell(&line,
-                        sct_godot_child_path(a->arena, final_path(a, side, sct_godot_parent_path(node->key)),
-                                             node->name));
-        sct_edit_insert(edits, node->span.end, sct_buf_str(&line));
+        const char *const keys[] = { PARENT_KEY, NAME_KEY };
+        sct_str values[] = { final_path(a, side, sct_godot_parent_path(node->key)), node->name };
+        if (a->in_cycle && side == SCT_BASE)
+            values[0] = sct_str_format(a->arena, "%.*s/", SCT_FMT(values[0]));
+        sct_buf lines = { .arena = a->arena };
+        for (size_t k = 0; k < SCT_COUNT(keys); k++) {
+            sct_buf_format(&lines, "%s%s = ", a->versions->line_end.ptr, keys[k]);
+            sct_godot_spell(&lines, values[k]);
+        }
+        sct_edit_insert(edits, node->span.end, sct_buf_str(&lines));
     }
 }
 
@@ -262,45 +270,60 @@ static size_t count_repeats(const sct_doc *doc) {
     return count;
 }
 
+static void find_final_paths(aligner *a) {
+    const sct_doc *base = a->versions->docs[SCT_BASE];
+    a->final_paths = SCT_NEW_ARRAY(a->arena, sct_str, base->objects.count);
+    a->failed = false;
+    SCT_EACH (const sct_object, node, base->objects)
+        if (node->tag == SCT_GODOT_NODE) final_path(a, SCT_BASE, node->key);
+}
+
 /* If a new path is one that the other side has used too, nothing is aligned, and the two are a conflict as
  * they stand. */
 void sct_godot_align_nodes(sct_versions *versions) {
     aligner a = { .versions = versions, .arena = versions->arena };
     for (sct_side side = SCT_OURS; side < SCT_SIDES && versions->docs[side]; side++) match_side(&a, side);
     if (!a.any_moved) return;
-    a.final_paths = SCT_NEW_ARRAY(a.arena, sct_str, versions->docs[SCT_BASE]->objects.count);
+    find_final_paths(&a);
+    a.in_cycle = a.failed;
+    if (a.in_cycle) find_final_paths(&a);
     sct_doc *moved[SCT_SIDES] = { NULL };
     for (sct_side side = SCT_BASE; side < SCT_SIDES && versions->docs[side]; side++) {
         sct_edits edits = { .arena = a.arena };
         sct_godot_move_nodes(&edits, versions->docs[side], repath, &(side_of){ &a, side });
         mark_contested(&edits, &a, side);
-        if (a.failed)
-            versions->obstacle =
-                "each side has moved a node under the other, so it would be its own ancestor";
-        if (a.failed) return;
         moved[side] = sct_doc_edited(a.arena, versions->docs[side], &edits);
-        if (!moved[side]->surveyed || count_repeats(moved[side]) > count_repeats(versions->docs[side]))
+        if (a.failed || !moved[side]->surveyed ||
+            count_repeats(moved[side]) > count_repeats(versions->docs[side]))
             return;
     }
     note_rekeyings(&a);
     memcpy(versions->docs, moved, sizeof moved);
 }
 
+bool sct_godot_is_displaced(sct_doc *doc, const sct_object *node) {
+    if (node->tag != SCT_GODOT_NODE || !sct_str_has(sct_doc_slice(doc, node->span), PARENT_KEY)) return false;
+    const sct_node *parent = sct_node_get(sct_doc_body(doc, node), PARENT_KEY);
+    return parent && !sct_str_eq(parent->text, sct_godot_parent_path(node->key));
+}
+
+/* The merged parent and name of each contested node. */
 typedef struct settled {
     sct_doc *doc;
     sct_map index;
     sct_strs paths;
+    unsigned depth;
 } settled;
 
 static sct_str settled_path(void *context, sct_str path) {
-    const settled *s = context;
-    for (sct_str at = path; !sct_str_is(at, "."); at = sct_godot_parent_path(at)) {
-        size_t index = sct_map_get(&s->index, at);
-        if (index < s->paths.count)
-            return sct_str_format(s->doc->arena, "%.*s%.*s", SCT_FMT(s->paths.items[index]),
-                                  SCT_FMT(sct_str_from(path, at.len)));
-    }
-    return path;
+    settled *s = context;
+    if (sct_str_is(path, ".") || sct_str_starts(path, "..") || s->depth > MOST_DEPTH) return path;
+    size_t index = sct_map_get(&s->index, path);
+    if (index < s->paths.count) path = s->paths.items[index];
+    s->depth++;
+    sct_str parent = settled_path(s, sct_godot_parent_path(path));
+    s->depth--;
+    return sct_godot_child_path(s->doc->arena, parent, sct_path_name(path));
 }
 
 /* A node that has changed its parent must come after it. */
@@ -315,16 +338,18 @@ static sct_doc *sort_nodes(sct_doc *doc) {
 }
 
 sct_doc *sct_godot_finish_nodes(sct_doc *result) {
-    if (!sct_str_has(result->text, CONTESTED)) return result;
+    if (!sct_str_has(result->text, PARENT_KEY)) return result;
     sct_edits edits = { .arena = result->arena };
     settled s = { .doc = result, .index.arena = result->arena };
     SCT_EACH (const sct_object, node, result->objects) {
-        const sct_node *path =
-            node->tag == SCT_GODOT_NODE ? sct_node_get(sct_doc_body(result, node), CONTESTED) : NULL;
-        if (!path) continue;
-        sct_edit_remove_lines(&edits, result->text, sct_node_entry_span(path));
-        if (!sct_str_eq(path->text, node->key) && sct_map_add(&s.index, node->key, s.paths.count))
-            SCT_PUSH(result->arena, s.paths, path->text);
+        const sct_node *body = node->tag == SCT_GODOT_NODE ? sct_doc_body(result, node) : NULL;
+        const sct_node *parent = sct_node_get(body, PARENT_KEY), *name = sct_node_get(body, NAME_KEY);
+        if (!parent || !name) continue;
+        sct_edit_remove_lines(&edits, result->text, sct_node_entry_span(parent));
+        sct_edit_remove_lines(&edits, result->text, sct_node_entry_span(name));
+        sct_str path = sct_path_join(result->arena, parent->text, name->text);
+        if (!sct_str_eq(path, node->key) && sct_map_add(&s.index, node->key, s.paths.count))
+            SCT_PUSH(result->arena, s.paths, path);
     }
     if (s.paths.count) sct_godot_move_nodes(&edits, result, settled_path, &s);
     result = sct_doc_edited(result->arena, result, &edits);

@@ -10,6 +10,7 @@
 
 /* merge_nodes.c: a node that a side renamed or moved gets its new path in the other versions too. */
 void sct_godot_align_nodes(sct_versions *versions);
+bool sct_godot_is_displaced(sct_doc *doc, const sct_object *node);
 sct_doc *sct_godot_finish_nodes(sct_doc *result);
 
 /* node_paths.c */

@@ -36,7 +36,9 @@ static sct_str origin_of(sct_arena *arena, sct_doc *doc, const sct_object *objec
     if (!sct_str_is(object->type, "Animation")) return SCT_STR("");
     while (object->tag == SCT_GODOT_INTERNAL && user[sct_doc_index(doc, object)])
         object = &doc->objects.items[user[sct_doc_index(doc, object)]];
-    if (object->tag != SCT_GODOT_NODE) return SCT_STR("");
+    if (object->tag != SCT_GODOT_NODE ||
+        !(sct_str_starts(object->type, "Animation") || sct_str_is(object->type, "Node")))
+        return SCT_STR("");
     const sct_node *root = sct_node_first(sct_node_get(sct_doc_body(doc, object), "root_node"));
     return follow(arena, object->key, root ? root->text : SCT_STR(".."));
 }
@@ -70,13 +72,27 @@ static sct_str rooted(sct_arena *arena, sct_str path) {
     return sct_path_join(arena, SCT_STR("/"), path);
 }
 
+/* The same way there, through nodes that have been renamed. */
+static sct_str with_new_names(const visitor *v, sct_str path) {
+    const mover *m = v->context;
+    sct_buf renamed = { .arena = v->arena };
+    for (sct_str at = v->origin; path.len;) {
+        sct_str step = sct_str_cut(&path, '/');
+        at = follow(v->arena, at, step);
+        if (!sct_str_among(step, ". ..")) step = sct_path_name(m->repath(m->context, at));
+        sct_buf_format(&renamed, "%s%.*s", renamed.len ? "/" : "", SCT_FMT(step));
+    }
+    return sct_buf_str(&renamed);
+}
+
 static void move_path(visitor *v, const sct_node *string, sct_str target, sct_str property) {
     const mover *m = v->context;
     sct_str origin = m->repath(m->context, v->origin), moved = m->repath(m->context, target);
-    if (sct_str_eq(follow(v->arena, origin, sct_str_head(string->text, string->text.len - property.len)),
-                   moved))
-        return;
-    sct_str path = sct_path_relative(v->arena, rooted(v->arena, origin), rooted(v->arena, moved));
+    sct_str path = sct_str_head(string->text, string->text.len - property.len);
+    if (sct_str_eq(follow(v->arena, origin, path), moved)) return;
+    path = with_new_names(v, path);
+    if (!sct_str_eq(follow(v->arena, origin, path), moved))
+        path = sct_path_relative(v->arena, rooted(v->arena, origin), rooted(v->arena, moved));
     respell(m->edits, string, sct_str_format(v->arena, "%s%.*s", path.ptr, SCT_FMT(property)));
 }
 

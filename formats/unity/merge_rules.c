@@ -125,9 +125,10 @@ static const sct_field_rule fields[] = {
 };
 
 static bool is_vector(const sct_node *map) {
+    const char *axes = sct_node_get(map, "r") && sct_node_get(map, "g") ? "r g b a" : "x y z w";
     size_t count = 0;
     SCT_EACH_CHILD (axis, map) {
-        if (axis->kind != SCT_SCALAR || !sct_str_among(axis->key, "x y z w r g b a")) return false;
+        if (axis->kind != SCT_SCALAR || !sct_str_among(axis->key, axes)) return false;
         count++;
     }
     return count > 1;
@@ -228,6 +229,11 @@ const sct_merge_rules sct_unity_merge_rules = {
     .essence = essence,
     .demand = demand,
     .spell_text = sct_yaml_spell,
+    .patterns = "*.unity *.prefab *.asset *.mat *.anim *.controller *.overrideController *.physicMaterial "
+                "*.physicsMaterial2D *.meta",
+    .binary_patterns = "*.asset",
+    .trial = { "%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n--- !u!114 &1\nMonoBehaviour:\n  a: ", "\n  b: ",
+               "\n" },
     .align = align,
     .finish = finish,
     .find_flaws = find_flaws,

@@ -38,6 +38,10 @@ sct_status sct_os_rename(const char *from, const char *to, sct_error *err);
 /* Removes a file or an empty folder. That it is absent already is no failure. */
 sct_status sct_os_remove(const char *path, sct_error *err);
 
+/* Whether the system would run this file; and making it so. */
+bool sct_os_is_executable(const char *path);
+sct_status sct_os_make_executable(const char *path, sct_error *err);
+
 /* Waits until no other process holds this folder's lock, and holds it until `arena` is freed. */
 void sct_os_lock_folder(sct_arena *arena, const char *path);
 

@@ -105,6 +105,16 @@ sct_status sct_os_remove(const char *path, sct_error *err) {
     return remove(path) == 0 || errno == ENOENT ? SCT_OK : fail_errno(err, path, "remove it");
 }
 
+bool sct_os_is_executable(const char *path) {
+    return access(path, X_OK) == 0;
+}
+
+sct_status sct_os_make_executable(const char *path, sct_error *err) {
+    struct stat st;
+    bool done = stat(path, &st) == 0 && chmod(path, st.st_mode | (st.st_mode & 0444) >> 2) == 0;
+    return done ? SCT_OK : fail_errno(err, path, "make it executable");
+}
+
 static void close_file(void *file) {
     (void)sct_os_close(file, NULL);
 }

@@ -22,7 +22,7 @@ sct_changes *sct_changes_new(sct_arena *arena) {
 void sct_changes_add_file(sct_changes *changes, sct_change_kind kind, const char *file, const char *before,
                           const char *after) {
     SCT_PUSH(changes->arena, changes->list,
-             (sct_change){ kind, file, "", "", "", "", before, after, false, false, 0 });
+             (sct_change){ kind, file, "", "", "", "", before, after, false, false, 0, "" });
 }
 
 static const char *keep(const sct_comparer *c, sct_str text) {
@@ -103,6 +103,7 @@ static void set_model(sct_comparer *c, const places *p, sct_side side) {
     c->model.change.component = is_part ? keep(c, sct_name_component(c, side, object)) : "";
     c->model.change.id =
         keep(c, sct_str_copy(c->arena, entity == SCT_NONE ? object->id : object_of(c, side, entity)->id));
+    c->model.change.old_id = c->model.change.id;
     c->model.change.name =
         keep(c, entity == SCT_NONE ? sct_object_label(c->arena, doc, sct_doc_index(doc, object))
                                    : sct_entity_path(c->arena, doc, entity));
@@ -110,7 +111,7 @@ static void set_model(sct_comparer *c, const places *p, sct_side side) {
 }
 
 static bool has_moved(const sct_comparer *c, uint32_t old_entity, uint32_t new_entity) {
-    if (old_entity == SCT_NONE || new_entity == SCT_NONE) return false;
+    if (old_entity == SCT_NONE || new_entity == SCT_NONE || c->book.rules->keys_are_paths) return false;
     const sct_object *old = object_of(c, SCT_BASE, parent_of(c, SCT_BASE, old_entity)),
                      *new = object_of(c, SCT_OURS, parent_of(c, SCT_OURS, new_entity));
     return old && new ? !sct_str_eq(old->key, new->key) : old != new;
@@ -139,6 +140,7 @@ static void tell_arrival(sct_comparer *c, const places *p, sct_side side) {
 }
 
 static void tell_rekeying(sct_comparer *c, const sct_rekeying *rekeying) {
+    c->model.change.old_id = keep(c, rekeying->old_key);
     if (!rekeying->old_name.len && !rekeying->old_parent.len)
         sct_comparer_add(c, SCT_ID_CHANGED, SCT_STR(""), rekeying->old_key, c->match->objects[SCT_OURS]->id);
     if (rekeying->old_name.len)

@@ -22,6 +22,10 @@ static sct_placed placed_slot(const sct_merger *merger, uint32_t index) {
         placed.places[side] = match->objects[side]
                                   ? sct_doc_index(merger->versions->docs[side], match->objects[side])
                                   : SCT_NONE;
+    for (sct_side side = SCT_BASE; side < SCT_SIDES && merger->book.rules->is_displaced; side++)
+        if (match->objects[side] &&
+            merger->book.rules->is_displaced(merger->versions->docs[side], match->objects[side]))
+            placed.places[side] = SCT_NONE;
     return placed;
 }
 

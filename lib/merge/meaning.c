@@ -50,12 +50,20 @@ static sct_str signature(const judge *j, const sct_doc *doc, sct_flaw flaw) {
     return sct_str_copy(j->arena, (sct_str){ (const char *)&hash, sizeof hash });
 }
 
+/* Aligning can move a side's object under one that the side has deleted, so a reference to an object that
+ * some version has counts as dangling before only if it did so in the side's own text. */
 static bool learn_inherited(judge *j) {
-    if (!sct_versions_survey(j->merger->versions)) return false;
+    sct_versions *versions = j->merger->versions;
     for (sct_side side = SCT_OURS; side < SCT_SIDES; side++) {
-        sct_doc *doc = j->merger->versions->docs[side];
-        find_flaws(j, doc);
-        SCT_EACH (const sct_flaw, flaw, doc->flaws) sct_map_add(&j->inherited, signature(j, doc, *flaw), 0);
+        sct_doc *const docs[] = { versions->docs[side], versions->originals[side] };
+        for (size_t i = 0; i < SCT_COUNT(docs); i++) {
+            if (!sct_doc_survey(docs[i])) return false;
+            find_flaws(j, docs[i]);
+            SCT_EACH (const sct_flaw, flaw, docs[i]->flaws)
+                if (docs[i] == versions->originals[side] || flaw->rule != SCT_RULE_DANGLING_REFERENCE ||
+                    !find_slot(j, flaw->subject))
+                    sct_map_add(&j->inherited, signature(j, docs[i], *flaw), 0);
+        }
     }
     return true;
 }
@@ -157,13 +165,17 @@ static void handle(judge *j, const sct_flaw *flaw, bool by_demand) {
     sct_slot *holder =
         flaw->object == SCT_NONE ? NULL : find_slot(j, j->result->objects.items[flaw->object].key);
     sct_slot *target = find_slot(j, flaw->subject);
+    if (!holder) holder = target; /* settling a conflict may have given it another key */
     if (!holder) return;
     if (by_demand) {
         j->progress |= follow_demand(j, flaw, holder, target);
         return;
     }
+    SCT_EACH (const sct_clash, clash, holder->clashes)
+        if (clash->choice == SCT_TAKE_VALUE)
+            return; /* what a person typed is not replaced behind their back */
     const sct_hierarchy *hierarchy = sct_doc_hierarchy(j->result);
-    uint32_t entity = hierarchy->entity_of[flaw->object];
+    uint32_t entity = flaw->object == SCT_NONE ? SCT_NONE : hierarchy->entity_of[flaw->object];
     bool is_cycle = !target && flaw->rule == SCT_RULE_HIERARCHY && entity != SCT_NONE &&
                     hierarchy->entities.items[entity].in_cycle;
     sct_side side = settle(j, flaw, holder, target);

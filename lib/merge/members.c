@@ -138,11 +138,15 @@ static bool packed_equal(const sct_rulebook *book, sct_str a, sct_str b) {
 static bool members_equal(const sct_rulebook *book, const sct_field_rule *rule,
                           const sct_node *const values[SCT_SIDES]) {
     sct_members members = sct_members_of(book, rule, values);
-    SCT_EACH (const sct_member, member, members)
+    bool forgiving = book->forgives_removals && rule->shape == SCT_ORDERED;
+    SCT_EACH (const sct_member, member, members) {
+        if (forgiving && !member->values[SCT_OURS]) continue;
         if (!sct_values_equal(book, sct_any_version(values), member->values[SCT_BASE],
                               member->values[SCT_OURS]))
             return false;
-    return rule->shape != SCT_ORDERED || !sct_members_reordered(book->arena, members, SCT_BASE, SCT_OURS);
+    }
+    return forgiving || rule->shape != SCT_ORDERED ||
+           !sct_members_reordered(book->arena, members, SCT_BASE, SCT_OURS);
 }
 
 static bool may_be_number(const sct_node *value) {

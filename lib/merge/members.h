@@ -11,8 +11,10 @@ typedef struct sct_rulebook {
     sct_arena *arena; /* for scratch work */
     const sct_merge_rules *rules;
     SCT_VEC(sct_field_rule) project;
-    sct_str type; /* of the object being looked at */
-    bool exact;   /* noise counts: derived fields, and the spelling of numbers */
+    sct_str type;           /* of the object being looked at */
+    bool forgives_removals; /* the second value may lack items of an ordered list, or have them in another
+                               order */
+    bool exact;             /* noise counts: derived fields, and the spelling of numbers */
 } sct_rulebook;
 
 /* `settings` may be NULL. */

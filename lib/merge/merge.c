@@ -138,7 +138,6 @@ static const char *merge_by_id(merging *m) {
     for (sct_side side = SCT_BASE; side < SCT_SIDES; side++)
         if (m->versions.docs[side]->irregular)
             return "it cannot be merged by ID: it is not laid out an object to a block, as the engine writes";
-    if (m->versions.obstacle) return m->versions.obstacle;
     sct_matches matches = sct_match_objects(&m->versions);
     sct_merger merger = new_merger(m, matches, sct_side_chosen(m->opts.favor, SCT_OURS));
     sct_doc *result = sct_versions_faulty(&m->versions) ? NULL : sct_merger_run(&merger);

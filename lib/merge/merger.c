@@ -23,7 +23,10 @@ sct_side sct_merger_settle(const char **value, sct_merger *merger, sct_clashes *
         typed = decision->choice == SCT_TAKE_VALUE ? decision->value : NULL;
     }
     if (value) *value = typed;
-    SCT_PUSH(merger->arena, *list, clash);
+    bool is_known = false; /* a slot is merged again when it gains a pin */
+    for (size_t i = 0; merger->round > 0 && i < list->count && !is_known; i++)
+        is_known = sct_str_eq(list->items[i].key, clash.key);
+    if (!is_known) SCT_PUSH(merger->arena, *list, clash);
     return sct_side_chosen(clash.choice, merger->winner);
 }
 
@@ -44,7 +47,7 @@ static sct_doc *assemble(sct_merger *merger, sct_arena *round, sct_clashes *orde
 sct_doc *sct_merger_run(sct_merger *merger) {
     merger->slots = SCT_NEW_ARRAY(merger->arena, sct_slot, merger->matches.count);
     for (size_t i = 0; i < merger->matches.count; i++) merger->slots[i].match = &merger->matches.items[i];
-    for (unsigned rounds = 0; rounds < MOST_ROUNDS; rounds++) {
+    for (; merger->round < MOST_ROUNDS; merger->round++) {
         sct_arena *round = sct_arena_child(merger->arena);
         sct_clashes order_clashes = { 0 };
         sct_doc *result = assemble(merger, round, &order_clashes);

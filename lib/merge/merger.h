@@ -47,6 +47,7 @@ typedef struct sct_merger {
     sct_slot *slots;     /* one for each match */
     sct_clashes clashes; /* those that are no one slot's: of order, and of meaning */
     const char *fault;   /* the last that a result had and neither side has */
+    unsigned round;
     bool met_unreadable; /* a body could not be parsed */
 } sct_merger;
 

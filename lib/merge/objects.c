@@ -36,8 +36,9 @@ static sct_str merge_deletion(sct_merger *merger, sct_slot *slot, sct_side keepe
         return (sct_str){ 0 };
     const sct_merge_rules *rules = merger->book.rules;
     bool only_points = rules->demand && rules->demand(slot->match->objects[keeper]) == SCT_POINTER;
-    if (only_points || sct_values_equal(&merger->book, NULL, bodies[SCT_BASE], bodies[keeper]))
-        return (sct_str){ 0 };
+    sct_rulebook book = merger->book;
+    book.forgives_removals = true; /* a child that was taken out answers for itself */
+    if (only_points || sct_values_equal(&book, NULL, bodies[SCT_BASE], bodies[keeper])) return (sct_str){ 0 };
     return settle_whole(merger, slot,
                         keeper == SCT_OURS ? "we changed it, and they deleted it"
                                            : "we deleted it, and they changed it");
@@ -94,7 +95,7 @@ void sct_merge_object(sct_merger *merger, sct_slot *slot) {
         slot->text = text_in(merger, slot, slot->side);
         return;
     }
-    slot->clashes.count = 0;
+    if (slot->needed && slot->pins.count == 0) slot->clashes.count = 0; /* it was only thought deleted */
     merger->book.type = sct_match_any(slot->match)->type;
     slot->text = merge_slot(merger, slot);
     sct_arena_reset(merger->book.arena);

@@ -52,11 +52,11 @@ typedef struct sct_rekeying {
  * and the document is opened anew. */
 typedef struct sct_versions {
     sct_arena *arena;
-    sct_doc *docs[SCT_SIDES]; /* with one kind of line end; THEIRS is NULL in a comparison */
+    sct_doc *docs[SCT_SIDES];      /* with one kind of line end; THEIRS is NULL in a comparison */
+    sct_doc *originals[SCT_SIDES]; /* before `align` */
     sct_str line_end;
     SCT_VEC(sct_rekeying) rekeyings;
-    const char *obstacle; /* why `align` found that they cannot be merged by ID, or NULL */
-    void *notes;          /* the format's own, from `align` to `finish` */
+    void *notes; /* the format's own, from `align` to `finish` */
 } sct_versions;
 
 typedef struct sct_merge_rules {
@@ -79,9 +79,14 @@ typedef struct sct_merge_rules {
      * given its last answer, the next further out; and at last nothing. */
     sct_str (*container)(const sct_doc *doc, const sct_object *object, sct_str last);
 
+    /* Optional: whether `align` has put this object within another than its version had it in, so that its
+     * place there says nothing. */
+    bool (*is_displaced)(sct_doc *doc, const sct_object *object);
+
     /* Optional: outermost objects are written in rising rank. */
     unsigned (*rank)(const sct_object *object);
 
+    bool keys_are_paths;       /* so a move is a rekeying */
     bool nested_order_matters; /* the order of the objects within another is that of siblings */
     bool saves_reversed;       /* saving may turn that order round */
 
@@ -93,6 +98,10 @@ typedef struct sct_merge_rules {
     bool empty_on_own_line; /* `[]` goes under its key, not beside it */
     bool quotes_word_ids;   /* an ID that is no number must be in quotes */
     char comment;           /* what starts one, or 0 */
+
+    /* For version control: the names of its files, parted by spaces; those of them that the engine may save
+     * as binary; and a small file in three parts, between which go two numbers on neighbouring lines. */
+    const char *patterns, *binary_patterns, *trial[3];
 
     /* Optional: rewrites the versions so that one thing has one key and one spelling in all of them. */
     void (*align)(sct_versions *versions);

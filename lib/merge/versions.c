@@ -48,6 +48,7 @@ const sct_doc *sct_versions_open(sct_versions *out, sct_arena *arena, const char
         has_all &= out->docs[side] || (side == SCT_BASE && count == SCT_SIDES);
         if (!out->docs[side]) out->docs[side] = open_empty(arena, path, format);
     }
+    memcpy(out->originals, out->docs, sizeof out->docs);
     if (has_all && format && format->merge->align) format->merge->align(out);
     return sct_versions_faulty(out);
 }

@@ -16,8 +16,18 @@ typedef struct scanner {
 
 enum { END = -1 };
 
-enum { LINE_END = 1, BLANK = 2, ENDS_BLOCK_PLAIN = 4, ENDS_FLOW_PLAIN = 8, NEVER_STARTS_PLAIN = 16 };
-enum { ENDS_PLAIN = ENDS_BLOCK_PLAIN | ENDS_FLOW_PLAIN, FLOW_MARK = ENDS_FLOW_PLAIN | NEVER_STARTS_PLAIN };
+enum {
+    LINE_END = 1,
+    BLANK = 2,
+    ENDS_BLOCK_PLAIN = 4,
+    ENDS_FLOW_PLAIN = 8,
+    NEVER_STARTS_PLAIN = 16,
+    BRACKET_OR_COMMA = 32
+};
+enum {
+    ENDS_PLAIN = ENDS_BLOCK_PLAIN | ENDS_FLOW_PLAIN,
+    FLOW_MARK = BRACKET_OR_COMMA | ENDS_FLOW_PLAIN | NEVER_STARTS_PLAIN
+};
 
 /* `:` and `#` only may end a plain scalar: it depends on their neighbours. */
 static const unsigned char classes[256] = {
@@ -112,7 +122,8 @@ static inline void finish_line(scanner *s) {
 static inline const char *plain_stop(const scanner *s, const char *p, unsigned enders) {
     for (;; p++) {
         while (!is(*p, enders)) p++;
-        if (*p == ':' && !is(p[1], BLANK | LINE_END | (enders & ENDS_FLOW_PLAIN))) continue;
+        if (*p == ':' && !is(p[1], BLANK | LINE_END | (enders & ENDS_FLOW_PLAIN ? BRACKET_OR_COMMA : 0)))
+            continue;
         if (*p == '#' && !(s->comments && p > s->base && is(p[-1], BLANK | LINE_END))) continue;
         return p;
     }

@@ -41,6 +41,7 @@ typedef struct sct_change {
     bool is_entity;             /* else the ID and name are a resource's or a setting's */
     bool is_noise;              /* only saving made it; such changes are listed with SCT_DIFF_ALL alone */
     unsigned origin;            /* in the account of a merge: SCT_FROM_OURS, SCT_FROM_THEIRS or both */
+    const char *old_id;         /* differs from `id` in a change that gave the entity another */
 } sct_change;
 
 enum { SCT_DIFF_ALL = 1 /* list save noise too */ };

@@ -12,5 +12,6 @@
 #include <scenetool/render.h>
 #include <scenetool/review.h>
 #include <scenetool/scene.h>
+#include <scenetool/vcs.h>
 
 #endif

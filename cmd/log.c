@@ -1,0 +1,68 @@
+#include "changes.h"
+#include "command.h"
+#include "output.h"
+
+static void print_commit_as_json(const sct_commit *commit, size_t index) {
+    begin_json_item(stdout, index);
+    print_json_field(stdout, "", "commit", commit->id);
+    print_json_field(stdout, ", ", "author", commit->author);
+    print_json_field(stdout, ", ", "date", commit->date);
+    print_json_field(stdout, ", ", "subject", commit->subject);
+    fputs(", \"changes\": ", stdout);
+    print_changes_as_json(stdout, commit->changes);
+}
+
+static void print_commit(const sct_commit *commit) {
+    set_colour(stdout, YELLOW);
+    printf("%.10s ", commit->id);
+    set_colour(stdout, PLAIN);
+    printf("%s ", commit->date);
+    print_text(stdout, commit->author);
+    fputs(": ", stdout);
+    print_text(stdout, commit->subject);
+    putchar('\n');
+    print_changes(stdout, commit->changes, false);
+}
+
+static int run(const invocation *call) {
+    const char *id = option_value(call, "id");
+    if (!id) return usage_error(call, "log needs --id; `scenetool ids` lists them");
+    sct_history *history;
+    sct_error err;
+    sct_diff_opts opts =
+        SCT_DIFF_OPTS(.log = &call->log, .flags = has_option(call, "all") ? SCT_DIFF_ALL : 0);
+    if (sct_history_read(&history, call->operands[0], id, &opts, &err) != SCT_OK) return print_error(&err);
+    bool json = option_is(call, "format", "json");
+    size_t count = 0;
+    if (json) fputs("{\"commits\": ", stdout);
+    for (const sct_commit *commit; (commit = sct_history_commit(history, count)); count++) {
+        if (json)
+            print_commit_as_json(commit, count);
+        else
+            print_commit(commit);
+    }
+    if (json) end_json_list(stdout, count);
+    if (json) puts("}");
+    if (count == 0)
+        print_finding(stderr, &(sct_finding){ .severity = SCT_WARNING,
+                                              .file = call->operands[0],
+                                              .message = "no commit has an entity with that ID" });
+    sct_history_free(history);
+    return count ? EXIT_FINE : EXIT_FOUND;
+}
+
+const command log_command = {
+    .name = "log",
+    .operands = "SCENE --id ID",
+    .summary = "list the commits that changed one entity, and how",
+    .details = "Follows the file across renames, and a Godot node across renames and moves. Exits 1 if no\n"
+               "commit has the entity.\n",
+    .example = "scenetool log Levels/Cave.tscn --id Level/Door",
+    .options = (const option[]){ { "id", "ID", "the entity", 0 },
+                                 { "all", NULL, "show save noise too", 0 },
+                                 FORMAT_OPTION,
+                                 { 0 } },
+    .fewest_operands = 1,
+    .most_operands = 1,
+    .run = run,
+};

@@ -1,0 +1,212 @@
+/* The `doctor` job. Git says nothing when a driver is misnamed: it just merges by lines. */
+#include "base/file.h"
+#include "base/map.h"
+#include "base/path.h"
+#include "merge/rules.h"
+#include "scene/format.h"
+#include "vcs/setup.h"
+
+#define INIT_HINT "scenetool init\n"
+
+typedef struct doctor {
+    sct_arena *arena;
+    sct_setup *steps;
+    sct_git *git;
+    sct_patterns patterns;
+    sct_map told;
+} doctor;
+
+static bool is_news(doctor *d, const char *kind, sct_str subject) {
+    return sct_map_add(&d->told, sct_str_format(d->arena, "%s %.*s", kind, SCT_FMT(subject)), 0);
+}
+
+static const char *absolute(const doctor *d, sct_str path) {
+    return sct_path_join(d->arena, d->git->top, path).ptr;
+}
+
+/* Each line of the listing is `merge.NAME.KEY`. */
+static void explain_dead_driver(doctor *d, sct_str path, sct_str name) {
+    sct_setup_add(
+        d->steps, SCT_ERROR, absolute(d, path), INIT_HINT,
+        "its attributes say merge=%.*s, but merge.%.*s.driver is not set, so git merges it by lines",
+        SCT_FMT(name), SCT_FMT(name));
+    for (sct_str keys =
+             sct_git_ask(d->git, SCT_GIT_ARGS("config", "--name-only", "--get-regexp", "^merge\\..*\\."));
+         keys.len;) {
+        sct_str whole = sct_str_cut(&keys, '\n'), rest = sct_str_from(whole, strlen("merge."));
+        sct_str section = sct_str_head(rest, sct_str_find_last(rest, '.')),
+                key = sct_str_from(rest, section.len + 1);
+        if (sct_str_distance(section, name) > 2) continue;
+        if (!sct_str_eq(section, name) && is_news(d, "spelling", section))
+            sct_setup_add(d->steps, SCT_ERROR, NULL, NULL,
+                          "the settings have merge.%.*s, which looks like a slip for merge.%.*s",
+                          SCT_FMT(section), SCT_FMT(name));
+        if (sct_str_among(key, "cmd trustexitcode keepbackup path"))
+            sct_setup_add(d->steps, SCT_ERROR, NULL, NULL,
+                          "%.*s is a mergetool's key; a driver's command is `driver`", SCT_FMT(whole));
+    }
+}
+
+static void check_driver(doctor *d, sct_str path, sct_str name) {
+    sct_str command =
+        sct_git_ask(d->git, SCT_GIT_ARGS("config", "--get",
+                                         sct_str_format(d->arena, "merge.%.*s.driver", SCT_FMT(name)).ptr));
+    if (!command.ptr)
+        explain_dead_driver(d, path, name);
+    else if (sct_str_has(command, "$BASE") || sct_str_has(command, "$MERGED") || !sct_str_has(command, "%A"))
+        sct_setup_add(
+            d->steps, SCT_ERROR, NULL, INIT_HINT,
+            "merge.%.*s.driver must name its files %%O, %%A and %%B; $BASE and the like are a mergetool's",
+            SCT_FMT(name));
+}
+
+static const sct_pattern *pattern_of(const doctor *d, sct_str path) {
+    SCT_EACH (const sct_pattern, pattern, d->patterns)
+        if (sct_str_matches(sct_path_name(path), pattern->glob)) return pattern;
+    return NULL;
+}
+
+/* answer: path NUL attribute NUL value NUL */
+static sct_status check_merge_attributes(doctor *d, sct_error *err) {
+    sct_str files, answers;
+    SCT_TRY(sct_git_run(&files, d->git,
+                        SCT_GIT_ARGS("ls-files", "-z", "--cached", "--others", "--exclude-standard"),
+                        SCT_STR(""), err));
+    SCT_TRY(sct_git_run(&answers, d->git, SCT_GIT_ARGS("check-attr", "-z", "--stdin", "merge"), files, err));
+    while (answers.len) {
+        sct_str path = sct_str_cut(&answers, '\0');
+        sct_str_cut(&answers, '\0');
+        sct_str name = sct_str_cut(&answers, '\0');
+        const sct_pattern *pattern = pattern_of(d, path);
+        if (!pattern) continue;
+        if (!sct_str_among(name, "unspecified set unset text binary union lfs")) {
+            if (is_news(d, "driver", name)) check_driver(d, path, name);
+        } else if (is_news(d, "lines", pattern->glob)) {
+            const char *how = sct_str_among(name, "unset binary lfs")
+                                  ? "its attributes switch merging off, so one side is kept whole"
+                                  : "no attribute names a driver for it, so git merges it by lines";
+            sct_setup_add(d->steps, SCT_ERROR, absolute(d, path), INIT_HINT, "%s", how);
+        }
+    }
+    return SCT_OK;
+}
+
+/* entry: i/INDEX w/WORK attr/ATTRIBUTES '\t' path NUL.  A bare `eol` is shown as `text eol=...`. */
+static sct_status check_text_attributes(doctor *d, sct_error *err) {
+    const char *advice = "write text=auto in that rule";
+    sct_str listing;
+    SCT_TRY(sct_git_run(&listing, d->git,
+                        SCT_GIT_ARGS("ls-files", "-z", "--eol", "--cached", "--others", "--exclude-standard"),
+                        SCT_STR(""), err));
+    while (listing.len) {
+        sct_str path = sct_str_cut(&listing, '\0'), facts = sct_str_cut(&path, '\t');
+        bool forced = sct_str_has(facts, "attr/text") && !sct_str_has(facts, "attr/text=auto");
+        if (forced && sct_str_has(facts, "w/-text") && is_news(d, "text", sct_path_extension(path)))
+            sct_setup_add(d->steps, SCT_ERROR, absolute(d, path), NULL,
+                          "it is binary, but a `text` or `eol` attribute makes git change its line ends, "
+                          "which corrupts it; %s",
+                          advice);
+    }
+    SCT_EACH (const sct_pattern, pattern, d->patterns) {
+        if (!pattern->in_use || !sct_str_among(pattern->glob, pattern->format->merge->binary_patterns))
+            continue;
+        const char *sample = sct_pattern_sample(d->arena, pattern);
+        sct_str text = sct_git_attribute(d->git, sample, "text");
+        bool forced =
+            sct_str_is(text, "set") || (sct_str_is(text, "unspecified") &&
+                                        !sct_str_is(sct_git_attribute(d->git, sample, "eol"), "unspecified"));
+        if (forced && is_news(d, "text", sct_path_extension(pattern->glob)))
+            sct_setup_add(
+                d->steps, SCT_ERROR, NULL, NULL,
+                "a rule makes every %.*s file text, and would corrupt those that %s saves as binary; %s",
+                SCT_FMT(pattern->glob), pattern->format->title, advice);
+    }
+    return SCT_OK;
+}
+
+static void check_hook(doctor *d) {
+    const char *path = sct_path_join(d->arena, sct_git_hooks_folder(d->git), SCT_STR("pre-commit")).ptr;
+    sct_str text;
+    if (sct_file_read(&text, d->arena, path, NULL) != SCT_OK || !sct_str_has(text, "scenetool"))
+        sct_setup_add(d->steps, SCT_WARNING, path, NULL,
+                      "this hook does not run scenetool, so IDs are not repaired before a commit");
+    else if (!sct_os_is_executable(path))
+        sct_setup_add(d->steps, SCT_ERROR, path, NULL, "this hook is not executable, so git passes over it");
+    else
+        sct_setup_add(d->steps, SCT_INFO, path, NULL, "this hook runs scenetool");
+}
+
+static sct_str trial_text(const doctor *d, const sct_format *format, int first, int second) {
+    const char *const *parts = format->merge->trial;
+    return sct_str_format(d->arena, "%s%d%s%d%s", parts[0], first, parts[1], second, parts[2]);
+}
+
+static sct_status run_for_id(sct_str *out, const doctor *d, const char *const *args, sct_str input,
+                             sct_error *err) {
+    SCT_TRY(sct_git_run(out, d->git, args, input, err));
+    *out = sct_str_copy(d->arena, sct_str_trim(*out));
+    return SCT_OK;
+}
+
+/* The commit is on no branch, so git's own clean-up removes it in time. */
+static sct_status commit_one_file(sct_str *out, const doctor *d, const char *name, sct_str text,
+                                  const char *parent, sct_error *err) {
+    sct_str blob, tree;
+    SCT_TRY(run_for_id(&blob, d, SCT_GIT_ARGS("hash-object", "-w", "--stdin"), text, err));
+    SCT_TRY(run_for_id(&tree, d, SCT_GIT_ARGS("mktree"),
+                       sct_str_format(d->arena, "100644 blob %s\t%s\n", blob.ptr, name), err));
+    const char *const *args =
+        SCT_GIT_ARGS("-c", "user.name=scenetool", "-c", "user.email=trial@invalid", "commit-tree",
+                     "--no-gpg-sign", "-m", "trial", tree.ptr, parent ? "-p" : NULL, parent);
+    return run_for_id(out, d, args, SCT_STR(""), err);
+}
+
+/* Each side changes one of two neighbouring lines, which only a merge by fields can join. */
+static sct_status try_merge(doctor *d, const sct_pattern *pattern, sct_error *err) {
+    const char *name = sct_pattern_sample(d->arena, pattern);
+    sct_str base, ours, theirs, tree, result = { 0 };
+    SCT_TRY(commit_one_file(&base, d, name, trial_text(d, pattern->format, 1, 1), NULL, err));
+    SCT_TRY(commit_one_file(&ours, d, name, trial_text(d, pattern->format, 2, 1), base.ptr, err));
+    SCT_TRY(commit_one_file(&theirs, d, name, trial_text(d, pattern->format, 1, 3), base.ptr, err));
+    if (!sct_git_ask(d->git, SCT_GIT_ARGS("merge-tree", "--write-tree", base.ptr, base.ptr)).ptr) {
+        sct_setup_add(d->steps, SCT_WARNING, NULL, NULL,
+                      "no trial merge was made: that takes git 2.38 or later");
+        return SCT_OK;
+    }
+    if (run_for_id(&tree, d, SCT_GIT_ARGS("merge-tree", "--write-tree", ours.ptr, theirs.ptr), SCT_STR(""),
+                   NULL) == SCT_OK)
+        SCT_TRY(
+            sct_git_read(&result, d->arena, d->git, sct_str_format(d->arena, "%s:%s", tree.ptr, name), err));
+    if (sct_str_eq(result, trial_text(d, pattern->format, 2, 3)))
+        sct_setup_add(d->steps, SCT_INFO, NULL, NULL,
+                      "a trial merge of two %.*s files kept both sides' edits", SCT_FMT(pattern->glob));
+    else
+        sct_setup_add(d->steps, SCT_ERROR, NULL, INIT_HINT,
+                      "a trial merge of two %.*s files failed: the driver is not set, or its program is not "
+                      "on the PATH",
+                      SCT_FMT(pattern->glob));
+    return SCT_OK;
+}
+
+static sct_status examine(sct_arena *arena, void *context, sct_error *err) {
+    doctor d = { .arena = arena, .told.arena = arena };
+    SCT_TRY(sct_setup_new(&d.steps, arena, err));
+    SCT_TRY(sct_git_open(&d.git, arena, ".", err));
+    SCT_TRY(sct_find_patterns(&d.patterns, arena, d.git->top, err));
+    SCT_TRY(check_merge_attributes(&d, err));
+    SCT_TRY(check_text_attributes(&d, err));
+    check_hook(&d);
+    for (int pass = 0; pass < 2; pass++) /* for each engine, a name that is in use if there is one */
+        SCT_EACH (const sct_pattern, pattern, d.patterns)
+            if ((pattern->in_use || pass == 1) && sct_str_starts(pattern->glob, "*") &&
+                is_news(&d, "trial", sct_str_of(pattern->format->name)))
+                SCT_TRY(try_merge(&d, pattern, err));
+    *(sct_setup **)context = d.steps;
+    return SCT_OK;
+}
+
+sct_status sct_doctor(sct_setup **out, sct_error *err) {
+    sct_arena *kept;
+    *out = NULL;
+    return sct_call(&kept, examine, out, err);
+}

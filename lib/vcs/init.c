@@ -1,0 +1,253 @@
+/* The `init` job. */
+#include "base/file.h"
+#include "base/path.h"
+#include "vcs/setup.h"
+
+#define SHEBANG "#!/bin/sh\n"
+
+typedef struct setting {
+    const char *key, *value;
+} setting;
+typedef SCT_VEC(setting) settings;
+
+typedef struct initialising {
+    sct_setup **out;
+    sct_init_opts opts;
+
+    sct_arena *arena;
+    sct_setup *steps;
+    const char *program; /* quoted for a shell */
+    bool undo, dry_run;
+} initialising;
+
+static const char *quoted(sct_arena *arena, const char *word) {
+    if (strspn(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/._-") == strlen(word))
+        return word;
+    sct_buf text = { .arena = arena };
+    sct_buf_add_char(&text, '\'');
+    for (; *word; word++) sct_buf_add(&text, *word == '\'' ? SCT_STR("'\\''") : (sct_str){ word, 1 });
+    sct_buf_add_char(&text, '\'');
+    return sct_buf_str(&text).ptr;
+}
+
+static const char *with_percent_doubled(sct_arena *arena, const char *word) {
+    sct_buf text = { .arena = arena };
+    for (; *word; word++) sct_buf_add_repeated(&text, *word, *word == '%' ? 2 : 1);
+    return sct_buf_str(&text).ptr;
+}
+
+/* Git adds no markers of its own, so whatever keeps the driver from answering must end in a merge by lines.
+ */
+static settings git_settings(const initialising *in) {
+    sct_arena *arena = in->arena;
+    const char *p = in->program, *in_driver = with_percent_doubled(arena, p);
+    const setting all[] = {
+        { "merge." SCT_DRIVER ".name", "scenes, merged by ID" },
+        { "merge." SCT_DRIVER ".driver",
+          sct_str_format(arena,
+                         "s=127; if command -v %s >/dev/null; then %s merge %%O %%A %%B --path %%P "
+                         "--marker-size %%L --ours-label %%X --theirs-label %%Y; "
+                         "s=$?; fi; test $s -le 1 && exit $s; git merge-file --marker-size=%%L -L ours -L "
+                         "base -L theirs %%A %%O %%B && test $s = 127 || exit 1",
+                         in_driver, in_driver)
+              .ptr },
+        { "merge." SCT_DRIVER ".recursive", "binary" }, /* so that a base never holds markers */
+        { "diff." SCT_DRIVER ".command",
+          sct_str_format(arena,
+                         "f() { if command -v %s >/dev/null; then %s diff --git -- \"$@\"; else git diff "
+                         "--no-ext-diff --no-index -- \"$2\" \"$5\"; true; fi; }; f",
+                         p, p)
+              .ptr },
+        { "mergetool." SCT_DRIVER ".cmd", sct_str_format(arena, "%s resolve -- \"$MERGED\"", p).ptr },
+        { "mergetool." SCT_DRIVER ".trustExitCode", "true" },
+    };
+    settings list = { 0 };
+    for (size_t i = 0; i < SCT_COUNT(all); i++) SCT_PUSH(arena, list, all[i]);
+    return list;
+}
+
+static void tell(const initialising *in, const char *file, const char *what, bool changed) {
+    const char *state = in->undo  ? (changed ? "taken out" : "not there")
+                        : changed ? "set up"
+                                  : "already set up";
+    sct_setup_add(in->steps, SCT_INFO, file, NULL, "%s: %s%s", what,
+                  changed && in->dry_run ? "would be " : "", state);
+}
+
+static sct_status configure_git(const initialising *in, sct_git *git, sct_error *err) {
+    settings wanted = git_settings(in);
+    bool changed = false;
+    SCT_EACH (const setting, s, wanted) {
+        sct_str now = sct_git_ask(git, SCT_GIT_ARGS("config", "--local", "--get", s->key));
+        if (in->undo ? !now.ptr : now.ptr && sct_str_is(now, s->value)) continue;
+        changed = true;
+        const char *const *args = in->undo
+                                      ? SCT_GIT_ARGS("config", "--local", "--unset-all", s->key)
+                                      : SCT_GIT_ARGS("config", "--local", "--replace-all", s->key, s->value);
+        if (!in->dry_run) SCT_TRY(sct_git_run(NULL, git, args, SCT_STR(""), err));
+    }
+    tell(in, NULL, "the merge driver, the diff driver and the mergetool", changed);
+    return SCT_OK;
+}
+
+/* `start` is what a new file begins with; one that is left with no more than that is removed. */
+static sct_status edit_block(const initialising *in, const char *path, const char *what, const char *start,
+                             sct_str block, sct_error *err) {
+    sct_str before = sct_str_of(start);
+    bool existed = sct_os_stat(path).kind != SCT_ABSENT;
+    if (existed) SCT_TRY(sct_file_read(&before, in->arena, path, err));
+    sct_str after = sct_with_block(in->arena, before, in->undo ? SCT_STR("") : block);
+    bool changed = !sct_str_eq(before, after);
+    tell(in, path, what, changed);
+    if (!changed || in->dry_run) return SCT_OK;
+    if (sct_str_is(after, start)) return sct_os_remove(path, err);
+    SCT_TRY(
+        sct_os_make_folders(in->arena, sct_str_copy(in->arena, sct_path_folder(sct_str_of(path))).ptr, err));
+    SCT_TRY(sct_file_write(in->arena, path, after, err));
+    return !existed && *start ? sct_os_make_executable(path, err) : SCT_OK;
+}
+
+/* `text=auto` leaves alone the binary files that have a scene's extension. What is in LFS, or is marked as no
+ * text, keeps its own settings. */
+static sct_str attribute_lines(sct_arena *arena, sct_git *git, sct_patterns patterns) {
+    sct_buf lines = { .arena = arena };
+    SCT_EACH (const sct_pattern, pattern, patterns) {
+        bool in_lfs =
+            git && sct_str_is(sct_git_attribute(git, sct_pattern_sample(arena, pattern), "filter"), "lfs");
+        bool no_text =
+            in_lfs ||
+            (git && sct_str_is(sct_git_attribute(git, sct_pattern_sample(arena, pattern), "text"), "unset"));
+        sct_buf_format(&lines, "%.*s merge=" SCT_DRIVER " diff=" SCT_DRIVER "%s\n", SCT_FMT(pattern->glob),
+                       no_text ? "" : " text=auto");
+    }
+    return sct_buf_str(&lines);
+}
+
+/* Why a hook that is there cannot take our lines, or NULL. */
+static const char *hook_obstacle(const initialising *in, const char *path) {
+    sct_str text, real;
+    if (sct_file_read(&text, in->arena, path, NULL) != SCT_OK || sct_str_has(text, SCT_BLOCK_START))
+        return NULL;
+    sct_str first_line = sct_str_trim(sct_str_cut(&text, '\n'));
+    if (!sct_str_starts(first_line, "#!") ||
+        !(sct_str_has(first_line, "sh ") || sct_str_ends(first_line, "sh")) ||
+        sct_str_has(first_line, "fish") || sct_str_has(first_line, "csh"))
+        return "is no shell script";
+    if (sct_os_real_path(&real, in->arena, path, NULL) == SCT_OK && !sct_str_is(real, path))
+        return "is a link";
+    return sct_os_is_executable(path) ? NULL : "is switched off";
+}
+
+static sct_status install_hook(const initialising *in, sct_str folder, bool is_ours_to_write,
+                               const char *name, bool repairs, sct_error *err) {
+    const char *p = in->program, *path = sct_path_join(in->arena, folder, sct_str_of(name)).ptr;
+    sct_buf lines = { .arena = in->arena };
+    sct_buf_format(&lines, "if command -v %s >/dev/null; then\n", p);
+    if (repairs) sct_buf_format(&lines, "    %s fix --staged || test $? = 1 || exit 1\n", p);
+    sct_buf_format(&lines, "    %s check --staged --quiet || exit 1\nfi\n", p);
+    const char *obstacle = is_ours_to_write ? hook_obstacle(in, path) : "is outside the repository";
+    if (!obstacle) return edit_block(in, path, "the hook", SHEBANG, sct_buf_str(&lines), err);
+    if (!in->undo)
+        sct_setup_add(in->steps, SCT_WARNING, path, sct_buf_str(&lines).ptr,
+                      "this hook %s, so it is left as it is; have it run these lines", obstacle);
+    return SCT_OK;
+}
+
+static sct_status install_hooks(const initialising *in, sct_git *git, sct_error *err) {
+    sct_str folder = sct_git_hooks_folder(git),
+            common = sct_path_join(in->arena, git->top,
+                                   sct_git_ask(git, SCT_GIT_ARGS("rev-parse", "--git-common-dir")));
+    (void)sct_os_real_path(&folder, in->arena, folder.ptr, NULL);
+    (void)sct_os_real_path(&common, in->arena, common.ptr, NULL);
+    bool inside = sct_path_within(folder, git->top) || sct_path_within(folder, common);
+    SCT_TRY(install_hook(in, folder, inside, "pre-commit", true, err));
+    return install_hook(in, folder, inside, "pre-merge-commit", false, err);
+}
+
+static sct_status init_git(const initialising *in, sct_str top, sct_error *err) {
+    sct_git *git = sct_git_find(in->arena, top);
+    sct_patterns patterns = { 0 };
+    if (!in->undo) SCT_TRY(sct_find_patterns(&patterns, in->arena, top, err));
+    SCT_TRY(configure_git(in, git, err));
+    const char *attributes = sct_path_join(in->arena, top, SCT_STR(".gitattributes")).ptr;
+    SCT_TRY(edit_block(in, attributes,
+                       in->undo ? "the attributes" : "the attributes, which are to be committed", "",
+                       attribute_lines(in->arena, git, patterns), err));
+    return in->opts.flags & SCT_INIT_NO_HOOKS ? SCT_OK : install_hooks(in, git, err);
+}
+
+/* Without `premerge = false`, Mercurial merges by lines first, and asks us only if that fails. */
+static sct_status init_mercurial(const initialising *in, sct_str top, sct_error *err) {
+    sct_patterns patterns = { 0 };
+    if (!in->undo) SCT_TRY(sct_find_patterns(&patterns, in->arena, top, err));
+    sct_buf lines = { .arena = in->arena };
+    sct_buf_format(&lines,
+                   "[merge-tools]\n" SCT_DRIVER ".executable = %s\n" SCT_DRIVER
+                   ".args = merge $base $local $other -o $output --path $output\n" SCT_DRIVER
+                   ".premerge = false\n" SCT_DRIVER ".disabled = true\n[merge-patterns]\n",
+                   in->opts.program);
+    SCT_EACH (const sct_pattern, pattern, patterns)
+        sct_buf_format(&lines, "%s%.*s = " SCT_DRIVER "\n", sct_str_starts(pattern->glob, "*") ? "*" : "**/",
+                       SCT_FMT(pattern->glob));
+    return edit_block(in, sct_path_join(in->arena, top, SCT_STR(".hg/hgrc")).ptr, "the merge tool", "",
+                      sct_buf_str(&lines), err);
+}
+
+static sct_status init_subversion(const initialising *in, sct_str top, sct_error *err) {
+    (void)top;
+    (void)err;
+    const char *lines = sct_str_format(in->arena, "[helpers]\ndiff3-cmd = %s\n", in->opts.program).ptr;
+    sct_setup_add(in->steps, SCT_WARNING, NULL, lines,
+                  "Subversion has only user-wide settings; %s ~/.subversion/config",
+                  in->undo ? "take these lines out of" : "put these lines in");
+    return SCT_OK;
+}
+
+static void give_user_wide_lines(const initialising *in) {
+    settings wanted = git_settings(in);
+    sct_buf lines = { .arena = in->arena };
+    SCT_EACH (const setting, s, wanted)
+        sct_buf_format(&lines, "git config --global %s %s\n", s->key, quoted(in->arena, s->value));
+    sct_setup_add(in->steps, SCT_INFO, NULL, sct_buf_str(&lines).ptr,
+                  "run these to have the drivers in every repository whose attributes name them");
+}
+
+static sct_status init_nearest(const initialising *in, sct_error *err) {
+    static const struct {
+        const char *folder;
+        sct_status (*init)(const initialising *, sct_str, sct_error *);
+    } systems[] = { { ".git", init_git }, { ".hg", init_mercurial }, { ".svn", init_subversion } };
+    for (sct_str top = in->steps->working_folder;; top = sct_str_copy(in->arena, sct_path_folder(top))) {
+        for (size_t i = 0; i < SCT_COUNT(systems); i++)
+            if (sct_os_stat(sct_path_join(in->arena, top, sct_str_of(systems[i].folder)).ptr).kind !=
+                SCT_ABSENT)
+                return systems[i].init(in, top, err);
+        if (sct_path_folder(top).len == top.len)
+            return sct_fail(err, SCT_ERR_NOT_FOUND, NULL,
+                            "this folder is in no Git, Mercurial or Subversion working copy");
+    }
+}
+
+static sct_status init(sct_arena *arena, void *context, sct_error *err) {
+    initialising *in = context;
+    in->arena = arena;
+    if (!in->opts.program) in->opts.program = "scenetool";
+    in->program = quoted(arena, in->opts.program);
+    in->undo = in->opts.flags & SCT_INIT_UNDO;
+    in->dry_run = in->opts.flags & SCT_INIT_DRY_RUN;
+    SCT_TRY(sct_setup_new(&in->steps, arena, err));
+    if (in->opts.flags & SCT_INIT_USER_WIDE)
+        give_user_wide_lines(in);
+    else
+        SCT_TRY(init_nearest(in, err));
+    *in->out = in->steps;
+    return SCT_OK;
+}
+
+sct_status sct_init(sct_setup **out, const sct_init_opts *opts, sct_error *err) {
+    initialising call = { .out = out };
+    sct_arena *kept;
+    *out = NULL;
+    SCT_TRY(sct_opts_read(&call.opts, sizeof call.opts, opts, err));
+    return sct_call(&kept, init, &call, err);
+}

@@ -1,0 +1,232 @@
+/* The `resolve` job. It merges from the index's stages, never from the markers in the working file, so it
+ * does not matter which merger wrote those. */
+#include <scenetool/vcs.h>
+
+#include "base/path.h"
+#include "base/transaction.h"
+#include "merge/rules.h"
+#include "scene/format.h"
+#include "text/lines.h"
+#include "vcs/decisions.h"
+#include "vcs/git.h"
+
+#include <inttypes.h>
+
+typedef struct unmerged {
+    const char *path, *absolute;
+    sct_str texts[SCT_SIDES];
+    uint64_t name; /* of these three stages */
+    sct_decisions decisions;
+    sct_merged *merged;
+    uint64_t written; /* what the working file holds if nobody has edited it; see hash_without_markers */
+} unmerged;
+
+struct sct_resolution {
+    sct_arena *arena;
+    sct_git *git;
+    sct_resolve_opts opts;
+    SCT_VEC(unmerged *) files;
+    size_t left;
+};
+
+typedef struct resolving {
+    sct_resolution *resolution;
+    const char *const *paths;
+    size_t count;
+    unmerged *file;
+    sct_decision decision;
+} resolving;
+
+static uint64_t hash_without_markers(sct_str text) {
+    uint64_t hash = 0;
+    while (text.len) {
+        sct_str line = sct_str_cut(&text, '\n');
+        if (sct_find_conflict_marker(line, false) != 0) hash = sct_hash(sct_str_trim(line), hash);
+    }
+    return hash;
+}
+
+static void free_merge(void *file) {
+    sct_merged_free(((unmerged *)file)->merged);
+}
+
+static sct_status merge_stages(sct_merged **out, const sct_resolution *resolution, const unmerged *file,
+                               sct_error *err) {
+    sct_merge_opts opts =
+        SCT_MERGE_OPTS(.log = resolution->opts.log, .path = file->path, .decisions = file->decisions.items,
+                       .decision_count = file->decisions.count);
+    const sct_str *texts = file->texts;
+    return sct_merge(out, (sct_input){ file->path, texts[SCT_BASE] },
+                     (sct_input){ file->path, texts[SCT_OURS] }, (sct_input){ file->path, texts[SCT_THEIRS] },
+                     &opts, err);
+}
+
+static sct_status add_file(sct_resolution *r, sct_str working_folder, sct_str path,
+                           const sct_str objects[SCT_SIDES], sct_error *err) {
+    unmerged *file = SCT_NEW(r->arena, unmerged);
+    file->absolute = sct_path_join(r->arena, r->git->top, path).ptr;
+    file->path = sct_path_relative(r->arena, working_folder, sct_str_of(file->absolute)).ptr;
+    for (sct_side side = SCT_BASE; side < SCT_SIDES; side++) {
+        file->texts[side] = SCT_STR("");
+        if (objects[side].len)
+            SCT_TRY(sct_git_read(&file->texts[side], r->arena, r->git, objects[side], err));
+        file->name = sct_hash(objects[side], file->name);
+    }
+    bool deleted = !objects[SCT_OURS].len || !objects[SCT_THEIRS].len;
+    if (deleted || !(sct_format_recognise(file->texts[SCT_OURS], path) || sct_format_expected(path))) {
+        sct_log_note(r->opts.log, SCT_WARNING, file->path,
+                     deleted ? "one side deleted it; settle that with `git add` or `git rm`"
+                             : "it is no scene or resource, so it is left as it is");
+        r->left++;
+        return SCT_OK;
+    }
+    file->decisions = sct_decisions_load(r->arena, r->git->top, file->name);
+    sct_arena_defer(r->arena, free_merge, file);
+    SCT_TRY(merge_stages(&file->merged, r, file, err));
+    file->written = hash_without_markers(sct_merged_text(file->merged));
+    SCT_PUSH(r->arena, r->files, file);
+    return SCT_OK;
+}
+
+/* entry: mode ' ' ID ' ' stage '\t' path NUL, the stages of one path together */
+static sct_status open_files(sct_arena *arena, void *context, sct_error *err) {
+    resolving *call = context;
+    sct_resolution *r = SCT_NEW(arena, sct_resolution);
+    *r = (sct_resolution){ .arena = arena, .opts = call->resolution->opts };
+    call->resolution = r;
+    sct_str working_folder, listing, objects[SCT_SIDES] = { { 0 } };
+    SCT_TRY(sct_os_real_path(&working_folder, arena, ".", err));
+    SCT_TRY(sct_git_open(&r->git, arena, ".", err));
+    const char **args = SCT_NEW_ARRAY(arena, const char *, call->count + 5);
+    memcpy(args, SCT_GIT_ARGS("ls-files", "--unmerged", "-z", "--"), 4 * sizeof *args);
+    for (size_t i = 0; i < call->count; i++)
+        args[4 + i] = sct_path_join(arena, working_folder, sct_str_of(call->paths[i])).ptr;
+    SCT_TRY(sct_git_run(&listing, r->git, args, SCT_STR(""), err));
+    while (listing.len) {
+        sct_str path = sct_str_cut(&listing, '\0'), facts = sct_str_cut(&path, '\t'),
+                mode = sct_str_cut(&facts, ' '), object = sct_str_cut(&facts, ' ');
+        if (sct_str_starts(mode, "100") && sct_str_among(facts, "1 2 3"))
+            objects[facts.ptr[0] - '1'] = object;
+        sct_str rest = listing, next_path = sct_str_cut(&rest, '\0');
+        sct_str_cut(&next_path, '\t');
+        if (sct_str_eq(next_path, path)) continue;
+        SCT_TRY(add_file(r, working_folder, path, objects, err));
+        memset(objects, 0, sizeof objects);
+    }
+    return SCT_OK;
+}
+
+sct_status sct_resolution_open(sct_resolution **out, const char *const *paths, size_t count,
+                               const sct_resolve_opts *opts, sct_error *err) {
+    sct_resolution settings;
+    resolving call = { .resolution = &settings, .paths = paths, .count = count };
+    sct_arena *kept;
+    *out = NULL;
+    SCT_TRY(sct_opts_read(&settings.opts, sizeof settings.opts, opts, err));
+    SCT_TRY(sct_call(&kept, open_files, &call, err));
+    *out = call.resolution;
+    return SCT_OK;
+}
+
+void sct_resolution_free(sct_resolution *resolution) {
+    if (resolution) sct_arena_free(resolution->arena);
+}
+
+const char *sct_resolution_path(const sct_resolution *resolution, size_t file) {
+    return file < resolution->files.count ? resolution->files.items[file]->path : NULL;
+}
+
+const sct_merged *sct_resolution_merged(const sct_resolution *resolution, size_t file) {
+    return file < resolution->files.count ? resolution->files.items[file]->merged : NULL;
+}
+
+size_t sct_resolution_left_count(const sct_resolution *resolution) {
+    return resolution->left;
+}
+
+static sct_status decide(sct_arena *arena, void *context, sct_error *err) {
+    const resolving *call = context;
+    unmerged *file = call->file;
+    sct_decision decision = {
+        sct_str_copy(arena, sct_str_of(call->decision.key)).ptr, call->decision.choice,
+        sct_str_copy(arena, sct_str_of(call->decision.choice == SCT_TAKE_VALUE ? call->decision.value : ""))
+            .ptr
+    };
+    SCT_PUSH(arena, file->decisions, decision);
+    sct_merged *merged;
+    sct_status status = merge_stages(&merged, call->resolution, file, err);
+    const sct_conflict *first = merged ? sct_merged_conflict(merged, 0) : NULL;
+    if (first && !*first->name && first->choice == SCT_UNDECIDED)
+        status = sct_fail(err, SCT_ERR_ARGUMENT, file->path, "with that choice, %s", first->reason);
+    sct_merged_free(status == SCT_OK ? file->merged : merged);
+    if (status == SCT_OK) file->merged = merged;
+    file->decisions.count -= status != SCT_OK;
+    return status;
+}
+
+sct_status sct_resolution_decide(sct_resolution *resolution, size_t file, size_t conflict, sct_choice choice,
+                                 const char *value, sct_error *err) {
+    const sct_conflict *settled = file < resolution->files.count
+                                      ? sct_merged_conflict(sct_resolution_merged(resolution, file), conflict)
+                                      : NULL;
+    const char *path = sct_resolution_path(resolution, file);
+    if (!settled) return sct_fail(err, SCT_ERR_NOT_FOUND, path, "it has no conflict %zu", conflict + 1);
+    if (choice == SCT_UNDECIDED || choice > SCT_TAKE_VALUE ||
+        (choice == SCT_TAKE_VALUE && (!value || !settled->takes_value)))
+        return sct_fail(err, SCT_ERR_ARGUMENT, path,
+                        "conflict %zu is not about one value; take ours, theirs or base", conflict + 1);
+    resolving call = { .resolution = resolution,
+                       .file = resolution->files.items[file],
+                       .decision = { settled->key, choice, value } };
+    return sct_arena_run(resolution->arena, decide, &call, err);
+}
+
+/* Somebody may have started on the working file by hand. With its markers gone that is finished work, which
+ * is not replaced unasked; with some left, it is copied first. */
+static sct_status spare_hand_edits(const sct_resolution *r, const unmerged *file, sct_str now,
+                                   sct_error *err) {
+    uint64_t hash = hash_without_markers(now);
+    if (hash == file->written || hash == hash_without_markers(file->texts[SCT_OURS]) ||
+        hash == hash_without_markers(sct_merged_text(file->merged)))
+        return SCT_OK;
+    if (sct_find_conflict_marker(now, true) == SCT_NO_INDEX && !(r->opts.flags & SCT_RESOLVE_FORCE))
+        return sct_fail(err, SCT_ERR_CHANGED, file->path,
+                        "it has been resolved by hand; `git add` it, or replace it with --force");
+    sct_str folder;
+    SCT_TRY(sct_state_folder_make(&folder, r->arena, r->git->top, err));
+    const char *copy = sct_str_format(r->arena, "%s/before-resolve-%08" PRIx32 "-%.*s", folder.ptr,
+                                      (uint32_t)hash, SCT_FMT(sct_path_name(sct_str_of(file->path))))
+                           .ptr;
+    sct_log_note(r->opts.log, SCT_WARNING, file->path,
+                 "its markers were another merger's, or it had been edited; it is kept as %s", copy);
+    return sct_file_write(r->arena, copy, now, err);
+}
+
+static sct_status save(sct_arena *arena, void *context, sct_error *err) {
+    const resolving *call = context;
+    const sct_resolution *r = call->resolution;
+    unmerged *file = call->file;
+    sct_str now, text = sct_merged_text(file->merged);
+    if (sct_file_read(&now, arena, file->absolute, NULL) == SCT_OK) {
+        SCT_TRY(spare_hand_edits(r, file, sct_git_follow_pointer(arena, r->git, now), err));
+        bool checked_out_with_crlf =
+            sct_line_ending(now).len == 2 && sct_line_ending(file->texts[SCT_OURS]).len == 1;
+        if (checked_out_with_crlf && !sct_is_binary(text))
+            text = sct_with_line_ending(arena, text, SCT_STR("\r\n"));
+    }
+    bool finished = sct_merged_unsettled_count(file->merged) == 0;
+    SCT_TRY(sct_file_write(arena, file->path, text, err));
+    file->written = hash_without_markers(text);
+    if (finished)
+        SCT_TRY(sct_git_run(NULL, r->git, SCT_GIT_ARGS("add", "--", file->absolute), SCT_STR(""), err));
+    return sct_decisions_save(arena, r->git->top, file->name,
+                              finished ? (sct_decisions){ 0 } : file->decisions, err);
+}
+
+sct_status sct_resolution_save(sct_resolution *resolution, size_t file, sct_error *err) {
+    if (file >= resolution->files.count)
+        return sct_fail(err, SCT_ERR_NOT_FOUND, NULL, "there is no such unmerged file");
+    return sct_arena_run(resolution->arena, save,
+                         &(resolving){ .resolution = resolution, .file = resolution->files.items[file] },
+                         err);
+}

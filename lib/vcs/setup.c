@@ -1,0 +1,92 @@
+#include "vcs/setup.h"
+
+#include "base/path.h"
+#include "merge/rules.h"
+#include "project/selection.h"
+#include "scene/format.h"
+
+sct_status sct_setup_new(sct_setup **out, sct_arena *arena, sct_error *err) {
+    *out = SCT_NEW(arena, sct_setup);
+    (*out)->arena = arena;
+    return sct_os_real_path(&(*out)->working_folder, arena, ".", err);
+}
+
+void sct_setup_add(sct_setup *steps, sct_severity severity, const char *file, const char *lines,
+                   const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    const char *message = sct_str_vformat(steps->arena, format, args).ptr;
+    va_end(args);
+    const char *shown =
+        file ? sct_path_relative(steps->arena, steps->working_folder, sct_str_of(file)).ptr : "";
+    SCT_PUSH(steps->arena, steps->list, (sct_setup_step){ severity, shown, message, lines ? lines : "" });
+}
+
+const sct_setup_step *sct_setup_step_at(const sct_setup *steps, size_t index) {
+    return index < steps->list.count ? &steps->list.items[index] : NULL;
+}
+
+void sct_setup_free(sct_setup *steps) {
+    if (steps) sct_arena_free(steps->arena);
+}
+
+static void add_usual_patterns(sct_patterns *out, sct_arena *arena, const sct_format *format) {
+    SCT_EACH (const sct_pattern, pattern, *out)
+        if (pattern->format == format) return;
+    for (sct_str rest = sct_str_of(format->merge->patterns); rest.len;)
+        SCT_PUSH(arena, *out, (sct_pattern){ sct_str_cut(&rest, ' '), format, false });
+}
+
+/* An extension that all sorts of files have must not be claimed for the few that are scenes. */
+static bool is_safe_to_claim(sct_str name) {
+    sct_str extension = sct_path_extension(name);
+    for (size_t i = 1; i < extension.len; i++)
+        if (!sct_is_letter(extension.ptr[i]) && !sct_is_digit(extension.ptr[i])) return false;
+    return extension.len > 1 && !sct_path_has_extension(name, "yaml yml cfg ini org uid");
+}
+
+static void add_pattern_for(sct_patterns *out, sct_arena *arena, sct_str name, const sct_format *format) {
+    add_usual_patterns(out, arena, format);
+    SCT_EACH (sct_pattern, pattern, *out) {
+        if (!sct_str_matches(name, pattern->glob)) continue;
+        pattern->in_use = true;
+        return;
+    }
+    if (is_safe_to_claim(name))
+        SCT_PUSH(
+            arena, *out,
+            (sct_pattern){ sct_str_format(arena, "*%.*s", SCT_FMT(sct_path_extension(name))), format, true });
+}
+
+sct_status sct_find_patterns(sct_patterns *out, sct_arena *arena, sct_str top, sct_error *err) {
+    sct_arena *scratch = sct_arena_child(arena);
+    sct_workspace *workspace;
+    sct_selection selection;
+    SCT_TRY(sct_workspace_open(&workspace, scratch, &sct_disk, NULL, err));
+    SCT_TRY(sct_select(&selection, workspace, &top.ptr, 1, err));
+    SCT_EACH (const sct_selected, item, selection.items)
+        if (item->project) add_pattern_for(out, arena, item->file->name, item->project->format);
+    for (const sct_format *const *format = sct_formats; *format && selection.projects.count == 0; format++)
+        add_usual_patterns(out, arena, *format);
+    sct_arena_free(scratch);
+    return SCT_OK;
+}
+
+const char *sct_pattern_sample(sct_arena *arena, const sct_pattern *pattern) {
+    bool any_stem = sct_str_starts(pattern->glob, "*");
+    return sct_str_format(arena, "%s%.*s", any_stem ? "scenetool-trial" : "",
+                          SCT_FMT(sct_str_from(pattern->glob, any_stem)))
+        .ptr;
+}
+
+sct_str sct_git_attribute(sct_git *git, const char *path, const char *attribute) {
+    sct_str answer = sct_git_ask(git, SCT_GIT_ARGS("check-attr", "-z", attribute, "--", path));
+    sct_str_cut(&answer, '\0');
+    sct_str_cut(&answer, '\0');
+    return sct_str_cut(&answer, '\0');
+}
+
+sct_str sct_git_hooks_folder(sct_git *git) {
+    return sct_path_join(git->arena, git->top,
+                         sct_git_ask(git, SCT_GIT_ARGS("rev-parse", "--git-path", "hooks")));
+}

@@ -1,0 +1,239 @@
+#!/bin/bash
+# merge and diff on Hazel scenes, and what is the same for every engine.
+. tests/support/suite.sh
+. tests/support/hazel.sh
+. tests/support/merging.sh
+
+three() {
+    { scene && entity 1 A && entity 2 B && entity 3 C; } >base
+}
+
+test_edits_to_neighbouring_fields_merge_and_no_other_byte_changes() {
+    three
+    sides '7s/0, 0, 0/1, 0, 0/' '8s/0, 0, 0/0, 0, 2/'
+    merges
+    gives '7s/0, 0, 0/1, 0, 0/; 8s/0, 0, 0/0, 0, 2/'
+    expect 0 scenetool merge base ours theirs
+    same ours out
+}
+
+test_a_vector_changes_as_one_and_markers_enclose_only_it() {
+    three
+    sides '7s/0, 0, 0/1, 0, 0/; s/Tag: C/Tag: Z/' '7s/0, 0, 0/0, 2, 0/'
+    conflicts 'A: TransformComponent.Translation'
+    is "$(marked)" $'      Translation: [1, 0, 0]\n=======\n      Translation: [0, 2, 0]'
+    has for-theirs 'Tag: Z'
+    expect 1 scenetool merge base ours theirs -o out --marker-size 9 --ours-label 'my branch' --theirs-label %Y
+    has out '<<<<<<<<< my branch'
+    has out '>>>>>>>>> theirs'
+    is "$(cat "$ERR")" "ours: error: A: TransformComponent.Translation: both sides changed it [conflict]
+    base:   [0, 0, 0]
+    ours:   [1, 0, 0]
+    theirs: [0, 2, 0]"
+}
+
+test_a_reversed_list_and_float_noise_are_no_change() {
+    three
+    { scene && entity 3 C && entity 2 B && entity 1 A; } | sed 's/Scale: \[1,/Scale: [1.00000012,/; s/\[0, 0, 0/[-0, 0, 0/' >theirs
+    expect 0 scenetool diff base theirs
+    expect 1 scenetool diff base theirs --all
+    has "$OUT" '(noise)'
+    sed '9s/1, 1, 1/5, 5, 5/' base >ours
+    merges
+    has out 'Scale: [5, 5, 5]'
+}
+
+test_a_name_is_never_a_number() {
+    { scene && entity 1 1.10; } >base
+    sed 's/1.10/1.1/' base >new
+    expect 1 scenetool diff base new
+}
+
+test_both_sides_add_entities_even_to_an_empty_scene() {
+    printf 'Scene: Untitled\nEntities:\n  []' >base
+    { scene && entity 2 B; } | head -c -1 >ours
+    { scene && entity 1 A; } | head -c -1 >theirs
+    merges
+    same <({ scene && entity 1 A && entity 2 B; } | head -c -1) out
+    mv base empty && mv out base
+    merges
+    same empty out
+}
+
+test_a_deletion_meets_an_edit() {
+    three
+    sides '10,16d' 's/Tag: B/Tag: Bee/'
+    conflicts 'Bee: '
+    lacks for-ours 'Entity: 2'
+    has for-theirs 'Tag: Bee'
+}
+
+test_a_new_reference_to_a_deleted_entity_conflicts_under_any_key() {
+    { scene && entity 10000001 A && entity 10000002 B; } >base
+    sides "10,\$d" '9a\    ForkComponent:\n      Follows: 10000002'
+    conflicts 'A: Follows'
+    has for-theirs 'Tag: B'
+    lacks for-ours 10000002
+}
+
+test_two_moves_that_make_a_cycle_conflict() {
+    { scene && branch 1 A 0 && branch 2 B 0; } >base
+    { scene && branch 1 A 2 && branch 2 B 0 1; } >ours
+    { scene && branch 1 A 0 2 && branch 2 B 1; } >theirs
+    conflicts 'B/A: '
+    same ours for-ours
+    same theirs for-theirs
+}
+
+test_children_and_script_fields_merge_as_sets() {
+    { scene && branch 1 Cart 0 && script_field M Int 1; } >base
+    { scene && branch 1 Cart 0 3 && script_field M Int 1 && printf '        - Name: Z\n          Type: Int\n          Data: 2\n' && branch 3 Y 1; } >ours
+    { scene && branch 1 Cart 0 2 && script_field M Int 7 && branch 2 X 1; } >theirs
+    merges
+    is "$(grep -E 'Handle|Data' out | xargs)" '- Handle: 2 - Handle: 3 Data: 7 Data: 2'
+}
+
+test_the_last_child_of_each_side_leaves_an_empty_list() {
+    { scene && branch 1 Cart 0 2 3 && branch 2 X 1 && branch 3 Y 1; } >base
+    { scene && branch 1 Cart 0 2 && branch 2 X 1; } >ours
+    { scene && branch 1 Cart 0 3 && branch 3 Y 1; } >theirs
+    merges
+    same <(scene && branch 1 Cart 0) out
+}
+
+test_placeholder_ids_are_matched_by_name_and_content() {
+    { scene && entity 5 A && entity 5 B && entity 5 C 'Mark: c'; } >base
+    { scene && entity 5 Sea 'Mark: c' && entity 5 B && entity 5 A 'Extra: 1'; } >ours
+    sed 's/Mark: c/Mark: d/; 16s/1, 1, 1/2, 2, 2/' base >theirs
+    expect 0 scenetool merge base ours theirs -o out
+    same <(sed 's/Mark: c/Mark: d/; 17s/1, 1, 1/2, 2, 2/' ours) out
+    cp base ours && expect 0 scenetool fix ours
+    expect 0 scenetool merge base ours theirs -o out
+    expect 0 scenetool ids out
+    has out 'Mark: d'
+}
+
+test_line_ends_indentation_and_comments_are_kept() {
+    three
+    { printf '\xef\xbb\xbf' && sed 's/Tag: A/Tag: Ay # ours/; s/$/\r/' base; } >ours
+    { sed 's/^  - Entity: 2/  # theirs\n&/' base && entity 4 D; } | sed 's/^  //' >theirs
+    merges
+    same <(sed 's/^  - Entity: 2/  # theirs\r\n&/' ours && entity 4 D | sed 's/$/\r/') out
+}
+
+test_a_comment_with_no_place_left_is_not_dropped() {
+    three
+    sides '10,16d' 's/Tag: B/& # keep me/'
+    expect 1 scenetool merge base ours theirs -o out
+    has out '# keep me'
+}
+
+test_text_merges_by_lines() {
+    { scene && entity 1 A Sign: '  Words: "one\ntwo\nthree\nfour"'; } >base
+    sides 's/one/uno/' 's/four/cuatro/'
+    merges
+    gives 's/one/uno/; s/four/cuatro/'
+}
+
+test_a_registry_merges_by_handle() {
+    registry() { echo AssetRegistry: && printf '  - Handle: %s\n    FilePath: %s\n    Type: Texture2D\n' "$@"; }
+    registry 1 a >base && registry 1 a 7 c >ours && registry 1 moved 5 b >theirs
+    merges
+    same <(registry 1 moved 5 b 7 c) out
+}
+
+test_what_cannot_be_merged_by_id_gets_markers_that_hold_both_sides() {
+    three
+    sides '7s/\]//' 's/Tag: C/Tag: Z/'
+    expect 1 scenetool merge base ours theirs -o out
+    has "$ERR" 'in ours, at line 7, list never ends'
+    has out 'Tag: Z'
+    has out '<<<<<<< ours'
+    seq 9 >base
+    sides 's/1/a/' 's/9/z/'
+    expect 1 scenetool merge base ours theirs -o out
+    expect 0 scenetool merge base ours theirs -o out --text
+    gives 's/1/a/; s/9/z/'
+}
+
+test_binary_inputs_are_left_whole() {
+    printf 'a\0b' >base && printf 'a\0o' >ours && printf 'a\0t' >theirs
+    expect 1 scenetool merge base ours theirs
+    same <(printf 'a\0o') ours
+}
+
+test_both_sides_added_the_file() {
+    : >base
+    { scene && entity 1 A && entity 2 B; } >ours
+    { scene && entity 1 A && entity 3 C; } >theirs
+    merges
+    is "$(grep -c Entity: out)" 3
+}
+
+test_a_base_with_markers_hides_no_disagreement() {
+    three
+    cp base plain
+    sed '5c<<<<<<<<< one\n      Tag: X\n=========\n      Tag: Y\n>>>>>>>>> two' plain >base
+    sed '5s/A/X/' plain >ours
+    sed '5s/A/X/; s/Tag: C/Tag: Z/' plain >theirs
+    merges
+    sed -i '5s/X/Y/' theirs
+    conflicts 'X: TagComponent.Tag'
+}
+
+test_a_project_declares_list_keys_and_throw_away_fields() {
+    { scene && entity 1 A Loot: '  Saved: 1' '  Drops:' '    - Item: axe' '      Odds: 1'; } >base
+    sides "s/Saved: 1/Saved: 2/; \$a\\        - Item: bow" "s/Saved: 1/Saved: 3/; \$a\\        - Item: cap"
+    conflicts 'A: Loot.Saved' 'A: Loot.Drops'
+    printf 'merge:\n  lists:\n    Drops: Item\n  ignore: [Saved]\n' >.scenetool.yaml
+    merges
+    is "$(grep -o 'Item: .*' out | xargs)" 'Item: axe Item: bow Item: cap'
+}
+
+# Situation 3.
+test_the_output_is_replaced_whole_or_not_at_all() {
+    { scene && for id in $(seq 100); do entity "$id" E; done; } >base
+    sides '5s/E/O/' '12s/E/T/'
+    cp ours before
+    expect 2 bash -c 'ulimit -f 4; exec scenetool merge base ours theirs'
+    chmod a-w ours
+    expect 2 scenetool merge base ours theirs
+    has "$ERR" read-only
+    same before ours
+    is "$(ls -A | xargs)" 'base before ours theirs'
+}
+
+# Situation 36.
+test_explain_accounts_for_each_side() {
+    three
+    sides 's/Tag: A/Tag: Ay/; 23s/1, 1, 1/3, 3, 3/' '10,16d; 23s/1, 1, 1/3, 3, 3/'
+    expect 0 scenetool merge base ours theirs -o out --explain
+    is "$(cat "$OUT")" 'ours
+  ~ Ay
+      ~ renamed: A -> Ay  (ours)
+  ~ C
+      ~ TransformComponent.Scale: [1, 1, 1] -> [3, 3, 3]  (both)
+  - B  (theirs)'
+}
+
+test_diff_reads_like_the_hierarchy() {
+    { scene && branch 1 Level 0 2 3 && branch 2 Door 1 && branch 3 Crate 1 && branch 4 Key 0; } >old
+    { scene && branch 5 Lamp 1 && branch 4 Key 2 && branch 2 Gate 1 4 && sprite TexturePath a.png && branch 1 Level 0 2 5; } >new
+    expect 1 scenetool diff old new
+    is "$(cat "$OUT")" 'new
+  - Level/Crate
+  ~ Level/Gate
+      ~ renamed: Door -> Gate
+      + SpriteRendererComponent
+  ~ Level/Gate/Key
+      ~ moved: (top level) -> Level/Gate
+  + Level/Lamp'
+    expect 1 scenetool diff old new --stat
+    is "$(cat "$OUT")" 'new: 1 added, 1 removed, 2 changed'
+    expect 1 scenetool diff old new --format json
+    is "$(json '.changes[1] | [.kind, .id, .old, .new]')" '["renamed","2","Door","Gate"]'
+    sed -i '9s/\]//' old
+    expect 2 scenetool diff old absent
+}
+
+run_suite

@@ -1,0 +1,312 @@
+#!/bin/bash
+# Inside real Git, Git LFS, Mercurial and Subversion. Numbers are those of the situations in the reference.
+. tests/support/suite.sh
+. tests/support/hazel.sh
+
+S=Level.hazel
+OURS='7s/0, 0, 0/1, 0, 0/' THEIRS='8s/0, 0, 0/0, 0, 2/' # neighbouring lines: a merge by lines stops
+
+write_level() {
+    { scene && entity 1 Door && entity 2 Key; } >"$S"
+}
+
+repository() {
+    git init -q -b main
+    write_level
+    expect 0 scenetool init
+    git add -A && git commit -qm base
+}
+
+# branches OURS-SED THEIRS-SED: main has the first edit, and `side` the second.
+branches() {
+    git checkout -qb side && sed -i "$2" $S && git commit -qam theirs
+    git checkout -q main && sed -i "$1" $S && git commit -qam ours
+}
+
+has_both_edits() {
+    has $S 'Translation: [1, 0, 0]'
+    has $S 'Rotation: [0, 0, 2]'
+    lacks $S '<<<<<<<'
+}
+
+without_scenetool() {
+    PATH=${PATH//"$BUILD:"/} "$@"
+}
+
+test_merge_rebase_and_cherry_pick() {
+    repository
+    branches "$OURS" "$THEIRS"
+    git tag start
+    for command in 'merge --no-edit' rebase cherry-pick; do
+        git reset -q --hard start
+        # shellcheck disable=SC2086
+        expect 0 git $command side
+        has_both_edits
+    done
+}
+
+test_a_working_tree_with_crlf_and_an_odd_name() {
+    S="it's \"a\" \$level é.hazel"
+    repository
+    git config core.autocrlf true && rm "$S" && git checkout -q .
+    git checkout -qb side && sed -i "$THEIRS" "$S" && git commit -qam theirs
+    git checkout -q main && sed -i "$OURS" "$S" && git commit -qam ours
+    expect 0 git merge --no-edit side
+    is "$(grep -c $'\r$' "$S")" 16
+}
+
+test_both_branches_add_the_file_and_merge_criss_cross() {
+    repository
+    git checkout -qb side && { scene && entity 5 T; } >New.hazel && git add -A && git commit -qm theirs
+    git checkout -q main && { scene && entity 4 O; } >New.hazel && git add -A && git commit -qm ours
+    git tag first
+    expect 0 git merge --no-edit side
+    sed -i "$OURS" $S && git commit -qam more
+    git checkout -q side && expect 0 git merge --no-edit first
+    sed -i "$THEIRS" $S && git commit -qam more
+    expect 0 git merge --no-edit main
+    has_both_edits
+    is "$(grep -c Entity: New.hazel)" 2
+}
+
+test_4_without_the_program_git_still_writes_markers() {
+    repository
+    branches "$OURS" "$THEIRS"
+    expect 1 without_scenetool git merge --no-edit side
+    has $S '<<<<<<< ours'
+    has $S 'Rotation: [0, 0, 2]'
+    git merge --abort
+    mkdir ../broken && printf '#!/bin/sh\nexit 2\n' >../broken/scenetool && chmod +x ../broken/scenetool
+    expect 1 env PATH="$PWD/../broken:$PATH" git merge --no-edit side
+    has $S '<<<<<<< ours'
+}
+
+test_init_is_safe_to_repeat_and_can_be_undone() {
+    git init -q && write_level
+    printf '*.png binary' >.gitattributes
+    printf '#!/bin/bash\necho mine >../ran\nexit 0\n' >.git/hooks/pre-commit && chmod +x .git/hooks/pre-commit
+    cp -r . ../before
+    expect 0 scenetool init --dry-run
+    same ../before .
+    expect 0 scenetool init
+    cp -r . ../once
+    expect 0 scenetool init
+    has "$OUT" 'already set up'
+    same ../once .
+    cp -r . ../used && (cd ../used && git add -A && git commit -qm one)
+    has ../ran mine
+    expect 0 scenetool init --undo
+    same ../before .
+}
+
+test_init_changes_nothing_outside_the_repository() {
+    git init -q && write_level
+    git config --global core.hooksPath "$HOME/hooks"
+    cp "$HOME/.gitconfig" ../before
+    expect 0 scenetool init
+    has "$ERR" 'is outside the repository'
+    [ ! -e "$HOME/hooks" ]
+    expect 0 scenetool init --global
+    same ../before "$HOME/.gitconfig"
+    sh "$OUT"
+    is "$(git config --global merge.scenetool.driver)" "$(git config --local merge.scenetool.driver)"
+    git config core.hooksPath tools/hooks
+    expect 0 scenetool init
+    [ -x tools/hooks/pre-commit ]
+}
+
+test_the_hook_repairs_ids_in_a_worktree_and_stops_only_new_errors() {
+    repository
+    entity 3 Old | grep -v Scale >>$S && git commit -qam 'an old fault' --no-verify
+    git worktree add -q ../other && cd ../other
+    entity 1 Copy >>$S
+    expect 0 git commit -am paste
+    has "$ERR" 'Copy: 1 -> '
+    is "$(id_of Door $S)" 1
+    git diff --quiet HEAD
+    entity 4 New | grep -v Rotation >>$S
+    expect 1 git commit -am broken
+    has "$ERR" 'New: TransformComponent has no Rotation'
+}
+
+test_git_diff_and_diffs_of_revisions() {
+    repository
+    sed -i "$OURS" $S
+    expect 0 git diff
+    is "$(cat "$OUT")" $'Level.hazel\n  ~ Door\n      ~ TransformComponent.Translation: [0, 0, 0] -> [1, 0, 0]'
+    cp "$OUT" ../by-git
+    expect 1 scenetool diff
+    same ../by-git "$OUT"
+    expect 0 without_scenetool git diff
+    has "$OUT" '+      Translation: [1, 0, 0]'
+    mkdir sub && git mv $S sub/ && echo note >notes.txt && git add -A && git commit -qm move && cd sub
+    expect 1 scenetool diff HEAD~ HEAD --format json
+    is "$(json '[.changes[] | .kind, .file]')" '["renamed","Level.hazel","changed","Level.hazel"]'
+    expect 0 scenetool diff HEAD~ -- ../notes.txt
+    expect 2 scenetool diff nowhere
+}
+
+test_log_follows_renames_of_the_file_and_of_a_node() {
+    git init -q
+    printf '[gd_scene format=3]\n\n[node name="R" type="Node"]\n\n[node name="A" type="Node" parent="."]\n\n[node name="Door" type="Node2D" parent="A"]\nz_index = 1\n' >a.tscn
+    git add -A && git commit -qm add
+    sed -i 's/= 1/= 2/' a.tscn && git commit -qam raise
+    git mv a.tscn b.tscn && git commit -qm 'rename the file'
+    sed -i 's/"A"/"B"/' b.tscn && git commit -qam 'rename the parent'
+    sed -i 's/= 2/= 3/' b.tscn && git commit -qam again
+    expect 0 scenetool log b.tscn --id B/Door --format json
+    is "$(json '[.commits[] | .subject, .changes[0].new]')" '["again","3","raise","2","add",null]'
+    expect 1 scenetool log b.tscn --id Nobody
+}
+
+conflicted() {
+    repository
+    branches 's/Door/Gate/; 14s/0, 0, 0/1, 1, 1/' "s/Door/Hatch/; 14s/0, 0, 0/2, 2, 2/; $THEIRS"
+    expect 1 git merge --no-edit side
+}
+
+test_8_resolve_lists_conflicts_and_takes_them_one_at_a_time() {
+    conflicted
+    expect 1 scenetool resolve
+    has "$OUT" '1. Level.hazel: error: Gate: TagComponent.Tag: both sides changed it'
+    expect 1 scenetool resolve --take 1=base
+    has $S 'Tag: Door'
+    expect 2 scenetool resolve --set '2=[1, 2'
+    expect 2 scenetool resolve --set '2=[1, 2]'
+    expect 0 scenetool resolve $S --set '2=[3, 3, 3]'
+    is "$(git status --porcelain)" "M  $S"
+    git show "main~:$S" | sed "14s/0, 0, 0/3, 3, 3/; $THEIRS" | same - $S
+}
+
+test_resolve_asks_at_a_prompt() {
+    conflicted
+    expect 0 scenetool resolve --interactive <<<$'what\nt\n= [4, 4, 4]'
+    has $S 'Tag: Hatch'
+    has $S '[4, 4, 4]'
+}
+
+test_resolve_opens_the_decisions_of_version_1() {
+    conflicted
+    cp -r "$TESTDATA/decisions/1" .scenetool
+    expect 0 scenetool resolve
+    has $S 'Tag: Hatch'
+    has $S '[3, 3, 3]'
+}
+
+test_resolve_spares_work_done_by_hand() {
+    conflicted
+    sed -i 's/Hatch/Typed/' $S
+    expect 0 scenetool resolve --favor ours
+    has .scenetool/before-resolve-* Typed
+    git checkout -q -m $S && sed -i '/^[<=>]\{7\}/d; s/Hatch/Typed/' $S
+    expect 2 scenetool resolve --favor ours
+    has $S Typed
+}
+
+test_the_mergetool_finishes_a_merge_by_lines() {
+    repository
+    branches "$OURS" "$THEIRS"
+    expect 1 without_scenetool git merge --no-edit side
+    expect 0 git mergetool --no-prompt --tool scenetool
+    has_both_edits
+    is "$(git ls-files --unmerged)" ''
+}
+
+test_35_doctor_finds_dead_drivers_and_proves_a_live_one() {
+    git init -q && write_level
+    expect 1 scenetool doctor
+    has "$ERR" 'no attribute names a driver'
+    echo '*.hazel merge=foo' >.gitattributes && git config merge.fooo.cmd x
+    expect 1 scenetool doctor
+    has "$ERR" 'merge.foo.driver is not set'
+    has "$ERR" 'a slip for merge.foo'
+    has "$ERR" "merge.fooo.cmd is a mergetool's key"
+    expect 0 scenetool init
+    expect 0 scenetool doctor
+    has "$OUT" "a trial merge of two *.hazel files kept both sides' edits"
+    expect 1 without_scenetool "$BUILD/scenetool" doctor
+    has "$ERR" 'a trial merge of two *.hazel files failed'
+    echo "$S -merge" >>.gitattributes
+    expect 1 scenetool doctor
+    has "$ERR" 'switch merging off'
+}
+
+test_31_a_binary_asset_is_not_corrupted() {
+    git init -q
+    cp -r "$TESTDATA/instances/unity/." .
+    printf 'a\0\r\nb' >Assets/Terrain.asset
+    echo '*.asset eol=lf' >.gitattributes
+    expect 1 scenetool doctor
+    has "$ERR" 'Assets/Terrain.asset: error: it is binary'
+    expect 0 scenetool init
+    expect 0 scenetool doctor
+    git add -A
+    git show :Assets/Terrain.asset | same - Assets/Terrain.asset
+}
+
+lfs_repository() {
+    git init -q -b main && git lfs install --local >/dev/null && git lfs track '*.hazel' >/dev/null
+    repository 2>/dev/null
+}
+
+test_32_scenes_in_lfs_merge_by_content() {
+    lfs_repository
+    branches "$OURS" "$THEIRS"
+    expect 0 git merge --no-edit side
+    has_both_edits
+    git show "HEAD:$S" | grep -q '^oid sha256:'
+}
+
+test_33_markers_never_go_inside_a_pointer() {
+    lfs_repository
+    branches 's/Door/Gate/' 's/Door/Hatch/'
+    expect 1 git merge --no-edit side
+    has $S 'Tag: Hatch'
+    lacks $S 'oid sha256'
+    expect 0 scenetool resolve --favor theirs
+    git show ":$S" | grep -q '^oid sha256:'
+    for side in 'main~' main side; do git show "$side:$S" >"../$side"; done
+    cd .. && cp main kept
+    expect 1 scenetool merge 'main~' main side
+    has "$ERR" 'LFS content not fetched'
+    same kept main
+    git merge-file -p main 'main~' side >pointer.hazel || true
+    expect 1 scenetool check pointer.hazel
+    has "$ERR" '[conflict-markers]'
+}
+
+test_34_an_unfetched_pointer_is_told_by_every_job() {
+    project
+    printf 'version https://git-lfs.github.com/spec/v1\noid sha256:%064d\nsize 9\n' 0 >Assets/Scenes/a.hazel
+    for job in check 'pack -o ../a.pack' 'render Assets/Scenes/a.hazel -o ../a.png'; do
+        # shellcheck disable=SC2086
+        if scenetool $job 2>"$ERR" >/dev/null; then fail "$job passed"; fi
+        has "$ERR" 'LFS content not fetched'
+    done
+}
+
+test_mercurial() {
+    export HGUSER=test HGRCPATH=''
+    hg init && write_level
+    expect 0 scenetool init
+    hg -q commit -Am base && sed -i "$THEIRS" $S && hg -q commit -m theirs
+    hg -q update 0 && sed -i "$OURS" $S && hg -q commit -m ours
+    expect 0 hg merge
+    has_both_edits
+}
+
+test_subversion() {
+    svnadmin create ../store
+    svn -q checkout "file://${PWD%/*}/store" ../theirs
+    (cd ../theirs && write_level && seq 9 >notes.txt && svn -q add $S notes.txt && svn -q commit -m base)
+    svn -q checkout "file://${PWD%/*}/store" .
+    (cd ../theirs && sed -i "$THEIRS" $S && sed -i 's/9/z/' notes.txt && svn -q commit -m theirs)
+    expect 0 scenetool init
+    cp "$OUT" "$HOME/.subversion/config"
+    sed -i "$OURS" $S && sed -i 's/1/a/' notes.txt
+    expect 0 svn update --non-interactive
+    has_both_edits
+    is "$(xargs <notes.txt)" 'a 2 3 4 5 6 7 8 z'
+}
+
+run_suite

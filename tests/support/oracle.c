@@ -1,0 +1,35 @@
+#include "support/support.h"
+
+#include "support/oracle.h"
+#include "text/yaml.h"
+
+static bool same_tree(const sct_node *a, const sct_node *b, bool spans) {
+    for (; a && b; a = a->next, b = b->next) {
+        bool same = a->kind == b->kind && a->flags == b->flags && sct_str_eq(a->key, b->key) &&
+                    sct_str_eq(a->text, b->text);
+        bool is_empty = a->span.start == a->span.end && b->span.start == b->span.end;
+        if (spans)
+            same = same && a->entry == b->entry &&
+                   (is_empty || (a->span.start == b->span.start && a->span.end == b->span.end));
+        if (!same)
+            print_error("the scanner has '%.*s' at %u, %u-%u; libyaml '%.*s' at %u, %u-%u\n",
+                        SCT_FMT(a->text), a->entry, a->span.start, a->span.end, SCT_FMT(b->text), b->entry,
+                        b->span.start, b->span.end);
+        if (!same || !same_tree(a->first, b->first, spans)) return false;
+    }
+    return !a && !b;
+}
+
+test_agreement test_scanner_agrees(sct_str text, bool spans) {
+    sct_arena *arena = sct_arena_child(test_arena());
+    sct_reader reader = { .nodes = arena, .strings = arena, .text = sct_str_copy(arena, text) };
+    sct_span all = { 0, (uint32_t)text.len };
+    const sct_node *scanned = sct_yaml_scan(&reader, all, 0),
+                   *parsed = sct_yaml_read_with_libyaml(&reader, all);
+    test_agreement outcome = !scanned || !parsed                 ? TEST_ONE_CANNOT_READ
+                             : same_tree(scanned, parsed, spans) ? TEST_AGREES
+                                                                 : TEST_DIFFERS;
+    if (outcome == TEST_DIFFERS) print_error("in:\n%.*s\n", SCT_FMT(sct_str_head(text, 2000)));
+    sct_arena_free(arena);
+    return outcome;
+}
