@@ -162,6 +162,28 @@ test_ids_are_never_blended_or_smoothed() {
     [ "$(pixel shot.png | wc -l)" -gt 10 ]
 }
 
+test_pick_colours_are_unique_and_far_from_their_neighbours() {
+    local color last=000000 at distance
+    for ((at = 0; at < 200; at++)); do entity $((at + 2)) Strip "$((at * 10 - 995))e-2, 0, 0" '0.1, 10' 'SpriteRendererComponent: {}'; done | scene >a.hazel
+    draw a.hazel --size 200x100
+    is "$(pixel ids.png | cut -d' ' -f2 | uniq -c | xargs)" '200 100'
+    for color in $(jq -r '.entities[].color[1:]' legend.json); do
+        distance=0
+        for at in 0 2 4; do ((step = 16#${color:at:2} - 16#${last:at:2}, distance += step < 0 ? -step : step, 1)); done
+        [ "$distance" -ge 120 ]
+        last=$color
+    done
+}
+
+test_a_program_finds_the_module_beside_the_shared_library() {
+    printf '%s\n' '#include <scenetool/render.h>' 'int main(void) { sct_renderer *r; int failed = sct_renderer_open(&r, 0, 0);' \
+        'sct_renderer_free(r); return failed; }' >program.c
+    local sanitize=()
+    [[ $BUILD != */sanitized ]] || sanitize=('-fsanitize=address,undefined')
+    cc "${sanitize[@]}" -I"$ROOT/lib/include" program.c "$BUILD/libscenetool.so" -Wl,-rpath,"$BUILD" -o program
+    expect 0 ./program
+}
+
 test_glass_is_picked_first_and_all_lists_what_is_behind() {
     {
         entity 2 Middle '0, 0, 0' '4, 4' "$(sprite '1, 0, 0, 1')"

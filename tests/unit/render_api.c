@@ -8,6 +8,12 @@
 
 #define BAY "testdata/hazel/lantern/Assets/Scenes/Bay.hazel"
 
+/* OSMesa keeps half a kilobyte of each context. */
+/* NOLINTNEXTLINE(bugprone-reserved-identifier) */
+__attribute__((visibility("default"))) const char *__lsan_default_suppressions(void) {
+    return "leak:libOSMesa";
+}
+
 static sct_renderer *open_renderer(const char *backend) {
     sct_renderer *renderer;
     sct_renderer_opts opts = SCT_RENDERER_OPTS(.backend = backend, .module_folder = getenv("BUILD"));
