@@ -1,25 +1,13 @@
 #include "godot/cell_data.h"
 
+#include "base/base64.h"
 #include "base/number.h"
 #include "godot/godot.h"
 
 #include <inttypes.h>
 
-static const char base64[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-
 /* An array of bytes starts with a version, which is 0. */
 enum { CELL_BYTES = 12, VERSION_BYTES = 2, BASE64_FORMAT = 4 };
-
-static bool decode_base64(sct_buf *bytes, sct_str text) {
-    uint32_t bits = 0;
-    for (size_t i = 0; i < text.len && text.ptr[i] != '='; i++) {
-        const char *digit = memchr(base64, text.ptr[i], sizeof base64 - 1);
-        if (!digit) return false;
-        bits = bits << 6 | (uint32_t)(digit - base64);
-        if (i % 4) sct_buf_add_char(bytes, (char)(bits >> (6 - 2 * (i % 4))));
-    }
-    return true;
-}
 
 static void add_little_endian(sct_buf *bytes, uint32_t value, unsigned size) {
     for (unsigned i = 0; i < size; i++) sct_buf_add_char(bytes, (char)(value >> 8 * i));
@@ -30,7 +18,7 @@ bool sct_godot_read_cell_records(sct_godot_cell_records *out, sct_arena *arena, 
          is_text = array->first && array->first->flags & SCT_NODE_QUOTED;
     if (array->kind != SCT_CALL || (array->first && !is_text && !sct_node_packed(array).len)) return false;
     sct_buf bytes = { .arena = arena };
-    if (is_text && !decode_base64(&bytes, array->first->text)) return false;
+    if (is_text && !sct_base64_decode(&bytes, array->first->text)) return false;
     for (sct_str rest = sct_node_packed(array); rest.len;) {
         int64_t number;
         if (!sct_parse_i64(&number, sct_str_trim(sct_str_cut(&rest, ',')))) return false;
@@ -47,16 +35,6 @@ bool sct_godot_read_cell_records(sct_godot_cell_records *out, sct_arena *arena, 
     return true;
 }
 
-static void encode_base64(sct_buf *out, sct_str bytes) {
-    for (size_t at = 0; at < bytes.len; at += 3) {
-        uint32_t bits = 0;
-        for (size_t i = 0; i < 3; i++)
-            bits = bits << 8 | (at + i < bytes.len ? (unsigned char)bytes.ptr[at + i] : 0);
-        for (size_t i = 0; i < 4; i++)
-            sct_buf_add_char(out, (char)(at + i <= bytes.len ? base64[bits >> (18 - 6 * i) & 63] : '='));
-    }
-}
-
 static void spell_bytes(sct_buf *out, sct_godot_cell_records cells, unsigned format) {
     sct_buf bytes = { .arena = out->arena };
     if (cells.count) add_little_endian(&bytes, 0, VERSION_BYTES);
@@ -64,7 +42,7 @@ static void spell_bytes(sct_buf *out, sct_godot_cell_records cells, unsigned for
         add_little_endian(&bytes, cells.items[i / 3].words[i % 3], 4);
     bool as_text = format >= BASE64_FORMAT && bytes.len;
     sct_buf_add(out, as_text ? SCT_STR("PackedByteArray(\"") : SCT_STR("PackedByteArray("));
-    if (as_text) encode_base64(out, sct_buf_str(&bytes));
+    if (as_text) sct_base64_encode(out, sct_buf_str(&bytes));
     for (size_t i = 0; i < bytes.len && !as_text; i++)
         sct_buf_format(out, "%s%u", i ? ", " : "", (unsigned char)bytes.ptr[i]);
     sct_buf_add(out, as_text ? SCT_STR("\")") : SCT_STR(")"));

@@ -1,6 +1,7 @@
 /* Following references, and reading Godot's kinds of value. */
 #include "godot/draw/draw.h"
 
+#include "base/base64.h"
 #include "base/path.h"
 
 #include <stdio.h>
@@ -97,23 +98,12 @@ sct_points sct_godot_points(sct_arena *arena, const sct_node *value) {
     return points;
 }
 
-static void decode_base64(sct_buf *out, sct_str text) {
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    uint32_t bits = 0, held = 0;
-    for (size_t i = 0; i < text.len; i++) {
-        const char *digit = memchr(digits, text.ptr[i], sizeof digits - 1);
-        if (!digit) continue;
-        bits = (bits & 0xffff) << 6 | (uint32_t)(digit - digits);
-        if ((held += 6) >= 8) sct_buf_add_char(out, (char)(bits >> (held -= 8)));
-    }
-}
-
 sct_str sct_godot_bytes(sct_arena *arena, const sct_node *value) {
     sct_buf bytes = { .arena = arena };
     const sct_node *first = sct_node_first(value);
     if (!first) return SCT_STR("");
     if (first->flags & SCT_NODE_QUOTED) {
-        decode_base64(&bytes, first->text);
+        sct_base64_decode(&bytes, first->text);
         return sct_buf_str(&bytes);
     }
     double *numbers;

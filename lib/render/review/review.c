@@ -5,6 +5,7 @@
  *     VIEW: {"label", "width", "height", "png", "runs"} */
 #include "render/review/review.h"
 
+#include "base/base64.h"
 #include "base/file.h"
 #include "vcs/git.h"
 
@@ -36,16 +37,6 @@ static void add_field(sct_buf *out, const char *before, const char *key, const c
         sct_buf_add_json(out, sct_str_of(value));
     else
         sct_buf_add(out, SCT_STR("null"));
-}
-
-static void add_base64(sct_buf *out, sct_str bytes) {
-    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    for (size_t i = 0; i < bytes.len; i += 3) {
-        uint32_t bits = 0;
-        for (size_t k = i; k < i + 3; k++) bits = bits << 8 | (k < bytes.len ? (uint8_t)bytes.ptr[k] : 0u);
-        for (size_t k = 0; k < 4; k++)
-            sct_buf_add_char(out, (char)(i + k <= bytes.len ? digits[bits >> (18 - 6 * k) & 63] : '='));
-    }
 }
 
 /* Pairs of a length and an ID, where -2 repeats the row above. Browsers may add noise to a picture that a
@@ -89,7 +80,7 @@ static sct_status add_view(side *s, sct_renderer *renderer, sct_list *list, sct_
     add_field(&s->json, is_first ? "{" : ",{", "label",
               list->opts->flags & SCT_RENDER_FIT || !list->has_view ? "Whole scene" : "Camera");
     sct_buf_format(&s->json, ",\"width\":%u,\"height\":%u,\"png\":\"", list->width, list->height);
-    add_base64(&s->json, sct_png_screenshot(list->arena, picture));
+    sct_base64_encode(&s->json, sct_png_screenshot(list->arena, picture));
     sct_buf_add(&s->json, SCT_STR("\",\"runs\":["));
     add_runs(&s->json, &picture->shown);
     sct_buf_add(&s->json, SCT_STR("]}"));
