@@ -194,7 +194,7 @@ test_the_next_command_finishes_an_interrupted_change() {
     expect 0 scenetool check
     has "$ERR" "finished the changes of a command that was interrupted"
     same ../wanted b.hazel
-    is "$(ls -A . .scenetool | xargs)" ".: .scenetool a.hazel b.hazel .scenetool:"
+    is "$(find . -type f | sort)" $'./a.hazel\n./b.hazel'
 }
 
 run_suite

@@ -200,7 +200,7 @@ test_the_output_is_replaced_whole_or_not_at_all() {
     expect 2 scenetool merge base ours theirs
     has "$ERR" read-only
     same before ours
-    is "$(ls -A | xargs)" 'base before ours theirs'
+    is "$(shopt -s dotglob && echo *)" 'base before ours theirs'
 }
 
 # Situation 36.

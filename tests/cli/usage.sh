@@ -4,10 +4,12 @@
 
 test_every_command_has_help_with_an_example_and_a_manual_page() {
     expect 0 scenetool --help
-    for name in $(sed -n 's/^COMMAND(\(.*\))$/\1/p' "$ROOT/cmd/commands.def"); do
+    mapfile -t names < <(sed -n 's/^COMMAND(\(.*\))$/\1/p' "$ROOT/cmd/commands.def")
+    for name in "${names[@]}"; do
         expect 0 scenetool "$name" --help
         has "$OUT" "usage: scenetool $name"
         sed -n '/^example:$/,$p' "$OUT" | grep -q "scenetool $name"
+        [ -f "$ROOT/man/scenetool-$name.1" ] || fail "$name has no manual page"
     done
 }
 

@@ -5,13 +5,13 @@
 sides() {
     sed "$1" base >ours
     sed "$2" base >theirs
-    ! cmp -s base ours && ! cmp -s base theirs || fail "an edit changed nothing"
+    if cmp -s base ours || cmp -s base theirs; then fail "an edit changed nothing"; fi
 }
 
-# merges [OPTION...]: cleanly, into the file `out`, which has no error; and with the sides swapped to the same scene.
+# merges: cleanly, into the file `out`, which has no error; and with the sides swapped to the same scene.
 merges() {
-    expect 0 scenetool merge base theirs ours -o swapped "$@"
-    expect 0 scenetool merge base ours theirs -o out "$@"
+    expect 0 scenetool merge base theirs ours -o swapped
+    expect 0 scenetool merge base ours theirs -o out
     expect 0 scenetool diff out swapped
     expect 0 scenetool check out
 }
