@@ -9,7 +9,8 @@ static const sct_listed *latest(const sct_pack_change *change) {
 }
 
 static const char *verb(const sct_pack_change *change) {
-    if (!change->before || !change->after) return change->after ? "added" : "removed";
+    if (!change->after) return "removed";
+    if (!change->before) return "added";
     return change->changed & SCT_PACK_CHANGED_PATH && !(change->changed & SCT_PACK_CHANGED_CONTENT)
                ? "moved"
                : "changed";
@@ -27,15 +28,18 @@ static void print_json_change(const sct_pack *pack, const sct_pack_change *chang
 }
 
 static void print_change(const sct_pack *pack, const sct_pack_change *change) {
-    const sct_listed *before = change->before, *row = latest(change);
-    set_colour(stdout, row == before ? RED : before ? YELLOW : GREEN);
+    const sct_listed *row = latest(change);
+    sct_asset_id_text id = sct_pack_spell_id(pack, row->entry.id);
+    const char *name = *row->path ? row->path : id.text;
+    const sct_listed *before = change->before;
+    set_colour(stdout, !change->after ? RED : before ? YELLOW : GREEN);
     printf("%-8s", verb(change));
     set_colour(stdout, PLAIN);
     if (before && change->changed & SCT_PACK_CHANGED_PATH) {
         print_text(stdout, before->path);
         fputs(" -> ", stdout);
     }
-    print_text(stdout, *row->path ? row->path : sct_pack_spell_id(pack, row->entry.id).text);
+    print_text(stdout, name);
     if (before && change->changed & SCT_PACK_CHANGED_CONTENT)
         printf(" (%s -> %s)", spell_size(before->entry.size).text, spell_size(row->entry.size).text);
     else if (change->changed & SCT_PACK_CHANGED_LINKS)
