@@ -20,7 +20,7 @@ static const struct {
     sct_asset_type type;
     const char *extensions;
 } types[] = {
-    { SCT_ASSET_SCENE, "unity scn tscn hazel hscene" },
+    { SCT_ASSET_SCENE, "unity scn tscn hazel hscene scene" },
     { SCT_ASSET_PREFAB, "prefab" },
     { SCT_ASSET_TEXTURE, "png jpg jpeg gif bmp tga psd tif tiff exr hdr webp svg ico dds ktx ktx2" },
     { SCT_ASSET_MODEL, "fbx obj mtl glb gltf blend dae 3ds mesh" },

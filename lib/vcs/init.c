@@ -1,4 +1,5 @@
 /* The `init` job. */
+#include "asset/recorded.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "vcs/setup.h"
@@ -120,6 +121,7 @@ static sct_str attribute_lines(sct_arena *arena, sct_git *git, sct_patterns patt
         sct_buf_format(&lines, "%.*s merge=" SCT_DRIVER " diff=" SCT_DRIVER "%s\n", SCT_FMT(pattern->glob),
                        no_text ? "" : " text=auto");
     }
+    if (lines.len) sct_buf_add(&lines, SCT_STR(SCT_RECORDED_FILE " merge=union\n"));
     return sct_buf_str(&lines);
 }
 

@@ -62,8 +62,7 @@ test_recorded_ids_of_two_branches_merge() {
     game hazel
     before=$(ids)
     cd game
-    echo '.scenetool-ids merge=union' >.gitattributes
-    git init -q -b main && git add -A && git commit -qm base
+    git init -q -b main && scenetool init -q && git add -A && git commit -qm base
     scenetool mv -q Assets/Textures/Door.png Assets/Door.png && git add -A && git commit -qm door
     git checkout -q -b other HEAD~
     scenetool mv -q Assets/Textures/Rock.png Assets/Rock.png && git add -A && git commit -qm rock
