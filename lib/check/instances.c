@@ -54,7 +54,7 @@ static void report_stray(sct_expansion *x, const sct_stray *stray) {
                       "it overrides %.*s of %.*s, which its source no longer has", SCT_FMT(stray->field),
                       SCT_FMT(stray->target));
     else if (stray->kind == SCT_STRAY_OBJECT)
-        sct_flaws_add(&doc->flaws, doc->arena, flaw, "it stands for %.*s, which no instance here has",
+        sct_flaws_add(&doc->flaws, doc->arena, flaw, "it stands for %.*s, which its source no longer has",
                       SCT_FMT(stray->target));
     else
         sct_flaws_add(&doc->flaws, doc->arena, flaw,

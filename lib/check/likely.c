@@ -134,8 +134,7 @@ void sct_likely_report(const sct_likely *likely) {
                 .ptr;
         sct_str repeats =
             sct_str_format(checker->arena, ", and %s stands %zu times", f->commonest.ptr, f->most);
-        sct_checker_flaw(checker, likely->project, at.file, flaw,
-                         "the field %s of %.*s looks like a save ID%s", f->field.ptr, SCT_FMT(f->script),
-                         f->most > 1 ? repeats.ptr : "");
+        sct_checker_flaw(checker, likely->project, at.file, flaw, "the field %s looks like a save ID%s",
+                         option.ptr, f->most > 1 ? repeats.ptr : "");
     }
 }

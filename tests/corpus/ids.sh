@@ -29,7 +29,7 @@ test_the_save_key_that_stands_six_times_is_found_and_repaired() {
     is "$(git status --porcelain)" ""
     expect 1 scenetool fix --id-field ItemPickup:dataKey --save-ids # the conflict markers are left
     is "$(git diff --numstat | xargs)" "5 5 Assets/Scenes/DevScenes/EscapeDoor.unity"
-    is "$(found 1 --id-field ItemPickup:dataKey | grep -c save-id)" 0
+    lacks <(found 1 --id-field ItemPickup:dataKey) save-id
 }
 
 test_a_duplicated_coin_is_caught_and_given_its_own_override() {
@@ -86,6 +86,11 @@ copy_and_fix() {
         same <(masked <(git show ":$file")) <(masked "$file")
     done
     is "$(git diff --numstat -- '*.meta' '*.uid' '*.import' | awk '$1 != $2')" ""
+
+    # No file that was left alone has a new finding.
+    scenetool check --baseline "$HOME/baseline" --format json --min-severity warning >"$OUT" || true
+    is "$(comm -23 <(json '.findings[] | select(.rule != "likely-save-id") | .file' | sort -u) \
+        <(git diff HEAD --name-only -z | tr '\0' '\n' | sort))" ""
 
     # A copy has the findings of its original, and none of another rule.
     scenetool check --format json >"$OUT" || true

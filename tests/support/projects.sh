@@ -10,7 +10,7 @@ project() {
 commit() {
     [ -e .git ] || git init -q -b main
     git add -A
-    git commit -q --allow-empty -m work
+    git -c gc.auto=0 commit -q --allow-empty -m work
 }
 
 guid() {
