@@ -16,7 +16,8 @@ CFLAGS ?= -O2 -g
 VERSION := $(shell sed -n 's/^\#define SCT_VERSION "\(.*\)"/\1/p' lib/include/scenetool/base.h)
 SONAME := libscenetool.so.0
 
-WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wvla -Wformat=2 -Wno-format-truncation
+WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wvla -Wformat=2 -Wno-format-truncation \
+    -Wno-unknown-warning-option
 PUBLIC_FLAGS := -std=c11 -D_DEFAULT_SOURCE -D_FILE_OFFSET_BITS=64 -Ilib/include
 PRIVATE_FLAGS := $(PUBLIC_FLAGS) -Ilib -Iformats
 LIB_LIBS = -lyaml -pthread

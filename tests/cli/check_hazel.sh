@@ -55,10 +55,14 @@ test_a_placeholder_is_one_finding() {
 }
 
 test_what_crashes_the_editor() {
-    { scene && entity 1 A | grep -v Scale && entity 2 B | sed 's/Rotation: .*/Rotation: [0, 0]/'; } >s.hazel
-    entity 3 C | sed 's/Translation/Translaton/' >>s.hazel
-    entity 4 D Rigidbody2DComponent: '  BodyType: Floaty' '  FixedRotation: 1' >>s.hazel
-    { entity 5 E && script_field Speed Float 1.5f; } >>s.hazel
+    {
+        scene
+        entity 1 A | grep -v Scale
+        entity 2 B | sed 's/Rotation: .*/Rotation: [0, 0]/'
+        entity 3 C | sed 's/Translation/Translaton/'
+        entity 4 D Rigidbody2DComponent: '  BodyType: Floaty' '  FixedRotation: 1'
+        entity 5 E && script_field Speed Float 1.5f
+    } >s.hazel
     finds 1 'error missing-field 6' 'error bad-value 14' 'error missing-field 20' 'warning bad-value 31' \
         'error bad-value 32' 'error bad-value 45'
     has "$OUT" "did you mean Translation"

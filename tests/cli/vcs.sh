@@ -46,7 +46,7 @@ test_merge_rebase_and_cherry_pick() {
 }
 
 test_a_working_tree_with_crlf_and_an_odd_name() {
-    S="it's \"a\" \$level é.hazel"
+    S=$(printf 'it\47s \42a\42 \44level é.hazel')
     repository
     git config core.autocrlf true && rm "$S" && git checkout -q .
     git checkout -qb side && sed -i "$THEIRS" "$S" && git commit -qam theirs
