@@ -18,6 +18,8 @@ $(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(TEST_SUPPORT) $(BUILD)/libscenetool.a
 	@mkdir -p $(@D)
 	@echo $(CC) -o $@ ...; $(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIB_LIBS) $(TEST_LIBS) -lcmocka -lm
 
+$(BUILD)/tests/unit/out_of_memory: TEST_LIBS += -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc
+
 test: all $(UNIT_TESTS)
 	@$(TEST_ENV) tests/run $(UNIT_TESTS) $(wildcard tests/cli/*$(ONLY)*.sh)
 

@@ -168,6 +168,7 @@ const sct_merge_rules sct_godot_merge_rules = {
     .rank = rank,
     .keys_are_paths = true,
     .nested_order_matters = true,
+    .unspoken = SCT_GODOT_HEADER,
     .gap = gap,
     .separator = separator,
     .spell_text = sct_godot_spell,

@@ -53,8 +53,8 @@ static sct_str override_path(const sct_node *item) {
 static sct_str targeted(sct_arena *arena, const sct_node *override, sct_str path) {
     const sct_node *target = sct_node_get(override, "target");
     sct_str id = sct_node_text(sct_node_get(target, "fileID"));
-    return sct_str_format(arena, "%.*s %.*s\n%.*s %.*s", SCT_FMT(id),
-                          SCT_FMT(sct_node_text(sct_node_get(target, "guid"))), SCT_FMT(id), SCT_FMT(path));
+    return sct_str_format(arena, "%.*s %.*s\n%.*s of %.*s", SCT_FMT(id),
+                          SCT_FMT(sct_node_text(sct_node_get(target, "guid"))), SCT_FMT(path), SCT_FMT(id));
 }
 
 static sct_str override_key(sct_arena *arena, const sct_node *item) {
@@ -228,6 +228,7 @@ const sct_merge_rules sct_unity_merge_rules = {
     .tie = tie,
     .essence = essence,
     .demand = demand,
+    .unspoken = "m_Modification m_Modifications m_SavedProperties",
     .spell_text = sct_yaml_spell,
     .patterns = "*.unity *.prefab *.asset *.mat *.anim *.controller *.overrideController *.physicMaterial "
                 "*.physicsMaterial2D *.meta",

@@ -56,7 +56,7 @@ static void walk_members(walker *w, const sct_field_rule *rule, const sct_node *
     sct_members members = sct_members_of(&w->book, rule, values);
     size_t length = w->path.len;
     SCT_EACH (const sct_member, member, members) {
-        sct_path_add_step(&w->path, parent, member->key);
+        sct_path_add_step(&w->path, &w->book, parent, member->key);
         walk(w, parent, member->values);
         w->path.len = length;
     }

@@ -54,7 +54,7 @@ static sct_piece merge_members(sct_weaver *w, const sct_field *collection, const
     for (uint32_t i = 0; i < members.count; i++) {
         const sct_member *member = &members.items[i];
         sct_field field = sct_field_of_members(collection, member->values);
-        sct_path_add_step(&w->path, field.parent, member->key);
+        sct_path_add_step(&w->path, w->book, field.parent, member->key);
         pieces[i] =
             forced[i] == SCT_SIDES ? sct_merge_field(w, &field) : sct_piece_take(w, &field, forced[i]);
         pieces[i].gap = sct_piece_gap(w, &field, member->previous);

@@ -195,8 +195,8 @@ sct_str sct_describe_briefly(sct_arena *arena, const sct_node *value) {
     return sct_buf_str(&text);
 }
 
-void sct_path_add_step(sct_buf *path, const sct_node *parent, sct_str key) {
-    if (sct_str_starts(key, "(") && sct_str_ends(key, ")")) return;
+void sct_path_add_step(sct_buf *path, const sct_rulebook *book, const sct_node *parent, sct_str key) {
+    if (parent->kind == SCT_MAP && sct_str_among(key, book->rules->unspoken)) return;
     key = sct_str_from(key, sct_str_find_last(key, '\n') + 1);
     if (parent->kind == SCT_MAP)
         sct_buf_format(path, "%s%.*s", path->len ? "." : "", SCT_FMT(key));

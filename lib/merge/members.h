@@ -58,8 +58,7 @@ sct_strs sct_describe_items(sct_arena *arena, const sct_node *list);
 /* A value on one line, cut short if it is long; a NULL ptr for NULL. */
 sct_str sct_describe_briefly(sct_arena *arena, const sct_node *value);
 
-/* Appends a member's step to a field's path: `.key` in a map, `[key]` in a list. Keys in round brackets are
- * the reader's own, and are left out. */
-void sct_path_add_step(sct_buf *path, const sct_node *parent, sct_str key);
+/* Appends a member's step to a field's path: `.key` in a map, `[key]` in a list. */
+void sct_path_add_step(sct_buf *path, const sct_rulebook *book, const sct_node *parent, sct_str key);
 
 #endif

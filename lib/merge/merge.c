@@ -88,9 +88,10 @@ static const char *label_of(merging *m, const sct_match *match) {
 
 static void report_clash(merging *m, const sct_clash *clash) {
     const sct_object *object = sct_match_any(clash->match);
-    sct_str field = clash->field, rest = field;
-    if (sct_str_eq(sct_str_cut(&rest, '.'), object->type) && rest.len)
-        field = rest; /* the label has the type */
+    sct_str field = clash->field, rest = sct_str_from(field, object->type.len);
+    if (sct_str_eq(sct_str_head(field, object->type.len), object->type) &&
+        (sct_str_starts(rest, ".") || sct_str_starts(rest, "[")))
+        field = sct_str_from(rest, rest.ptr[0] == '.'); /* the label has the type */
     add_conflict(
         m, (sct_conflict){
                .key = clash->key.ptr,

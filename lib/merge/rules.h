@@ -90,6 +90,9 @@ typedef struct sct_merge_rules {
     bool nested_order_matters; /* the order of the objects within another is that of siblings */
     bool saves_reversed;       /* saving may turn that order round */
 
+    /* Optional: keys that only wrap others, and are left out of the paths that people see. */
+    const char *unspoken;
+
     /* Spelling. `gap` is optional: what stands between two objects, or after the last, besides one line end.
      */
     const char *(*gap)(const sct_object *before, const sct_object *after);

@@ -109,7 +109,8 @@ static sct_str describe_group(const sct_weaver *w, sct_members members, const gr
         const sct_node *value = member->values[side];
         if (!value || text.len > MOST_BYTES) continue;
         const sct_node *(*essence)(const sct_node *) = w->book->rules->essence;
-        sct_str label = sct_str_from(member->key, sct_str_find_last(member->key, ' ') + 1);
+        sct_str shown = sct_str_from(member->key, sct_str_find_last(member->key, '\n') + 1),
+                label = sct_str_cut(&shown, ' ');
         sct_buf_format(&text, "%s%.*s: %s", text.len ? ", " : "", SCT_FMT(label),
                        sct_describe_briefly(w->arena, essence ? essence(value) : value).ptr);
     }
@@ -119,7 +120,7 @@ static sct_str describe_group(const sct_weaver *w, sct_members members, const gr
 static sct_side settle_group(sct_weaver *w, const sct_field *collection, sct_members members,
                              const group *g) {
     size_t path_length = w->path.len;
-    sct_path_add_step(&w->path, sct_any_version(collection->values),
+    sct_path_add_step(&w->path, w->book, sct_any_version(collection->values),
                       g->parallel ? members.items[g->members.items[0]].key : g->name);
     sct_clash clash = { .field = sct_buf_str(&w->path), .match = w->slot->match };
     clash.reason = g->parallel ? "both sides changed lists that run in parallel" : "both sides changed it";

@@ -61,7 +61,7 @@ test_2_one_override_added_at_two_places_is_one_conflict() {
     { header && instance a=1 m=1; } >base
     { header && instance hp=5 a=1 m=1; } >ours
     { header && instance a=1 m=1 hp=9; } >theirs
-    conflicts 'PrefabInstance 50: m_Modification.m_Modifications[7 hp]'
+    conflicts 'PrefabInstance 50: [hp of 7]'
     is "$(grep -c hp for-theirs)" 1
 }
 
@@ -73,10 +73,10 @@ test_6_different_overrides_are_both_kept_but_a_vectors_are_one() {
     same <(header && instance a=1 x=1 y=1) out
     { header && instance a=1 m_LocalPosition.x=1; } >ours
     { header && instance a=1 m_LocalPosition.y=1; } >theirs
-    conflicts 'PrefabInstance 50: m_Modification.m_Modifications[7 m_LocalPosition]'
+    conflicts 'PrefabInstance 50: [m_LocalPosition of 7]'
     { header && instance a=1 'l.Array.size=1'; } >ours
     { header && instance a=1 'l.Array.data[2]=1'; } >theirs
-    conflicts 'PrefabInstance 50: m_Modification.m_Modifications[7 l]'
+    conflicts 'PrefabInstance 50: [l of 7]'
 }
 
 test_5_table_entries_and_managed_references_merge_by_their_ids() {
