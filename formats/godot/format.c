@@ -13,5 +13,6 @@ const sct_format sct_format_godot = {
     .assets = &sct_godot_asset_rules,
     .project = &sct_godot_project_rules,
     .ids = &sct_godot_id_rules,
+    .entities = &sct_godot_entity_rules,
     .merge = &sct_godot_merge_rules,
 };

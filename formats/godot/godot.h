@@ -76,6 +76,9 @@ const sct_ref *sct_godot_external_ref(sct_doc *doc, const sct_node *value);
 /* assets.c */
 extern const struct sct_asset_rules sct_godot_asset_rules;
 
+/* entity_fields.c */
+extern const struct sct_entity_rules sct_godot_entity_rules;
+
 /* merge_rules.c */
 extern const struct sct_merge_rules sct_godot_merge_rules;
 

@@ -13,6 +13,7 @@ const sct_format sct_format_hazel = {
     .parts = sct_hazel_parts,
     .assets = &sct_hazel_asset_rules,
     .project = &sct_hazel_project_rules,
+    .entities = &sct_hazel_entity_rules,
     .merge = &sct_hazel_merge_rules,
     .ids = &sct_hazel_id_rules,
 };

@@ -57,6 +57,9 @@ extern const struct sct_id_rules sct_hazel_id_rules;
 /* assets.c */
 extern const struct sct_asset_rules sct_hazel_asset_rules;
 
+/* entity_fields.c */
+extern const struct sct_entity_rules sct_hazel_entity_rules;
+
 /* merge_rules.c */
 extern const struct sct_merge_rules sct_hazel_merge_rules;
 

@@ -13,5 +13,6 @@ const sct_format sct_format_unity = {
     .assets = &sct_unity_asset_rules,
     .project = &sct_unity_project_rules,
     .ids = &sct_unity_id_rules,
+    .entities = &sct_unity_entity_rules,
     .merge = &sct_unity_merge_rules,
 };

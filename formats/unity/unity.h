@@ -52,6 +52,9 @@ void sct_unity_parts(sct_parts *out, sct_arena *arena, sct_doc *doc, uint32_t ob
 /* assets.c */
 extern const struct sct_asset_rules sct_unity_asset_rules;
 
+/* entity_fields.c */
+extern const struct sct_entity_rules sct_unity_entity_rules;
+
 /* merge_rules.c */
 extern const struct sct_merge_rules sct_unity_merge_rules;
 

@@ -1,6 +1,7 @@
 #include "asset/rework.h"
 
 #include "base/path.h"
+#include "edit/journal.h"
 #include "scene/format.h"
 
 typedef struct running {
@@ -64,8 +65,8 @@ static sct_status run(sct_arena *arena, void *context, sct_error *err) {
     sct_graph_scan_all(rework->graph);
     SCT_TRY(r->plan(rework, r->context, err));
     if (r->opts.flags & SCT_REWORK_DRY_RUN) return SCT_OK;
-    return sct_transaction_move(arena, rework->graph->project->root->path, rework->changes, rework->moves,
-                                err);
+    return sct_journal_move(arena, rework->moves.count ? "mv" : "fix", rework->graph->project->root->path,
+                            rework->changes, rework->moves, err);
 }
 
 sct_status sct_rework_run(sct_rework **out, const char *path, sct_planner *plan, const void *context,

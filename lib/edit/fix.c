@@ -5,6 +5,7 @@
 #include "check/structure.h"
 #include "edit/earlier.h"
 #include "edit/fixer.h"
+#include "edit/journal.h"
 #include "project/cache.h"
 #include "text/sequence.h"
 
@@ -161,7 +162,7 @@ static sct_status apply(sct_repairs *repairs, sct_error *err) {
     repairs->file_count = fixer->changes.count;
     repairs->patch = sct_buf_str(&patch);
     if (dry_run) return SCT_OK;
-    if (!fixer->staged) return sct_transaction_commit(fixer->arena, fixer->roots, fixer->changes, err);
+    if (!fixer->staged) return sct_journal_commit(fixer->arena, "fix", fixer->roots, fixer->changes, err);
     sct_caches_save(fixer->staged->workspace);
     return sct_fixer_stage(fixer, err);
 }

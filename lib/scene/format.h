@@ -54,6 +54,7 @@ struct sct_format {
     const struct sct_project_rules *project; /* project/project.h */
     const struct sct_id_rules *ids;          /* edit/id_rules.h */
     const struct sct_merge_rules *merge;     /* merge/rules.h */
+    const struct sct_entity_rules *entities; /* entity/rules.h */
 };
 
 /* Every format, ending with NULL. */

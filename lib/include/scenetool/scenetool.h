@@ -6,9 +6,11 @@
 #include <scenetool/base.h>
 #include <scenetool/check.h>
 #include <scenetool/diff.h>
+#include <scenetool/edit.h>
 #include <scenetool/fix.h>
 #include <scenetool/merge.h>
 #include <scenetool/pack.h>
+#include <scenetool/query.h>
 #include <scenetool/render.h>
 #include <scenetool/review.h>
 #include <scenetool/scene.h>

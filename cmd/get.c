@@ -1,0 +1,59 @@
+#include "output.h"
+#include "selecting.h"
+
+#include <string.h>
+
+static void print_as_json(const sct_shared_field *const *shared) {
+    size_t count = 0;
+    fputs("{\"fields\": ", stdout);
+    for (; shared[count]; count++) {
+        begin_json_item(stdout, count);
+        print_json_field(stdout, "", "field", shared[count]->field);
+        printf(", \"mixed\": %s", shared[count]->value ? "false" : "true");
+        if (shared[count]->value) print_json_field(stdout, ", ", "value", shared[count]->value);
+    }
+    end_json_list(stdout, count);
+    puts("}");
+}
+
+static void print_as_text(const sct_shared_field *const *shared, const char *asked) {
+    for (; *shared; shared++) {
+        if (!asked || strcmp(asked, (*shared)->field) != 0) {
+            print_text(stdout, (*shared)->field);
+            putchar('\t');
+        }
+        print_text(stdout, (*shared)->value ? (*shared)->value : "(mixed)");
+        putchar('\n');
+    }
+}
+
+static int run(const invocation *call) {
+    sct_matches *matches = select_entities(call);
+    if (!matches) return EXIT_FAILED;
+    const char *field = call->operand_count > 1 ? call->operands[1] : NULL;
+    const sct_shared_field *const *shared;
+    sct_error err;
+    int status = sct_matches_at(matches, 0) ? EXIT_FINE : EXIT_FOUND;
+    if (sct_matches_shared(&shared, matches, field, &err) != SCT_OK)
+        status = print_error(&err);
+    else if (option_is(call, "format", "json"))
+        print_as_json(shared);
+    else
+        print_as_text(shared, field);
+    sct_matches_free(matches);
+    return status;
+}
+
+const command get_command = {
+    .name = "get",
+    .operands = "SCENE [SELECTION] [FIELD]",
+    .summary = "print the value that the selected entities share",
+    .details = "Prints `(mixed)` where they differ by more than float noise. With no FIELD it lists each "
+               "field of the\n"
+               "components that all have. Exits 1 if nothing matches.\n",
+    .example = "scenetool get Level.hazel --name 'Pine*' Transform.Scale",
+    .options = (const option[]){ SELECTION_OPTIONS, ALL_OPTION, PACK_SCENE_OPTION, FORMAT_OPTION, { 0 } },
+    .fewest_operands = 1,
+    .most_operands = 2,
+    .run = run,
+};

@@ -1,0 +1,174 @@
+#include "selecting.h"
+
+#include "output.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char *const criteria[] = { "id", "name", "tag", "with", "without", "under", "where" };
+
+typedef struct selection {
+    sct_filter filter;
+    const char **lists[COUNT(criteria)];
+    char *input;
+} selection;
+
+char *read_all(FILE *in) {
+    char *text = NULL;
+    for (size_t length = 0, room = 4096;; room *= 2) {
+        char *grown = realloc(text, room + 1);
+        if (!grown) break;
+        text = grown;
+        length += fread(text + length, 1, room - length, in);
+        text[length] = '\0';
+        if (ferror(in)) break;
+        if (length < room) return text;
+    }
+    free(text);
+    return NULL;
+}
+
+bool has_selection(const invocation *call) {
+    for (size_t i = 0; i < COUNT(criteria); i++)
+        if (has_option(call, criteria[i])) return true;
+    return has_option(call, "all");
+}
+
+/* Puts the first column of standard input in the place of `-`. */
+static bool read_piped_ids(selection *s) {
+    size_t count = 0, given = 0;
+    for (const char **id = s->lists[0]; *id; id++, given++)
+        if (strcmp(*id, "-") != 0) s->lists[0][count++] = *id;
+    if (count == given) return true;
+    if (!(s->input = read_all(stdin))) return false;
+    for (const char *at = s->input; (at = strchr(at, '\n')); at++) given++;
+    const char **ids = realloc(s->lists[0], (given + 1) * sizeof *ids);
+    if (!ids) return false;
+    s->lists[0] = ids;
+    for (char *line = s->input + (strncmp(s->input, "\xef\xbb\xbf", 3) == 0 ? 3 : 0), *next; *line;
+         line = next) {
+        next = line + strcspn(line, "\n");
+        next += *next == '\n';
+        line[strcspn(line, "\t\r\n")] = '\0';
+        if (*line) ids[count++] = line;
+    }
+    ids[count] = NULL;
+    return true;
+}
+
+static void free_selection(selection *s) {
+    for (size_t i = 0; i < COUNT(criteria); i++) free(s->lists[i]);
+    free(s->input);
+}
+
+static bool read_selection(selection *s, const invocation *call) {
+    bool fine = true;
+    *s = (selection){ 0 };
+    for (size_t i = 0; i < COUNT(criteria); i++)
+        fine = (s->lists[i] = option_values(call, criteria[i])) && fine;
+    if (!fine || !read_piped_ids(s)) {
+        free_selection(s);
+        usage_error(call, "cannot read the selection");
+        return false;
+    }
+    s->filter = SCT_FILTER(.flags = has_option(call, "expand") ? SCT_FILTER_EXPAND : 0,
+                           .ids = has_option(call, "id") ? s->lists[0] : NULL, .names = s->lists[1],
+                           .tags = s->lists[2], .with = s->lists[3], .without = s->lists[4],
+                           .under = s->lists[5], .where = s->lists[6]);
+    return true;
+}
+
+sct_matches *select_entities(const invocation *call) {
+    selection s;
+    if (!read_selection(&s, call)) return NULL;
+    sct_matches *matches;
+    sct_error err;
+    if (sct_query(&matches, call->operand_count ? call->operands[0] : ".", &s.filter,
+                  &SCT_QUERY_OPTS(.log = &call->log, .scene = option_value(call, "scene")), &err) != SCT_OK)
+        print_error(&err);
+    free_selection(&s);
+    return matches;
+}
+
+static void print_json_words(const char *key, const char *const *words) {
+    printf(", \"%s\": [", key);
+    for (size_t i = 0; words[i]; i++) {
+        if (i) fputs(", ", stdout);
+        print_json(stdout, words[i]);
+    }
+    putchar(']');
+}
+
+void print_json_match(const sct_match *match) {
+    print_json_field(stdout, "", "id", match->id);
+    print_json_field(stdout, ", ", "name", match->name);
+    print_json_field(stdout, ", ", "file", match->file);
+    print_json_words("components", match->components);
+    print_json_words("tags", match->tags);
+}
+
+static void print_as_json(const sct_edited *edited) {
+    size_t count = 0;
+    printf("{\"count\": %zu, \"files\": %zu, \"created\": ", sct_edited_count(edited),
+           sct_edited_file_count(edited));
+    for (const sct_match *match; (match = sct_edited_created(edited, count)); count++) {
+        begin_json_item(stdout, count);
+        print_json_match(match);
+    }
+    end_json_list(stdout, count);
+    puts("}");
+}
+
+/* Standard output has only what another command can take: new IDs, or the patch. */
+static void print_as_text(const invocation *call, const sct_edited *edited, const char *done) {
+    bool dry_run = has_option(call, "dry-run");
+    const sct_match *match;
+    for (size_t i = 0; !dry_run && (match = sct_edited_created(edited, i)); i++) {
+        print_text(stdout, match->id);
+        putchar('\t');
+        print_text(stdout, match->name);
+        putchar('\n');
+    }
+    print_file_text(stdout, sct_edited_patch(edited));
+    fflush(stdout);
+    size_t count = sct_edited_count(edited), files = sct_edited_file_count(edited);
+    if (has_option(call, "quiet")) return;
+    if (count == 0)
+        fputs("no entity matches\n", stderr);
+    else
+        fprintf(stderr, "%s %zu entit%s; %zu file%s %s\n", done, count, count == 1 ? "y" : "ies", files,
+                plural(files), dry_run ? "would change" : "changed");
+}
+
+static uint64_t flag_if(const invocation *call, const char *name, uint64_t flag) {
+    return has_option(call, name) ? flag : 0;
+}
+
+int run_edit(const invocation *call, edit_call *edit, bool needs_selection, const char *done) {
+    if (needs_selection && !has_selection(call))
+        return usage_error(call, "say which entities: give a selection, or --all");
+    sct_edit_opts opts = SCT_EDIT_OPTS(.log = &call->log, .parent = option_value(call, "parent"),
+                                       .name = option_value(call, "as"), .into = option_value(call, "into"));
+    opts.flags = flag_if(call, "dry-run", SCT_EDIT_DRY_RUN) | flag_if(call, "seed", SCT_EDIT_SEEDED) |
+                 flag_if(call, "force", SCT_EDIT_FORCE) | flag_if(call, "clear-refs", SCT_EDIT_CLEAR_REFS);
+    selection s;
+    if (!option_number(&opts.seed, call, "seed", 0, UINT64_MAX) || !read_selection(&s, call))
+        return EXIT_FAILED;
+    sct_edited *edited;
+    sct_error err;
+    sct_status status = edit(&edited, call, &s.filter, &opts, &err);
+    free_selection(&s);
+    if (status != SCT_OK) return print_error(&err);
+    if (option_is(call, "format", "json"))
+        print_as_json(edited);
+    else
+        print_as_text(call, edited, done);
+    bool found = sct_edited_count(edited) > 0;
+    sct_edited_free(edited);
+    return found ? EXIT_FINE : EXIT_FOUND;
+}
+
+sct_status out_of_memory(sct_error *err) {
+    *err = (sct_error){ .text = "out of memory" };
+    return SCT_ERR_MEMORY;
+}

@@ -1,0 +1,77 @@
+/* undo and redo. */
+#include "command.h"
+#include "output.h"
+
+static void print_step(const invocation *call, const sct_undo_step *step, size_t index, const char *label) {
+    if (option_is(call, "format", "json")) {
+        begin_json_item(stdout, index);
+        print_json_field(stdout, "", "name", step->name);
+        printf(", \"files\": %zu, \"undone\": %s", step->file_count, step->undone ? "true" : "false");
+    } else if (has_option(call, "list") || !has_option(call, "quiet")) {
+        fputs(label, stdout);
+        print_text(stdout, step->name);
+        printf(" (%zu file%s)\n", step->file_count, plural(step->file_count));
+    }
+}
+
+static int report(const invocation *call, sct_journal *history, bool back) {
+    bool as_json = option_is(call, "format", "json"), lists = has_option(call, "list"),
+         dry_run = has_option(call, "dry-run");
+    const sct_undo_step *taken = NULL;
+    sct_error err;
+    if (!lists &&
+        (back ? sct_undo : sct_redo)(&taken, history, dry_run ? SCT_EDIT_DRY_RUN : 0, &err) != SCT_OK)
+        return print_error(&err);
+    size_t count = 0;
+    if (as_json) fputs("{\"steps\": ", stdout);
+    if (taken)
+        print_step(call, taken, count++,
+                   dry_run ? (back ? "would undo: " : "would redo: ")
+                   : back  ? "undid: "
+                           : "redid: ");
+    for (const sct_undo_step *step; lists && (step = sct_journal_step(history, count)); count++)
+        print_step(call, step, count, step->undone ? "undone\t" : "done\t");
+    if (as_json) end_json_list(stdout, count);
+    if (as_json) puts("}");
+    if (lists || taken) return EXIT_FINE;
+    if (!has_option(call, "quiet")) fprintf(stderr, "nothing to %s\n", call->command->name);
+    return EXIT_FOUND;
+}
+
+static int run(const invocation *call) {
+    sct_journal *history;
+    sct_error err;
+    if (sct_journal_open(&history, call->operand_count ? call->operands[0] : ".", &call->log, &err) != SCT_OK)
+        return print_error(&err);
+    int status = report(call, history, call->command == &undo_command);
+    sct_journal_free(history);
+    return status;
+}
+
+static const option options[] = {
+    { "list", NULL, "show the history, oldest first", 0 }, DRY_RUN_OPTION, FORMAT_OPTION, { 0 }
+};
+
+const command undo_command = {
+    .name = "undo",
+    .operands = "[PATH]",
+    .summary = "take back the last set, add, dup, rm, fix or mv",
+    .details = "Restores every byte of the step's files, in the project at or around PATH. It refuses if one "
+               "has changed\n"
+               "since. Exits 1 if no step is left.\n",
+    .example = "scenetool undo --list\nscenetool undo",
+    .options = options,
+    .most_operands = 1,
+    .run = run,
+};
+
+const command redo_command = {
+    .name = "redo",
+    .operands = "[PATH]",
+    .summary = "make again the step that was last undone",
+    .details = "It refuses if one of the step's files has changed since. Exits 1 if no step is left.\n",
+    .example = "scenetool redo",
+    .options = options,
+    .most_operands = 1,
+    .run = run,
+};

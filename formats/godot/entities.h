@@ -1,0 +1,55 @@
+/* Godot's nodes, for queries and edits. */
+#ifndef SCT_GODOT_ENTITIES_H
+#define SCT_GODOT_ENTITIES_H
+
+#include "entity/rules.h"
+#include "godot/instances.h"
+
+/* entity_kinds.c */
+void sct_godot_traits(sct_sheet *sheet, sct_piece *piece);
+const sct_kind *sct_godot_kind_named(sct_sheet *sheet, sct_str name);
+
+/* The project's script with this name, less its extension; or NULL. */
+sct_file *sct_godot_script_named(sct_project *project, sct_str name);
+
+/* The value that is the whole of `text`, or NULL. */
+const sct_node *sct_godot_typed_value(sct_arena *arena, sct_str text);
+
+/* entity_sections.c: new sections wait until the step ends, so that they follow what is added to old ones. */
+
+const char *sct_godot_quoted(sct_arena *arena, sct_str text);
+
+/* Gives a node a property, in its section; one inside an instance gets a section if it has none. */
+void sct_godot_add_property(sct_sheet *sheet, const sct_record *record, sct_str line);
+
+/* Adds the section of a node below all that is under the node at `parent`. */
+void sct_godot_add_node(sct_sheet *sheet, sct_str parent, sct_str section);
+
+/* Adds a sub_resource, a connection or an editable. */
+void sct_godot_add_section(sct_sheet *sheet, sct_godot_section kind, sct_str section);
+
+/* A free ID for a resource. */
+sct_str sct_godot_new_resource_id(sct_sheet *sheet, sct_godot_section kind, sct_str type);
+
+/* The ID of the ext_resource for a path, which is added if need be; and a value that uses one. */
+sct_str sct_godot_external_id(sct_sheet *sheet, sct_str type, sct_str path, sct_str uid);
+sct_str sct_godot_external_value(sct_sheet *sheet, sct_str type, const sct_file *file);
+
+/* Removes the doomed sections, and the resources that only they used. */
+void sct_godot_drop_sections(sct_sheet *sheet, bool *doomed);
+
+void sct_godot_plan_rename(sct_sheet *sheet, sct_str path, sct_str name);
+void sct_godot_finish(sct_sheet *sheet);
+
+/* entity_tree.c */
+const char *sct_godot_rename(sct_sheet *sheet, const sct_record *record, sct_str name);
+void sct_godot_baptise(sct_sheet *sheet, sct_birth *birth);
+const char *sct_godot_create(sct_sheet *sheet, const sct_birth *birth);
+bool sct_godot_can_place(const sct_sheet *source);
+const char *sct_godot_place(sct_sheet *sheet, const sct_birth *birth, sct_sheet *source);
+const char *sct_godot_add_component(sct_sheet *sheet, const sct_record *record, sct_str name,
+                                    const sct_node *fields);
+const char *sct_godot_copy(sct_copying *copying);
+const char *sct_godot_remove(sct_removal *removal);
+
+#endif

@@ -1,0 +1,162 @@
+/* A node's two components: its class and its script. A file leaves out each property that has its default, so
+ * the common ones are listed here, and a script's are read from its text. */
+#include "godot/entities.h"
+
+#include "base/path.h"
+
+#define CONTROLS                                                                                             \
+    "Control *Container *Button *Label *Rect Panel *Edit *Bar *Slider CheckBox SpinBox ItemList Tree "       \
+    "*Separator TextureProgress"
+#define NODES_2D                                                                                             \
+    "*2D Sprite AnimatedSprite TileMap TileMapLayer YSort ParallaxLayer CanvasModulate TouchScreenButton"
+#define NODES_3D                                                                                             \
+    "*3D Spatial *Instance Camera *Light *Body Area CollisionShape RayCast GridMap Particles CSG* Skeleton"
+#define CANVAS_ITEM "visible = true\nmodulate = Color(1, 1, 1, 1)\nself_modulate = Color(1, 1, 1, 1)\n"
+#define IDENTITY "(1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0)\n"
+
+/* Of the rows that have an alias, only the first that fits a class counts. */
+static const struct family {
+    const char *classes, *alias, *both, *godot3, *godot4;
+} families[] = {
+    { NODES_2D, "Node2D CanvasItem",
+      CANVAS_ITEM "position = Vector2(0, 0)\nrotation = 0.0\nscale = Vector2(1, 1)\nz_index = 0\n", "",
+      "skew = 0.0\n" },
+    { NODES_3D, "Node3D Spatial", "visible = true\n", "transform = Transform" IDENTITY,
+      "transform = Transform3D" IDENTITY },
+    { CONTROLS, "Control CanvasItem", CANVAS_ITEM,
+      "margin_left = 0.0\nmargin_top = 0.0\nmargin_right = 0.0\nmargin_bottom = 0.0\n",
+      "offset_left = 0.0\noffset_top = 0.0\noffset_right = 0.0\noffset_bottom = 0.0\n" },
+    { "Sprite Sprite2D AnimatedSprite AnimatedSprite2D", NULL,
+      "centered = true\noffset = Vector2(0, 0)\nflip_h = false\nflip_v = false\nframe = 0\n", "", "" },
+    { "Sprite Sprite2D Sprite3D TextureRect", NULL, "texture = null\n", "", "" },
+    { "Label Button LineEdit", NULL, "text = \"\"\n", "", "" },
+    { "ColorRect Polygon2D", NULL, "color = Color(1, 1, 1, 1)\n", "", "" },
+    { "*Body *Body?D Area Area?D", NULL, "collision_layer = 1\ncollision_mask = 1\n", "", "" },
+    { "CollisionShape*", NULL, "shape = null\ndisabled = false\n", "", "" },
+    { "CanvasLayer", NULL, "layer = 1\n", "", "visible = true\n" },
+    { "Timer", NULL, "wait_time = 1.0\none_shot = false\nautostart = false\n", "", "" },
+};
+
+static bool fits(sct_str type, const char *patterns) {
+    for (sct_str rest = sct_str_of(patterns); rest.len;)
+        if (sct_str_matches(type, sct_str_cut(&rest, ' '))) return true;
+    return false;
+}
+
+/* Godot 3 pads its brackets. */
+static void add_defaults(sct_buf *text, const char *lines, bool is_3) {
+    for (; *lines; lines++) {
+        if (is_3 && *lines == ')') sct_buf_add_char(text, ' ');
+        sct_buf_add_char(text, *lines);
+        if (is_3 && *lines == '(') sct_buf_add_char(text, ' ');
+    }
+}
+
+static void read_defaults(sct_kind *kind, sct_arena *arena, sct_str text) {
+    sct_reader reader = { .nodes = arena, .strings = arena, .text = text };
+    kind->defaults = sct_godot_read_section(&reader, (sct_span){ 0, (uint32_t)text.len }, false);
+    kind->defaults_text = text;
+}
+
+static const sct_kind *class_kind(sct_sheet *sheet, sct_str type) {
+    sct_kind *kind = sct_sheet_kind(sheet, type);
+    if (kind->name.ptr) return kind;
+    bool is_3 = sheet->doc->dialect == SCT_GODOT_3;
+    sct_buf text = { .arena = sheet->arena };
+    for (const struct family *f = families; f < families + SCT_COUNT(families); f++) {
+        if ((f->alias && kind->aliases) || !fits(type, f->classes)) continue;
+        if (f->alias) kind->aliases = sct_str_format(sheet->arena, "%s Node", f->alias).ptr;
+        add_defaults(&text, f->both, is_3);
+        add_defaults(&text, is_3 ? f->godot3 : f->godot4, is_3);
+    }
+    kind->name = sct_str_copy(sheet->arena, type);
+    if (!kind->aliases) kind->aliases = "Node";
+    read_defaults(kind, sheet->arena, sct_buf_str(&text));
+    return kind;
+}
+
+const sct_node *sct_godot_typed_value(sct_arena *arena, sct_str text) {
+    sct_reader reader = { .nodes = arena, .strings = arena, .text = sct_str_copy(arena, sct_str_trim(text)) };
+    const sct_node *value = reader.text.len ? sct_godot_read_value(&reader, 0) : NULL;
+    return value && !reader.fault.what && value->span.end == reader.text.len ? value : NULL;
+}
+
+static sct_str take_word(sct_str *rest) {
+    *rest = sct_str_trim(*rest);
+    size_t length = 0;
+    while (length < rest->len &&
+           (sct_is_letter(rest->ptr[length]) || sct_is_digit(rest->ptr[length]) || rest->ptr[length] == '_'))
+        length++;
+    sct_str word = sct_str_head(*rest, length);
+    *rest = sct_str_from(*rest, length);
+    return word;
+}
+
+/* variable: ['@'] 'export' ... 'var' name [':' [type]] ['=' value]. A default that is no plain value is null.
+ */
+static void add_variable(sct_buf *text, sct_str line) {
+    size_t var = sct_str_find(line, SCT_STR(" var "));
+    if (var == SCT_NO_INDEX || !(sct_str_starts(line, "export") || sct_str_starts(line, "@export"))) return;
+    sct_str rest = sct_str_from(line, var + strlen(" var ")), name = take_word(&rest),
+            declared = sct_str_cut(&rest, '=');
+    if (!sct_str_has(rest, "\"")) rest = sct_str_cut(&rest, '#');
+    const sct_node *value = sct_godot_typed_value(text->arena, rest);
+    sct_value_type type = value ? sct_type_by_looks(value) : SCT_TYPE_LITERAL;
+    bool is_plain = type == SCT_TYPE_BOOL || type == SCT_TYPE_FLOAT ||
+                    (value && value->flags & SCT_NODE_QUOTED) ||
+                    (type == SCT_TYPE_VECTOR && sct_str_starts(value->text, "Vector"));
+    bool needs_point = type == SCT_TYPE_FLOAT && !sct_str_has(rest, ".") && !sct_str_has(rest, "e") &&
+                       (sct_str_has(declared, "float") || sct_str_has(line, "(float"));
+    if (name.len)
+        sct_buf_format(text, "%.*s = %.*s%s\n", SCT_FMT(name),
+                       SCT_FMT(is_plain ? sct_str_trim(rest) : SCT_STR("null")), needs_point ? ".0" : "");
+}
+
+static sct_str stem_of(const sct_file *file) {
+    return sct_str_head(file->name, file->name.len - sct_path_extension(file->name).len);
+}
+
+static const sct_kind *script_kind(sct_sheet *sheet, sct_file *file) {
+    sct_kind *kind = sct_sheet_kind(sheet, file->path);
+    if (kind->name.ptr) return kind;
+    sct_str code = { 0 };
+    sct_buf text = { .arena = sheet->arena };
+    (void)sct_workspace_read(&code, sheet->arena, sheet->project->workspace, file, SIZE_MAX, NULL);
+    kind->name = sct_str_copy(sheet->arena, stem_of(file));
+    while (code.len) {
+        sct_str line = sct_str_cut(&code, '\n'), rest = line;
+        if (sct_str_starts(line, "class_name ") && take_word(&rest).len)
+            kind->aliases = sct_str_copy(sheet->arena, take_word(&rest)).ptr;
+        add_variable(&text, line);
+    }
+    read_defaults(kind, sheet->arena, sct_buf_str(&text));
+    return kind;
+}
+
+sct_file *sct_godot_script_named(sct_project *project, sct_str name) {
+    sct_files files = sct_project_files(project);
+    SCT_EACH (sct_file *const, file, files)
+        if (sct_path_has_extension((*file)->name, "gd cs") && sct_str_eq(stem_of(*file), name)) return *file;
+    return NULL;
+}
+
+const sct_kind *sct_godot_kind_named(sct_sheet *sheet, sct_str name) {
+    sct_file *script = sct_godot_script_named(sheet->project, name);
+    if (script) return script_kind(sheet, script);
+    sct_str rest = name;
+    return take_word(&rest).len == name.len && name.len && name.ptr[0] >= 'A' && name.ptr[0] <= 'Z'
+               ? class_kind(sheet, name)
+               : NULL;
+}
+
+/* What a model's importer makes is not known, but is in three dimensions. */
+void sct_godot_traits(sct_sheet *sheet, sct_piece *piece) {
+    const char *of_model = sheet->doc->dialect == SCT_GODOT_3 ? "Spatial" : "Node3D";
+    sct_str unknown = sct_str_of(piece->instance->state == SCT_SOURCE_FOREIGN &&
+                                         !sct_path_has_extension(piece->instance->file->name, "scn")
+                                     ? of_model
+                                     : "Node");
+    sct_sheet_add_trait(sheet, class_kind(sheet, piece->type.len ? piece->type : unknown), piece);
+    sct_file *script = sct_piece_script(sheet->x, piece).file;
+    if (script && !script->is_folder) sct_sheet_add_trait(sheet, script_kind(sheet, script), piece);
+}

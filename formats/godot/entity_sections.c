@@ -1,0 +1,228 @@
+/* Where new sections go, and what follows from adding and dropping them. */
+#include "godot/entities.h"
+
+#include "base/path.h"
+#include "godot/merging.h"
+#include "scene/format.h"
+#include "text/lines.h"
+
+typedef struct pending {
+    sct_godot_section kind;
+    uint32_t after; /* an object */
+    sct_str text;
+    size_t serial;
+} pending;
+
+typedef struct notes {
+    SCT_VEC(pending) sections;
+    uint32_t last[SCT_GODOT_EDITABLE + 1]; /* the last object of each kind or an earlier one */
+    uint32_t *section_of;                  /* for each record, or SCT_NONE */
+    sct_map last_under;                    /* by path, to the last node that is or is under it */
+    sct_map externals, renamed;            /* by path, to `strings` */
+    sct_strs strings;
+    int resources, more_resources;
+} notes;
+
+static void note_node(notes *n, const sct_sheet *sheet, uint32_t index) {
+    const sct_piece *piece = sheet->x->scene->pieces[index];
+    if (piece && piece->actor && !piece->actor->removed) n->section_of[piece->actor->index] = index;
+    for (sct_str at = sheet->doc->objects.items[index].key; !sct_str_is(at, ".");
+         at = sct_godot_parent_path(at))
+        *sct_map_at(&n->last_under, at) = index;
+}
+
+static void remember(notes *n, sct_map *map, sct_str key, sct_str value) {
+    if (sct_map_add(map, key, n->strings.count)) SCT_PUSH(map->arena, n->strings, value);
+}
+
+static notes *notes_of(sct_sheet *sheet) {
+    if (sheet->notes) return sheet->notes;
+    notes *n = sheet->notes = SCT_NEW(sheet->arena, notes);
+    n->last_under.arena = n->externals.arena = n->renamed.arena = sheet->arena;
+    n->section_of = SCT_NEW_ARRAY(sheet->arena, uint32_t, sheet->count);
+    for (size_t i = 0; i < sheet->count; i++) n->section_of[i] = SCT_NONE;
+    for (uint32_t i = 0; i < sheet->doc->objects.count; i++) {
+        const sct_object *object = &sheet->doc->objects.items[i];
+        for (uint32_t kind = object->tag; kind <= SCT_GODOT_EDITABLE; kind++) n->last[kind] = i;
+        n->resources += object->role == SCT_ROLE_RESOURCE;
+        if (object->tag == SCT_GODOT_NODE) note_node(n, sheet, i);
+        if (object->tag == SCT_GODOT_EXTERNAL) remember(n, &n->externals, object->name, object->id);
+    }
+    return n;
+}
+
+const char *sct_godot_quoted(sct_arena *arena, sct_str text) {
+    sct_buf out = { .arena = arena };
+    sct_godot_spell(&out, text);
+    return sct_buf_str(&out).ptr;
+}
+
+void sct_godot_add_section(sct_sheet *sheet, sct_godot_section kind, sct_str section) {
+    notes *n = notes_of(sheet);
+    n->more_resources += kind < SCT_GODOT_RESOURCE;
+    SCT_PUSH(sheet->arena, n->sections, (pending){ kind, n->last[kind], section, n->sections.count });
+}
+
+void sct_godot_add_node(sct_sheet *sheet, sct_str parent, sct_str section) {
+    sct_godot_add_section(sheet, SCT_GODOT_NODE, section);
+    notes *n = sheet->notes;
+    while (!sct_str_is(parent, ".") && !sct_map_has(&n->last_under, parent))
+        parent = sct_godot_parent_path(parent);
+    if (!sct_str_is(parent, "."))
+        n->sections.items[n->sections.count - 1].after = (uint32_t)sct_map_get(&n->last_under, parent);
+}
+
+/* Without these the editor would drop the override at its next save. */
+static void make_editable(sct_sheet *sheet, const sct_actor *actor) {
+    for (const sct_instance *at = actor->instance; at->outer; at = at->outer) {
+        sct_str path = at->root->id;
+        if (at->root == actor || sct_str_is(path, ".") ||
+            !sct_sheet_claim(sheet, sct_str_format(sheet->arena, ":editable %.*s", SCT_FMT(path))))
+            continue;
+        sct_godot_add_section(
+            sheet, SCT_GODOT_EDITABLE,
+            sct_str_format(sheet->arena, "[editable path=%s]", sct_godot_quoted(sheet->arena, path)));
+    }
+}
+
+void sct_godot_add_property(sct_sheet *sheet, const sct_record *record, sct_str line) {
+    uint32_t section = notes_of(sheet)->section_of[record->actor->index];
+    if (section != SCT_NONE) {
+        sct_sheet_insert(sheet, sheet->doc->objects.items[section].span.end, "\n%s", line.ptr);
+        return;
+    }
+    sct_str parent = sct_godot_parent_path(record->id);
+    sct_godot_add_node(sheet, parent,
+                       sct_str_format(sheet->arena, "[node name=%s parent=%s]\n%s",
+                                      sct_godot_quoted(sheet->arena, record->name),
+                                      sct_godot_quoted(sheet->arena, parent), line.ptr));
+    make_editable(sheet, record->actor);
+}
+
+sct_str sct_godot_new_resource_id(sct_sheet *sheet, sct_godot_section kind, sct_str type) {
+    const notes *n = notes_of(sheet);
+    sct_object model = { .tag = kind,
+                         .type = type,
+                         .id = sct_str_format(sheet->arena, "%zu", n->externals.count + 1) };
+    for (unsigned number = 1;; number++) {
+        sct_str id =
+            sheet->doc->dialect == SCT_GODOT_3
+                ? sct_str_format(sheet->arena, "%u", number)
+                : sheet->doc->format->ids->make(sheet->arena, sheet->doc, &model, sct_sheet_draw(sheet));
+        if (sct_sheet_claim(sheet, sct_str_format(sheet->arena, "%s:%s",
+                                                  kind == SCT_GODOT_EXTERNAL ? "ext" : "sub", id.ptr)))
+            return id;
+    }
+}
+
+sct_str sct_godot_external_id(sct_sheet *sheet, sct_str type, sct_str path, sct_str uid) {
+    notes *n = notes_of(sheet);
+    sct_arena *arena = sheet->arena;
+    if (sct_map_has(&n->externals, path)) return n->strings.items[sct_map_get(&n->externals, path)];
+    sct_str id = sct_godot_new_resource_id(sheet, SCT_GODOT_EXTERNAL, type);
+    const char *of_type = sct_godot_quoted(arena, type), *at = sct_godot_quoted(arena, path);
+    remember(n, &n->externals, path, id);
+    sct_godot_add_section(
+        sheet, SCT_GODOT_EXTERNAL,
+        sheet->doc->dialect == SCT_GODOT_3
+            ? sct_str_format(arena, "[ext_resource path=%s type=%s id=%s]", at, of_type, id.ptr)
+            : sct_str_format(arena, "[ext_resource type=%s%s%s path=%s id=\"%s\"]", of_type,
+                             uid.len ? " uid=" : "", uid.len ? sct_godot_quoted(arena, uid) : "", at,
+                             id.ptr));
+    return id;
+}
+
+sct_str sct_godot_external_value(sct_sheet *sheet, sct_str type, const sct_file *file) {
+    const sct_asset *asset = sct_project_asset_of(sheet->project, file);
+    sct_str path =
+        sct_str_format(sheet->arena, "res://%.*s", SCT_FMT(sct_project_path(sheet->project, file)));
+    sct_str id = sct_godot_external_id(sheet, type, path, asset ? asset->id : SCT_STR(""));
+    return sheet->doc->dialect == SCT_GODOT_3
+               ? sct_str_format(sheet->arena, "ExtResource( %.*s )", SCT_FMT(id))
+               : sct_str_format(sheet->arena, "ExtResource(%s)", sct_godot_quoted(sheet->arena, id));
+}
+
+/* A resource stands above all that use it, so one pass from the end finds those that nothing needs any more.
+ */
+static void doom_unused(sct_sheet *sheet, bool *doomed) {
+    const sct_doc *doc = sheet->doc;
+    bool *lost_a_user = SCT_NEW_ARRAY(sheet->arena, bool, doc->objects.count),
+         *used = SCT_NEW_ARRAY(sheet->arena, bool, doc->objects.count);
+    for (uint32_t i = (uint32_t)doc->objects.count; i-- > 0;) {
+        const sct_object *object = &doc->objects.items[i];
+        bool goes =
+            object->role == SCT_ROLE_RESOURCE && lost_a_user[i] && !used[i] && !sct_object_is_shared(object);
+        doomed[i] |= goes;
+        notes_of(sheet)->more_resources -= goes;
+        sct_refs refs = sct_doc_refs_of(doc, i);
+        SCT_EACH (const sct_ref, ref, refs)
+            if (ref->object != SCT_NONE) (doomed[i] ? lost_a_user : used)[ref->object] = true;
+    }
+}
+
+/* A section goes with the gap above it; but the gap above a block is kept for the rest of the block. */
+void sct_godot_drop_sections(sct_sheet *sheet, bool *doomed) {
+    const sct_object *all = sheet->doc->objects.items;
+    doom_unused(sheet, doomed);
+    for (size_t first = 1, end, count = sheet->doc->objects.count; first < count; first = end + 1) {
+        for (end = first; end < count && doomed[end];) end++;
+        if (end == first) continue;
+        bool opens_block =
+            end < count && all[end].tag == all[end - 1].tag && all[first - 1].tag != all[end].tag;
+        sct_edit_replace(&sheet->edits,
+                         opens_block ? (sct_span){ all[first].span.start, all[end].span.start }
+                                     : (sct_span){ all[first - 1].span.end, all[end - 1].span.end },
+                         SCT_STR(""));
+    }
+}
+
+void sct_godot_plan_rename(sct_sheet *sheet, sct_str path, sct_str name) {
+    notes *n = notes_of(sheet);
+    remember(n, &n->renamed, path, name);
+}
+
+static sct_str renamed_path(void *context, sct_str path) {
+    sct_sheet *sheet = context;
+    const notes *n = sheet->notes;
+    sct_buf out = { .arena = sheet->arena };
+    for (sct_str rest = path; rest.len;) {
+        sct_str name = sct_str_cut(&rest, '/');
+        size_t known = sct_map_get(&n->renamed, sct_str_between(path.ptr, sct_str_end(name)));
+        sct_buf_format(&out, "%s%.*s", out.len ? "/" : "",
+                       SCT_FMT(known == SCT_NO_INDEX ? name : n->strings.items[known]));
+    }
+    return sct_buf_str(&out);
+}
+
+/* It is left out when it would be 1, and always since 4.6, which has unique_id. */
+static void recount_load_steps(sct_sheet *sheet, const notes *n) {
+    const sct_node *body = sct_doc_body(sheet->doc, sheet->doc->objects.items),
+                   *steps = sct_godot_attribute(body, "load_steps");
+    const sct_node *format = sct_godot_attribute(body, "format");
+    int count = n->resources + n->more_resources + 1;
+    if (steps && count == 1)
+        sct_edit_replace(&sheet->edits, (sct_span){ steps->entry - 1, steps->span.end }, SCT_STR(""));
+    else if (steps)
+        sct_edit_replace(&sheet->edits, steps->span, sct_str_format(sheet->arena, "%d", count));
+    else if (format && n->resources == 0 && !sct_str_has(sheet->doc->text, " unique_id="))
+        sct_sheet_insert(sheet, format->entry, "load_steps=%d ", count);
+}
+
+static int compare_pending(const void *left, const void *right) {
+    const pending *a = left, *b = right;
+    return a->kind != b->kind ? SCT_ORDER(a->kind, b->kind) : SCT_ORDER(a->serial, b->serial);
+}
+
+void sct_godot_finish(sct_sheet *sheet) {
+    notes *n = sheet->notes;
+    if (!n) return;
+    if (n->renamed.count) sct_godot_move_nodes(&sheet->edits, sheet->doc, renamed_path, sheet);
+    if (n->more_resources) recount_load_steps(sheet, n);
+    SCT_SORT(n->sections, compare_pending);
+    SCT_EACH (const pending, p, n->sections) {
+        const sct_object *above = &sheet->doc->objects.items[p->after];
+        bool in_block = p->kind != SCT_GODOT_NODE && p->kind != SCT_GODOT_INTERNAL &&
+                        (above->tag == p->kind || (p != n->sections.items && p[-1].kind == p->kind));
+        sct_sheet_insert(sheet, above->span.end, "\n%s%s", in_block ? "" : "\n", p->text.ptr);
+    }
+}

@@ -1,0 +1,43 @@
+/* Unity's GameObjects, for queries and edits. */
+#ifndef SCT_UNITY_ENTITIES_H
+#define SCT_UNITY_ENTITIES_H
+
+#include "entity/block.h"
+#include "unity/instances.h"
+
+/* entity_fields.c */
+extern const sct_block_style sct_unity_style;
+
+/* A built-in component that can be added, and what a new one holds. */
+typedef struct sct_unity_class {
+    const char *name;
+    uint32_t id;
+    const char *fields;
+} sct_unity_class;
+
+const sct_unity_class *sct_unity_class_named(sct_str name);
+
+/* The project's script of this class, or NULL. */
+const sct_asset *sct_unity_script_named(sct_project *project, sct_str name);
+
+/* A reference to an object of another file, for a line on which `column` bytes come before it. */
+sct_str sct_unity_spell_link(sct_sheet *sheet, size_t column, sct_str file_id, sct_str guid, sct_str type);
+
+/* The same, for a piece of an instance, as the scene names it in its source. */
+sct_str sct_unity_source_link(sct_sheet *sheet, size_t column, const sct_piece *piece);
+
+/* A list in the m_Modification of the scene's own instance that holds a piece; or NULL. */
+const sct_node *sct_unity_changes_of(sct_sheet *sheet, const sct_piece *piece, const char *list);
+
+/* entity_tree.c */
+void sct_unity_baptise(sct_sheet *sheet, sct_birth *birth);
+const char *sct_unity_create(sct_sheet *sheet, const sct_birth *birth);
+bool sct_unity_can_place(const sct_sheet *source);
+const char *sct_unity_place(sct_sheet *sheet, const sct_birth *birth, sct_sheet *source);
+const char *sct_unity_add_component(sct_sheet *sheet, const sct_record *record, sct_str name,
+                                    const sct_node *fields);
+const char *sct_unity_copy(sct_copying *copying);
+const char *sct_unity_remove(sct_removal *removal);
+void sct_unity_finish(sct_sheet *sheet);
+
+#endif

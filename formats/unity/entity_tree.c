@@ -1,0 +1,395 @@
+/* Making, copying and removing GameObjects. New documents wait until the step ends, and are then put where
+ * Unity would save them: in a scene by fileID, and in a prefab at the end. */
+#include "unity/entities.h"
+
+#include "base/path.h"
+#include "scene/format.h"
+#include "text/lines.h"
+
+#include <inttypes.h>
+
+typedef struct document {
+    int64_t id;
+    sct_str text;
+} document;
+
+typedef struct notes {
+    SCT_VEC(document) documents;
+    sct_map stand_ins; /* by piece, to a document */
+    sct_map children;  /* by parent, to how many it has by now */
+    bool is_old, has_root_order;
+} notes;
+
+static notes *notes_of(sct_sheet *sheet) {
+    if (sheet->notes) return sheet->notes;
+    notes *n = sheet->notes = SCT_NEW(sheet->arena, notes);
+    n->stand_ins.arena = n->children.arena = sheet->arena;
+    n->is_old = sct_str_has(sheet->doc->text, "  m_PrefabInternal:");
+    n->has_root_order = sct_str_has(sheet->doc->text, " m_RootOrder");
+    return n;
+}
+
+static void add_text(sct_sheet *sheet, sct_str id, sct_str text) {
+    notes *n = notes_of(sheet);
+    SCT_PUSH(sheet->arena, n->documents, (document){ (int64_t)sct_unity_id_bits(id), text });
+}
+
+static void add_document(sct_sheet *sheet, uint32_t class_id, sct_str type, sct_str id, const char *mark,
+                         sct_str fields) {
+    add_text(sheet, id,
+             sct_str_format(sheet->arena, "--- !u!%u &%s%s\n%.*s:\n  %s", (unsigned)class_id, id.ptr, mark,
+                            SCT_FMT(type), sct_block_indent(sheet->arena, fields, 2).ptr));
+}
+
+static int compare_documents(const void *a, const void *b) {
+    return SCT_ORDER(((const document *)a)->id, ((const document *)b)->id);
+}
+
+void sct_unity_finish(sct_sheet *sheet) {
+    notes *n = sheet->notes;
+    if (!n) return;
+    const sct_object *all = sheet->doc->objects.items;
+    bool sorted = sheet->doc->kind == SCT_DOC_SCENE;
+    size_t before = 0;
+    if (sorted) SCT_SORT(n->documents, compare_documents);
+    SCT_EACH (const document, d, n->documents) {
+        while (before + 1 < sheet->doc->objects.count &&
+               (!sorted || (int64_t)sct_unity_id_bits(all[before + 1].id) < d->id))
+            before++;
+        sct_sheet_insert(sheet, all[before].span.end, "\n%s", d->text.ptr);
+    }
+}
+
+static sct_str new_id(sct_sheet *sheet) {
+    sct_str id = { 0 };
+    while (!sct_sheet_claim(sheet, id))
+        id = sheet->doc->format->ids->make(sheet->arena, sheet->doc, NULL, sct_sheet_draw(sheet));
+    return id;
+}
+
+static sct_str new_stand_in_id(sct_sheet *sheet, sct_str instance, sct_str source) {
+    if (sheet->doc->kind != SCT_DOC_PREFAB) return new_id(sheet);
+    return sct_str_format(sheet->arena, "%" PRIu64,
+                          sct_unity_derived_id(sct_unity_id_bits(instance), sct_unity_id_bits(source)));
+}
+
+static void add_stand_in(sct_sheet *sheet, const sct_piece *piece, sct_str id, sct_str link,
+                         sct_str instance) {
+    bool is_old = notes_of(sheet)->is_old;
+    add_document(sheet, piece->tag, piece->type, id, " stripped",
+                 sct_str_format(sheet->arena, "%s: %s\n%s: {fileID: %.*s}%s",
+                                is_old ? "m_PrefabParentObject" : "m_CorrespondingSourceObject", link.ptr,
+                                is_old ? "m_PrefabInternal" : "m_PrefabInstance", SCT_FMT(instance),
+                                is_old ? "" : "\nm_PrefabAsset: {fileID: 0}"));
+}
+
+#define STAND_IN_COLUMN strlen("  m_CorrespondingSourceObject: ")
+
+/* The fileID by which the sheet's file names a piece. One inside an instance gets a stand-in if it has none.
+ */
+static sct_str local_id(sct_sheet *sheet, const sct_piece *piece) {
+    if (piece->instance == sheet->x->scene) return piece->key;
+    const sct_object *all = sheet->doc->objects.items;
+    for (size_t i = 0; i < sheet->doc->objects.count; i++)
+        if (sheet->x->scene->pieces[i] == piece && all[i].role == SCT_ROLE_STAND_IN) return all[i].id;
+    notes *n = notes_of(sheet);
+    sct_str key = sct_str_format(sheet->arena, "%p", (const void *)piece),
+            instance = all[sct_instance_outermost(piece->instance)->object].id;
+    if (sct_map_add(&n->stand_ins, key, n->documents.count))
+        add_stand_in(sheet, piece,
+                     new_stand_in_id(sheet, instance, sct_unity_override_target(sheet->arena, piece)),
+                     sct_unity_source_link(sheet, STAND_IN_COLUMN, piece), instance);
+    return sct_str_format(sheet->arena, "%" PRId64, n->documents.items[sct_map_get(&n->stand_ins, key)].id);
+}
+
+static sct_piece *transform_of(const sct_record *record) {
+    return sct_actor_component(record->actor, "Transform RectTransform");
+}
+
+static sct_str father_id(sct_sheet *sheet, const sct_record *parent) {
+    return parent && transform_of(parent) ? local_id(sheet, transform_of(parent)) : SCT_STR("0");
+}
+
+static sct_str link_to(sct_sheet *sheet, sct_str id) {
+    return sct_str_format(sheet->arena, "{fileID: %.*s}", SCT_FMT(id));
+}
+
+/* Before 2022 an instance has no list of what was added to it. */
+static const char *list_as_added(sct_sheet *sheet, const sct_piece *host, const char *list_name, sct_str id) {
+    const sct_node *list = sct_unity_changes_of(sheet, host, list_name);
+    if (!list) return NULL;
+    sct_str link = sct_unity_source_link(sheet, strlen("    - targetCorrespondingSourceObject: "), host);
+    return sct_block_add_item(
+        sheet, &sct_unity_style, list, NULL,
+        sct_str_format(sheet->arena, "targetCorrespondingSourceObject: %s\ninsertIndex: -1\naddedObject: %s",
+                       link.ptr, link_to(sheet, id).ptr));
+}
+
+/* Lists a transform among its parent's children; or that or an instance among the scene's roots. */
+static const char *adopt(sct_sheet *sheet, const sct_record *parent, sct_str id) {
+    const sct_object *roots = sct_doc_find(sheet->doc, SCT_STR(SCT_UNITY_SCENE_ROOTS_ID));
+    sct_piece *father = parent ? transform_of(parent) : NULL;
+    if (parent && !father) return "the parent has no Transform";
+    if (father && father->instance != sheet->x->scene)
+        return list_as_added(sheet, father, "m_AddedGameObjects", id);
+    if (!father && !roots) return NULL;
+    const sct_node *list = father ? sct_node_get(sct_piece_fields(sheet->x, father), "m_Children")
+                                  : sct_node_get(sct_unity_fields(sheet->doc, roots), "m_Roots");
+    return sct_block_add_item(sheet, &sct_unity_style, list, NULL, link_to(sheet, id));
+}
+
+static size_t next_order(sct_sheet *sheet, const sct_record *parent) {
+    size_t *count = sct_map_at(&notes_of(sheet)->children, parent ? parent->id : SCT_STR(""));
+    if (*count == SCT_NO_INDEX) {
+        *count = 0;
+        for (const sct_actor *at = parent ? parent->actor->first_child : sheet->x->first_root; at;
+             at = at->next_sibling)
+            ++*count;
+    }
+    return (*count)++;
+}
+
+/* A prefab has one root. */
+static const sct_record *parent_in(const sct_sheet *sheet, const sct_record *wanted) {
+    return wanted || sheet->doc->kind != SCT_DOC_PREFAB || !sheet->count ? wanted : sheet->records;
+}
+
+void sct_unity_baptise(sct_sheet *sheet, sct_birth *birth) {
+    birth->id = new_id(sheet);
+    birth->parent = parent_in(sheet, birth->parent);
+    if (!birth->name.len) birth->name = SCT_STR("GameObject");
+}
+
+static sct_buf start_fields(sct_sheet *sheet) {
+    sct_buf fields = { .arena = sheet->arena };
+    sct_buf_add(&fields, SCT_STR("m_ObjectHideFlags: 0\n"));
+    if (notes_of(sheet)->is_old)
+        sct_buf_format(&fields, "m_PrefabParentObject: {fileID: 0}\nm_PrefabInternal: {fileID: %s}\n",
+                       sct_doc_find(sheet->doc, SCT_STR("100100000")) ? "100100000" : "0");
+    else
+        sct_buf_add(&fields, SCT_STR("m_CorrespondingSourceObject: {fileID: 0}\nm_PrefabInstance: {fileID: "
+                                     "0}\nm_PrefabAsset: {fileID: 0}\n"));
+    return fields;
+}
+
+/* Up to 5.4, a GameObject lists each component under its class ID. */
+static sct_str component_item(sct_sheet *sheet, uint32_t class_id, sct_str id) {
+    bool by_class = notes_of(sheet)->is_old && sct_str_has(sheet->doc->text, "  - 4: {fileID");
+    return by_class ? sct_str_format(sheet->arena, "%u: {fileID: %s}", (unsigned)class_id, id.ptr)
+                    : sct_str_format(sheet->arena, "component: {fileID: %s}", id.ptr);
+}
+
+const char *sct_unity_create(sct_sheet *sheet, const sct_birth *birth) {
+    sct_str transform = new_id(sheet), item = component_item(sheet, SCT_UNITY_TRANSFORM, transform);
+    sct_buf fields = start_fields(sheet);
+    sct_buf_format(&fields, "serializedVersion: %d\nm_Component:\n- %s\nm_Layer: 0\nm_Name: ",
+                   sct_is_digit(item.ptr[0]) ? 4
+                   : notes_of(sheet)->is_old ? 5
+                                             : 6,
+                   item.ptr);
+    sct_unity_style.spell(&fields, birth->name);
+    sct_buf_add(&fields, SCT_STR("\nm_TagString: Untagged\nm_Icon: {fileID: 0}\nm_NavMeshLayer: "
+                                 "0\nm_StaticEditorFlags: 0\nm_IsActive: 1"));
+    add_document(sheet, SCT_UNITY_GAME_OBJECT, SCT_STR("GameObject"), birth->id, "", sct_buf_str(&fields));
+    fields = start_fields(sheet);
+    sct_buf_format(&fields, "m_GameObject: {fileID: %s}\n%s\nm_Children: []\nm_Father: %s\n", birth->id.ptr,
+                   sct_unity_class_named(SCT_STR("Transform"))->fields,
+                   link_to(sheet, father_id(sheet, birth->parent)).ptr);
+    if (notes_of(sheet)->has_root_order)
+        sct_buf_format(&fields, "m_RootOrder: %zu\n", next_order(sheet, birth->parent));
+    sct_buf_add(&fields, SCT_STR("m_LocalEulerAnglesHint: {x: 0, y: 0, z: 0}"));
+    add_document(sheet, SCT_UNITY_TRANSFORM, SCT_STR("Transform"), transform, "", sct_buf_str(&fields));
+    return adopt(sheet, birth->parent, transform);
+}
+
+const char *sct_unity_add_component(sct_sheet *sheet, const sct_record *record, sct_str name,
+                                    const sct_node *fields) {
+    (void)fields;
+    const sct_unity_class *known = sct_unity_class_named(name);
+    const sct_asset *script = known ? NULL : sct_unity_script_named(sheet->project, name);
+    if (!known && !script)
+        return sct_str_format(
+                   sheet->arena,
+                   "%.*s is neither a script of the project nor a component that scenetool-add(1) lists",
+                   SCT_FMT(name))
+            .ptr;
+    sct_piece *host = record->actor->components;
+    sct_str id = new_id(sheet);
+    uint32_t class_id = known ? known->id : SCT_UNITY_MONO_BEHAVIOUR;
+    sct_buf lines = start_fields(sheet);
+    sct_buf_format(&lines, "m_GameObject: %s\n%s", link_to(sheet, local_id(sheet, host)).ptr,
+                   known ? known->fields : "");
+    if (script)
+        sct_buf_format(&lines,
+                       "m_Enabled: 1\nm_EditorHideFlags: 0\nm_Script: {fileID: 11500000, guid: %.*s, type: "
+                       "3}\nm_Name: \nm_EditorClassIdentifier: ",
+                       SCT_FMT(script->id));
+    add_document(sheet, class_id, known ? name : SCT_STR("MonoBehaviour"), id, "", sct_buf_str(&lines));
+    if (host->instance != sheet->x->scene) return list_as_added(sheet, host, "m_AddedComponents", id);
+    return sct_block_add_item(sheet, &sct_unity_style,
+                              sct_node_get(sct_piece_fields(sheet->x, host), "m_Component"), NULL,
+                              component_item(sheet, class_id, id));
+}
+
+bool sct_unity_can_place(const sct_sheet *source) {
+    return source->doc->kind == SCT_DOC_PREFAB;
+}
+
+/* What other files call a piece of a prefab. */
+static sct_str public_id(sct_sheet *prefab, const sct_piece *piece) {
+    if (piece->instance == prefab->x->scene) return piece->key;
+    sct_str instance = prefab->doc->objects.items[sct_instance_outermost(piece->instance)->object].id;
+    return new_stand_in_id(prefab, instance, sct_unity_override_target(prefab->arena, piece));
+}
+
+static void add_override(sct_buf *lines, sct_str link, const char *path, sct_str value) {
+    sct_buf_format(lines, "  - target: %s\n    propertyPath: %s\n    value: ",
+                   sct_block_indent(lines->arena, link, 4).ptr, path);
+    sct_unity_style.spell(lines, value);
+    sct_buf_add(lines, SCT_STR("\n    objectReference: {fileID: 0}\n"));
+}
+
+const char *sct_unity_place(sct_sheet *sheet, const sct_birth *birth, sct_sheet *source) {
+    const sct_asset *asset = sct_project_asset_of(sheet->project, source->file);
+    const sct_piece *transform = transform_of(source->records);
+    if (!asset || !transform) return "the prefab has no GUID or no Transform; run `scenetool check` on it";
+    bool is_old = notes_of(sheet)->is_old;
+    if (is_old && sheet->doc->kind == SCT_DOC_PREFAB)
+        return "before Unity 2018.3 a prefab cannot hold another";
+    sct_str type = sct_str_of(is_old ? "2" : "3"), root = public_id(source, transform),
+            father = father_id(sheet, birth->parent);
+    size_t column = strlen("    - target: ");
+    sct_buf lines = { .arena = sheet->arena };
+    sct_buf_format(&lines,
+                   "m_ObjectHideFlags: 0\nserializedVersion: 2\nm_Modification:\n  m_TransformParent: %s\n  "
+                   "m_Modifications:\n",
+                   link_to(sheet, father).ptr);
+    add_override(&lines,
+                 sct_unity_spell_link(sheet, column, public_id(source, source->records->actor->components),
+                                      asset->id, type),
+                 "m_Name", birth->name);
+    if (notes_of(sheet)->has_root_order)
+        add_override(&lines, sct_unity_spell_link(sheet, column, root, asset->id, type), "m_RootOrder",
+                     sct_str_format(sheet->arena, "%zu", next_order(sheet, birth->parent)));
+    sct_buf_add(&lines, SCT_STR("  m_RemovedComponents: []\n"));
+    if (sct_str_has(sheet->doc->text, "m_RemovedGameObjects:") ||
+        sct_doc_find(sheet->doc, SCT_STR(SCT_UNITY_SCENE_ROOTS_ID)))
+        sct_buf_add(
+            &lines,
+            SCT_STR("  m_RemovedGameObjects: []\n  m_AddedGameObjects: []\n  m_AddedComponents: []\n"));
+    sct_buf_format(&lines, "%s: {fileID: 100100000, guid: %.*s, type: %s}%s",
+                   is_old ? "m_ParentPrefab" : "m_SourcePrefab", SCT_FMT(asset->id), type.ptr,
+                   is_old ? "\nm_IsPrefabParent: 0" : "");
+    add_document(sheet, SCT_UNITY_PREFAB_INSTANCE, sct_str_of(is_old ? "Prefab" : "PrefabInstance"),
+                 birth->id, "", sct_buf_str(&lines));
+    if (!birth->parent) return adopt(sheet, NULL, birth->id);
+    sct_str id = new_stand_in_id(sheet, birth->id, root);
+    add_stand_in(sheet, transform, id, sct_unity_spell_link(sheet, STAND_IN_COLUMN, root, asset->id, type),
+                 birth->id);
+    return adopt(sheet, birth->parent, id);
+}
+
+static sct_str *renumber(sct_copying *copying) {
+    sct_doc *doc = copying->from->doc;
+    sct_str *new_ids = SCT_NEW_ARRAY(copying->to->arena, sct_str, doc->objects.count);
+    for (uint32_t i = 0; i < doc->objects.count; i++)
+        if (copying->root_of[i] != SCT_NONE && doc->objects.items[i].role != SCT_ROLE_STAND_IN)
+            new_ids[i] = new_id(copying->to);
+    for (uint32_t i = 0; i < doc->objects.count; i++) {
+        const sct_ref *owner = sct_unity_ref_of(doc, i, SCT_REF_OWNER, 0);
+        if (copying->root_of[i] == SCT_NONE || new_ids[i].len || !owner || owner->object == SCT_NONE)
+            continue;
+        const sct_node *source = sct_node_get_any(sct_unity_fields(doc, &doc->objects.items[i]),
+                                                  "m_CorrespondingSourceObject m_PrefabParentObject");
+        new_ids[i] = new_stand_in_id(copying->to, new_ids[owner->object], sct_unity_file_id(source));
+    }
+    return new_ids;
+}
+
+/* The first number after the key, which serves a Transform and an override alike. */
+static sct_str with_order(sct_arena *arena, sct_str text, size_t order) {
+    size_t key = sct_str_find(text, SCT_STR(" m_RootOrder"));
+    if (key == SCT_NO_INDEX) return text;
+    size_t start = key + strcspn(text.ptr + key, "-0123456789"),
+           length = strspn(text.ptr + start, "0123456789");
+    return length ? sct_str_format(arena, "%.*s%zu%s", (int)start, text.ptr, order, text.ptr + start + length)
+                  : text;
+}
+
+/* What a parent lists for the copy of an instance. */
+static sct_str copied_stand_in(sct_copying *copying, const sct_piece *transform, const sct_str *new_ids,
+                               sct_str instance) {
+    sct_sheet *from = copying->from;
+    for (size_t i = 0; i < from->doc->objects.count; i++)
+        if (from->x->scene->pieces[i] == transform && new_ids[i].len) return new_ids[i];
+    sct_str id = new_stand_in_id(copying->to, instance, sct_unity_override_target(from->arena, transform));
+    add_stand_in(copying->to, transform, id, sct_unity_source_link(from, STAND_IN_COLUMN, transform),
+                 instance);
+    return id;
+}
+
+/* Copies the one object of a root that names its parent, and takes it off the list of those to copy. */
+static const char *copy_root(sct_copying *copying, size_t index, const sct_str *new_ids, bool *done) {
+    sct_sheet *from = copying->from, *to = copying->to;
+    const sct_record *root = copying->roots.items[index];
+    const sct_record *parent = parent_in(to, copying->parent || from != to ? copying->parent : root->parent);
+    const sct_piece *transform = transform_of(root);
+    if (!transform) return "it has no Transform";
+    bool is_instance = transform->instance != from->x->scene;
+    uint32_t object = is_instance ? root->actor->object : transform->object;
+    const sct_node *fields = sct_unity_fields(from->doc, &from->doc->objects.items[object]);
+    const sct_node *link =
+        is_instance ? sct_unity_modification(fields, "m_TransformParent") : sct_node_get(fields, "m_Father");
+    sct_str text =
+        sct_block_copy(copying, object, new_ids, sct_node_get(link, "fileID"), father_id(to, parent));
+    add_text(to, new_ids[object], with_order(to->arena, text, next_order(to, parent)));
+    done[object] = true;
+    copying->ids[index] = new_ids[root->actor->object];
+    return adopt(to, parent,
+                 is_instance && parent ? copied_stand_in(copying, transform, new_ids, new_ids[object])
+                                       : new_ids[object]);
+}
+
+const char *sct_unity_copy(sct_copying *copying) {
+    size_t count = copying->from->doc->objects.count;
+    const sct_str *new_ids = renumber(copying);
+    bool *done = SCT_NEW_ARRAY(copying->to->arena, bool, count);
+    for (size_t i = 0; i < copying->roots.count; i++) SCT_TRY_WHY(copy_root(copying, i, new_ids, done));
+    for (uint32_t i = 0; i < count; i++)
+        if (new_ids[i].len && !done[i])
+            add_text(copying->to, new_ids[i], sct_block_copy(copying, i, new_ids, NULL, SCT_STR("")));
+    return NULL;
+}
+
+static const char *list_as_removed(sct_sheet *sheet, const sct_piece *piece, const char *list_name) {
+    const sct_node *list = sct_unity_changes_of(sheet, piece, list_name);
+    if (!list) return "before Unity 2022, a GameObject cannot be removed from an instance; set enabled=false";
+    return sct_block_add_item(sheet, &sct_unity_style, list, NULL, sct_unity_source_link(sheet, 0, piece));
+}
+
+static const char *remove_component(sct_removal *removal, const sct_trait *trait, sct_map *going) {
+    const sct_piece *piece = trait->piece;
+    if (piece->tag == SCT_UNITY_GAME_OBJECT || sct_kind_is(trait->kind, SCT_STR("Transform")))
+        return "a GameObject cannot do without that component";
+    sct_map_add(going, (sct_str){ (const char *)&trait->piece, sizeof trait->piece }, 0);
+    return piece->instance == removal->sheet->x->scene
+               ? NULL
+               : list_as_removed(removal->sheet, piece, "m_RemovedComponents");
+}
+
+const char *sct_unity_remove(sct_removal *removal) {
+    sct_sheet *sheet = removal->sheet;
+    sct_map going = { .arena = sheet->arena };
+    SCT_EACH (sct_record *const, record, removal->roots) {
+        if (removal->component.len)
+            SCT_TRY_WHY(remove_component(removal, sct_record_trait(*record, removal->component), &going));
+        else if ((*record)->inner)
+            SCT_TRY_WHY(list_as_removed(sheet, (*record)->actor->components, "m_RemovedGameObjects"));
+        else if (sheet->doc->kind == SCT_DOC_PREFAB && !(*record)->parent)
+            return "a prefab cannot do without its root";
+    }
+    sct_piece *const *pieces = sheet->x->scene->pieces;
+    for (size_t i = 0; i < sheet->doc->objects.count; i++)
+        removal->doomed[i] |= sct_map_has(&going, (sct_str){ (const char *)&pieces[i], sizeof pieces[i] });
+    return sct_block_remove(removal, &sct_unity_style, "addedObject");
+}

@@ -1,0 +1,48 @@
+/* The history file. A step holds what to do next with it: how to undo it or, once undone, how to redo it. */
+#ifndef SCT_EDIT_LEDGER_H
+#define SCT_EDIT_LEDGER_H
+
+#include "base/transaction.h"
+
+#define SCT_LEDGER_FILE SCT_STATE_FOLDER "/history"
+
+typedef enum sct_action_kind {
+    SCT_ACTION_PATCH = 'P',
+    SCT_ACTION_CREATE = 'C',
+    SCT_ACTION_DELETE = 'D',
+    SCT_ACTION_MOVE = 'M',
+    SCT_ACTION_PRUNE = 'F' /* remove a folder, if it is empty */
+} sct_action_kind;
+
+typedef struct sct_action {
+    sct_action_kind kind;
+    sct_str path;  /* from the root */
+    uint64_t hash; /* of what the file must hold */
+    sct_str data;  /* a delta, or where to move to */
+} sct_action;
+
+typedef struct sct_ledger_step {
+    sct_str name;
+    bool undone;
+    SCT_VEC(sct_action) actions;
+} sct_ledger_step;
+
+typedef struct sct_ledger {
+    sct_arena *arena;
+    sct_str root;
+    const char *path;
+    sct_str bytes; /* as read; a NULL ptr if there is no file */
+    SCT_VEC(sct_ledger_step) steps;
+} sct_ledger;
+
+/* A damaged file is SCT_ERR_SYNTAX, and leaves the ledger with its bytes and no steps. */
+sct_status sct_ledger_read(sct_ledger *out, sct_arena *arena, sct_str root, sct_error *err);
+
+/* The change that stores the ledger, without its oldest steps if it has grown past its bounds. */
+sct_file_change sct_ledger_change(const sct_ledger *ledger);
+
+/* What turns `from` into `to`. */
+sct_str sct_delta_make(sct_arena *arena, sct_str from, sct_str to);
+bool sct_delta_apply(sct_str *out, sct_arena *arena, sct_str from, sct_str delta);
+
+#endif

@@ -1,0 +1,248 @@
+#include "entity/block.h"
+
+#include "base/number.h"
+#include "scene/hierarchy.h"
+#include "text/lines.h"
+
+static void spell_flow(sct_buf *out, const sct_block_style *style, const sct_node *node, bool in_flow) {
+    if (node->kind == SCT_SCALAR) {
+        size_t start = out->len;
+        style->spell(out, node->text);
+        sct_str spelled = sct_str_from(sct_buf_str(out), start);
+        if (!in_flow || (spelled.len && (strchr("\"'", spelled.ptr[0]) || !strpbrk(spelled.ptr, ",[]{}"))))
+            return;
+        out->len = start;
+        sct_buf_add_char(out, '\'');
+        for (size_t i = 0; i < node->text.len; i++)
+            sct_buf_add_repeated(out, node->text.ptr[i], node->text.ptr[i] == '\'' ? 2 : 1);
+        sct_buf_add_char(out, '\'');
+        return;
+    }
+    sct_buf_add_char(out, node->kind == SCT_MAP ? '{' : '[');
+    SCT_EACH_CHILD (child, node) {
+        if (node->kind == SCT_MAP) sct_buf_format(out, "%.*s: ", SCT_FMT(child->key));
+        spell_flow(out, style, child, true);
+        if (child->next) sct_buf_add(out, SCT_STR(", "));
+    }
+    sct_buf_add_char(out, node->kind == SCT_MAP ? '}' : ']');
+}
+
+sct_str sct_block_spell(sct_arena *arena, const sct_block_style *style, const sct_write *write) {
+    if (write->type != SCT_TYPE_TEXT && write->type != SCT_TYPE_LITERAL) return write->text;
+    sct_buf out = { .arena = arena };
+    bool in_flow = write->parent && write->parent->flags & SCT_NODE_INLINE;
+    spell_flow(&out, style,
+               write->type == SCT_TYPE_LITERAL && write->tree ? write->tree
+                                                              : &(sct_node){ .text = write->text },
+               in_flow);
+    return sct_buf_str(&out);
+}
+
+sct_str sct_block_indent(sct_arena *arena, sct_str lines, int columns) {
+    sct_buf out = { .arena = arena };
+    for (bool first = true; lines.len; first = false) {
+        sct_str line = sct_str_cut(&lines, '\n');
+        for (int i = columns; !first && i < 0 && sct_str_starts(line, " "); i++) line = sct_str_from(line, 1);
+        if (!first) sct_buf_add_char(&out, '\n');
+        if (!first && columns > 0 && sct_str_trim(line).len) sct_buf_add_repeated(&out, ' ', (size_t)columns);
+        sct_buf_add(&out, line);
+    }
+    return sct_buf_str(&out);
+}
+
+static bool is_flat(const sct_node *node) {
+    SCT_EACH_CHILD (child, node)
+        if (child->kind != SCT_SCALAR ||
+            (node->kind == SCT_MAP && child->key.len > 1 && !sct_node_get(node, "fileID")))
+            return false;
+    return true;
+}
+
+void sct_block_describe(sct_buf *out, const sct_block_style *style, const sct_node *map, int indent) {
+    SCT_EACH_CHILD (child, map) {
+        bool is_item = map->kind == SCT_LIST,
+             shares_line = child == map->first && out->len && out->ptr[out->len - 1] == ' ';
+        if (!shares_line) sct_buf_format(out, "\n%*s", indent, "");
+        sct_buf_format(out, "%.*s%s", SCT_FMT(child->key), is_item ? "-" : ":");
+        if (is_item || is_flat(child)) sct_buf_add_char(out, ' ');
+        if (is_flat(child))
+            spell_flow(out, style, child, false);
+        else
+            sct_block_describe(out, style, child,
+                               indent + (!is_item && child->kind == SCT_LIST ? style->dash_indent : 2));
+    }
+}
+
+static int column_of(const sct_sheet *sheet, const sct_node *node) {
+    return (int)sct_column_of(sheet->doc->text, node->entry);
+}
+
+/* From the colon of a collection's key to the collection's end. */
+static sct_span after_colon(const sct_sheet *sheet, const sct_node *node) {
+    sct_str entry = sct_doc_slice(sheet->doc, sct_node_entry_span(node));
+    size_t colon = sct_str_find(entry, SCT_STR(":"));
+    return (sct_span){ colon == SCT_NO_INDEX ? node->span.start : node->entry + (uint32_t)colon + 1,
+                       node->span.end };
+}
+
+static void empty_list(sct_sheet *sheet, const sct_block_style *style, const sct_node *list) {
+    sct_edit_replace(&sheet->edits, after_colon(sheet, list),
+                     style->empty_below ? sct_str_format(sheet->arena, "%s%*s[]", sheet->eol.ptr,
+                                                         column_of(sheet, list) + 2, "")
+                                        : SCT_STR(" []"));
+}
+
+static const char *write_list(sct_sheet *sheet, const sct_block_style *style, const sct_write *write) {
+    if (!write->tree->first) {
+        empty_list(sheet, style, write->node);
+        return NULL;
+    }
+    sct_buf lines = { .arena = sheet->arena };
+    sct_block_describe(&lines, style, write->tree, column_of(sheet, write->node) + style->dash_indent);
+    sct_edit_replace(&sheet->edits, after_colon(sheet, write->node),
+                     sct_with_line_ending(sheet->arena, sct_buf_str(&lines), sheet->eol));
+    return NULL;
+}
+
+const char *sct_block_write(sct_sheet *sheet, const sct_block_style *style, const sct_write *write) {
+    const sct_node *node = write->node;
+    if (write->type == SCT_TYPE_LITERAL) {
+        if (!write->tree || write->tree->kind != node->kind)
+            return node->kind == SCT_LIST ? "it takes a list such as [1, 2]"
+                                          : "it takes a map such as {key: value}";
+        if (sct_values_agree(node, write->tree)) return NULL;
+        if (node->kind == SCT_LIST && node->key.len && !(node->first && node->flags & SCT_NODE_INLINE))
+            return write_list(sheet, style, write);
+    }
+    sct_str spelled = sct_block_spell(sheet->arena, style, write);
+    if (sheet->doc->text.ptr[node->span.start - 1] == ':')
+        spelled = sct_str_format(sheet->arena, " %.*s", SCT_FMT(spelled));
+    sct_edit_replace(&sheet->edits, node->span, spelled);
+    return NULL;
+}
+
+const char *sct_block_add_item(sct_sheet *sheet, const sct_block_style *style, const sct_node *list,
+                               const sct_node *previous, sct_str lines) {
+    if (!list || list->kind == SCT_MAP || sct_node_text(list).len)
+        return "the file lacks the list that this belongs in";
+    if (list->first && list->flags & SCT_NODE_INLINE) {
+        if (sct_str_has(lines, "\n"))
+            return "its list is written on one line; save the file in the editor first";
+        bool bare = sct_str_has(lines, ": ") && !sct_str_starts(lines, "{");
+        sct_sheet_insert(sheet, list->span.end - 1, ", %s%.*s%s", bare ? "{" : "", SCT_FMT(lines),
+                         bare ? "}" : "");
+        return NULL;
+    }
+    int column = list->first ? column_of(sheet, list->first) : column_of(sheet, list) + style->dash_indent;
+    sct_span value = after_colon(sheet, list);
+    if (!list->first && value.start < value.end && sct_sheet_mark(sheet, "opened", list->entry))
+        sct_edit_replace(&sheet->edits, value, SCT_STR(""));
+    uint32_t at = sct_line_end(sheet->doc->text, (previous ? previous : list)->span.end);
+    sct_sheet_insert(sheet, at, "\n%*s- %s", column, "",
+                     sct_block_indent(sheet->arena, lines, column + 2).ptr);
+    return NULL;
+}
+
+const char *sct_block_add_entry(sct_sheet *sheet, const sct_node *map, sct_str lines) {
+    if (!map || map->kind != SCT_MAP || !map->first || map->flags & SCT_NODE_INLINE)
+        return "it is not written as a block, so nothing can be added to it";
+    int column = column_of(sheet, map->first);
+    sct_sheet_insert(sheet, sct_line_end(sheet->doc->text, map->span.end), "\n%*s%s", column, "",
+                     sct_block_indent(sheet->arena, lines, column).ptr);
+    return NULL;
+}
+
+const char *sct_block_add_field(sct_sheet *sheet, const sct_block_style *style, const sct_place *place,
+                                sct_writes writes) {
+    sct_arena *arena = sheet->arena;
+    if (!place->top) {
+        sct_node field = writes.items->tree ? *writes.items->tree : (sct_node){ .text = writes.items->text };
+        field.key = place->step;
+        sct_buf lines = { .arena = arena };
+        sct_block_describe(&lines, style, &(sct_node){ .kind = SCT_MAP, .first = &field }, 0);
+        return sct_block_add_entry(sheet, place->trait->fields, sct_str_from(sct_buf_str(&lines), 1));
+    }
+    sct_edits edits = { .arena = arena };
+    SCT_EACH (const sct_write, write, writes)
+        sct_edit_replace(&edits, write->node->span, sct_block_spell(arena, style, write));
+    return sct_block_add_entry(
+        sheet, place->trait->fields,
+        sct_splice_span(arena, place->trait->kind->defaults_text, sct_node_entry_span(place->top), &edits));
+}
+
+/* The innermost list that holds an offset, and its item there. */
+static const sct_node *list_around(const sct_node **item, const sct_node *node, uint32_t offset) {
+    SCT_EACH_CHILD (child, node) {
+        if (offset < child->span.start || offset >= child->span.end) continue;
+        const sct_node *inner = list_around(item, child, offset);
+        if (inner || node->kind != SCT_LIST) return inner;
+        *item = child;
+        return node;
+    }
+    return NULL;
+}
+
+typedef SCT_VEC(const sct_node *) nodes;
+
+static void drop_items(sct_sheet *sheet, const sct_block_style *style, const sct_node *list) {
+    nodes going = { 0 };
+    sct_buf kept = { .arena = sheet->arena };
+    SCT_EACH_CHILD (item, list) {
+        if (!sct_sheet_mark(sheet, "unlinked", item->entry))
+            SCT_PUSH(sheet->arena, going, item);
+        else
+            sct_buf_format(&kept, "%s%.*s", kept.len ? ", " : "",
+                           SCT_FMT(sct_doc_slice(sheet->doc, item->span)));
+    }
+    if (list->flags & SCT_NODE_INLINE)
+        sct_edit_replace(&sheet->edits, list->span,
+                         sct_str_format(sheet->arena, "[%s]", sct_buf_str(&kept).ptr));
+    else if (!kept.len)
+        empty_list(sheet, style, list);
+    else
+        SCT_EACH (const sct_node *const, item, going)
+            sct_edit_remove_lines(&sheet->edits, sheet->doc->text, sct_node_entry_span(*item));
+}
+
+const char *sct_block_remove(sct_removal *removal, const sct_block_style *style, const char *list_keys) {
+    sct_sheet *sheet = removal->sheet;
+    sct_doc *doc = sheet->doc;
+    nodes lists = { 0 };
+    SCT_EACH (const sct_ref, ref, doc->refs) {
+        if (ref->object == SCT_NONE || !removal->doomed[ref->object] || removal->doomed[ref->holder])
+            continue;
+        if (sct_object_is_shared(&doc->objects.items[ref->object]))
+            return "its ID is a duplicate; run `scenetool fix` first";
+        bool is_link =
+            ref->kind == SCT_REF_CHILD || ref->kind == SCT_REF_PART || sct_str_among(ref->field, list_keys);
+        const sct_node *item = NULL, *body = sct_doc_body(doc, &doc->objects.items[ref->holder]);
+        const sct_node *list = is_link ? list_around(&item, body, ref->target_span.start) : NULL;
+        if (!list && !removal->clear) return sct_removal_blocked(removal, ref->holder, ref->field);
+        if (!list) sct_edit_replace(&sheet->edits, ref->target_span, SCT_STR("0"));
+        if (list) sct_sheet_mark(sheet, "unlinked", item->entry);
+        if (list && sct_sheet_mark(sheet, "shortened", list->span.start)) SCT_PUSH(sheet->arena, lists, list);
+    }
+    SCT_EACH (const sct_node *const, list, lists) drop_items(sheet, style, *list);
+    for (size_t i = 0; i < doc->objects.count; i++)
+        if (removal->doomed[i]) sct_edit_remove_lines(&sheet->edits, doc->text, doc->objects.items[i].span);
+    return NULL;
+}
+
+sct_str sct_block_copy(sct_copying *copying, uint32_t object, const sct_str *new_ids, const sct_node *link,
+                       sct_str parent) {
+    sct_doc *doc = copying->from->doc;
+    sct_edits edits = { .arena = copying->to->arena };
+    sct_edit_replace(&edits, doc->objects.items[object].id_span, new_ids[object]);
+    if (link) sct_edit_replace(&edits, link->span, parent);
+    sct_refs refs = sct_doc_refs_of(doc, object);
+    SCT_EACH (const sct_ref, ref, refs) {
+        if (ref->object == SCT_NONE || (link && ref->target_span.start == link->span.start)) continue;
+        if (new_ids[ref->object].len) {
+            sct_edit_replace(&edits, ref->target_span, new_ids[ref->object]);
+        } else if (copying->from != copying->to) {
+            sct_edit_replace(&edits, ref->target_span, SCT_STR("0"));
+            sct_copying_tell_cleared(copying, object, ref->field);
+        }
+    }
+    return sct_splice_span(edits.arena, doc->text, doc->objects.items[object].span, &edits);
+}

@@ -1,0 +1,44 @@
+/* Edits to YAML in block style, for the formats that are written in it. */
+#ifndef SCT_ENTITY_BLOCK_H
+#define SCT_ENTITY_BLOCK_H
+
+#include "entity/rules.h"
+
+/* How an engine lays its lists out. */
+typedef struct sct_block_style {
+    int dash_indent;                           /* from the key */
+    bool empty_below;                          /* `[]` has a line of its own */
+    void (*spell)(sct_buf *out, sct_str text); /* a string */
+} sct_block_style;
+
+/* A value on one line. */
+sct_str sct_block_spell(sct_arena *arena, const sct_block_style *style, const sct_write *write);
+
+/* Gives a node of the sheet's own text a new value. */
+const char *sct_block_write(sct_sheet *sheet, const sct_block_style *style, const sct_write *write);
+
+/* Adds lines to a list, after `previous` or with NULL at its end; or to the end of a map. */
+const char *sct_block_add_item(sct_sheet *sheet, const sct_block_style *style, const sct_node *list,
+                               const sct_node *previous, sct_str lines);
+const char *sct_block_add_entry(sct_sheet *sheet, const sct_node *map, sct_str lines);
+
+/* Gives a component the field at a place where it has none, or only its kind's default. */
+const char *sct_block_add_field(sct_sheet *sheet, const sct_block_style *style, const sct_place *place,
+                                sct_writes writes);
+
+/* `lines` with `columns` more spaces, or fewer, before each but the first. */
+sct_str sct_block_indent(sct_arena *arena, sct_str lines, int columns);
+
+/* A node's entries as lines, with collections of scalars between brackets. */
+void sct_block_describe(sct_buf *out, const sct_block_style *style, const sct_node *map, int indent);
+
+/* Removes the doomed objects. A link to one leaves its list, as does a reference under one of `list_keys`;
+ * any other is cleared or refused. */
+const char *sct_block_remove(sct_removal *removal, const sct_block_style *style, const char *list_keys);
+
+/* The text of a copied object, with its new ID and references; `new_ids` has one for each object. `link`, if
+ * not NULL, is the scalar that names its parent, and becomes `parent`. */
+sct_str sct_block_copy(sct_copying *copying, uint32_t object, const sct_str *new_ids, const sct_node *link,
+                       sct_str parent);
+
+#endif

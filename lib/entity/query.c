@@ -1,0 +1,198 @@
+/* Selecting, and what a selection shares. */
+#include "entity/match.h"
+
+struct sct_matches {
+    sct_arena *arena;
+    SCT_VEC(sct_match) shown;
+    sct_records records;
+    bool of_folder;
+};
+
+typedef struct querying {
+    sct_matches *matches;
+    const char *path, *field;
+    const sct_filter *filter;
+    sct_query_opts opts;
+    const char **values;
+    SCT_VEC(const sct_shared_field *) shared;
+} querying;
+
+sct_match sct_match_of(const sct_sheet *sheet, const sct_record *record) {
+    sct_arena *arena = sheet->arena;
+    const char **components = SCT_NEW_ARRAY(arena, const char *, record->trait_count + record->tag_count + 2);
+    const char **tags = components + record->trait_count + 1;
+    for (uint32_t i = 0; i < record->trait_count; i++) components[i] = record->traits[i].kind->name.ptr;
+    for (uint32_t i = 0; i < record->tag_count; i++) tags[i] = sct_str_copy(arena, record->tags[i]).ptr;
+    return (sct_match){ sheet->doc->path,
+                        sct_str_copy(arena, record->id).ptr,
+                        sct_record_path(arena, record).ptr,
+                        sct_str_copy(arena, record->name).ptr,
+                        0,
+                        components,
+                        tags };
+}
+
+static void add_matches(sct_matches *matches, sct_sheet *sheet, const sct_sieve *sieve) {
+    size_t *depth_below = SCT_NEW_ARRAY(matches->arena, size_t, sheet->count);
+    for (size_t i = 0; i < sheet->count; i++) {
+        sct_record *record = &sheet->records[i];
+        depth_below[i] = record->parent ? depth_below[record->parent - sheet->records] : 0;
+        if (!sct_sieve_passes(sieve, record)) continue;
+        sct_match match = sct_match_of(sheet, record);
+        match.depth = depth_below[i]++;
+        SCT_PUSH(matches->arena, matches->shown, match);
+        SCT_PUSH(matches->arena, matches->records, record);
+    }
+}
+
+/* A slip in a condition would otherwise look like an honest lack of matches. */
+static void log_unknown_field(sct_arena *arena, sct_sheets sheets, sct_str field, const sct_log *log) {
+    const sct_record *nearest = NULL;
+    SCT_EACH (sct_sheet *const, sheet, sheets) {
+        for (const sct_record *record = (*sheet)->records; record < (*sheet)->records + (*sheet)->count;
+             record++) {
+            sct_node spare;
+            if (sct_record_value(&spare, arena, record, field)) return;
+            if (!nearest || sct_record_find(record, field).trait) nearest = record;
+        }
+    }
+    sct_error why;
+    if (nearest && sct_record_lacks(arena, nearest, field, NULL, &why) != SCT_OK)
+        sct_log_note(log, SCT_WARNING, NULL, "%s", why.text);
+}
+
+static sct_status query(sct_arena *arena, void *context, sct_error *err) {
+    querying *q = context;
+    sct_sieve sieve;
+    sct_workspace *workspace;
+    sct_file *scope;
+    sct_sheets sheets = { 0 };
+    SCT_TRY(sct_sieve_make(&sieve, arena, q->filter, err));
+    SCT_TRY(sct_scene_locate(&scope, &workspace, arena, q->path, q->opts.scene, q->opts.log, err));
+    SCT_TRY(sct_sheets_open(&sheets, workspace, scope, false, err));
+    q->matches = SCT_NEW(arena, sct_matches);
+    *q->matches = (sct_matches){ arena, .of_folder = scope->is_folder };
+    SCT_EACH (sct_sheet *const, sheet, sheets) add_matches(q->matches, *sheet, &sieve);
+    SCT_EACH (const sct_condition, condition, sieve.where)
+        if (!q->matches->shown.count) log_unknown_field(arena, sheets, condition->field, q->opts.log);
+    return SCT_OK;
+}
+
+sct_status sct_query(sct_matches **out, const char *path, const sct_filter *filter,
+                     const sct_query_opts *opts, sct_error *err) {
+    *out = NULL;
+    querying q = { .path = path, .filter = filter };
+    sct_arena *kept;
+    SCT_TRY(sct_opts_read(&q.opts, sizeof q.opts, opts, err));
+    SCT_TRY(sct_call(&kept, query, &q, err));
+    *out = q.matches;
+    return SCT_OK;
+}
+
+void sct_matches_free(sct_matches *matches) {
+    if (matches) sct_arena_free(matches->arena);
+}
+
+bool sct_matches_of_folder(const sct_matches *matches) {
+    return matches->of_folder;
+}
+
+const sct_match *sct_matches_at(const sct_matches *matches, size_t index) {
+    return index < matches->shown.count ? &matches->shown.items[index] : NULL;
+}
+
+static sct_status require_field(const sct_matches *matches, sct_str field, sct_error *err) {
+    size_t nearest = 0;
+    for (size_t i = matches->records.count; i-- > 0;) {
+        sct_node spare;
+        if (sct_record_value(&spare, matches->arena, matches->records.items[i], field)) return SCT_OK;
+        if (sct_record_find(matches->records.items[i], field).trait) nearest = i;
+    }
+    if (!matches->records.count) return SCT_OK;
+    return sct_record_lacks(matches->arena, matches->records.items[nearest], field,
+                            matches->shown.items[nearest].file, err);
+}
+
+static sct_status list_values(sct_arena *arena, void *context, sct_error *err) {
+    querying *q = context;
+    sct_records records = q->matches->records;
+    SCT_TRY(require_field(q->matches, sct_str_of(q->field), err));
+    q->values = SCT_NEW_ARRAY(arena, const char *, records.count + 1);
+    for (size_t i = 0; i < records.count; i++) {
+        sct_node spare;
+        const sct_node *value = sct_record_value(&spare, arena, records.items[i], sct_str_of(q->field));
+        if (value) q->values[i] = sct_value_shown(arena, value).ptr;
+    }
+    return SCT_OK;
+}
+
+sct_status sct_matches_values(const char *const **out, sct_matches *matches, const char *field,
+                              sct_error *err) {
+    querying q = { matches, .field = field };
+    sct_status status = sct_arena_run(matches->arena, list_values, &q, err);
+    *out = q.values;
+    return status;
+}
+
+static void share_field(querying *q, sct_str field) {
+    sct_arena *arena = q->matches->arena;
+    sct_node spare, other;
+    const sct_node *value = sct_record_value(&spare, arena, q->matches->records.items[0], field);
+    SCT_EACH (sct_record *const, record, q->matches->records)
+        if (value && !sct_values_agree(value, sct_record_value(&other, arena, *record, field))) value = NULL;
+    sct_shared_field *shared = SCT_NEW(arena, sct_shared_field);
+    *shared = (sct_shared_field){ sct_str_copy(arena, field).ptr,
+                                  value ? sct_value_shown(arena, value).ptr : NULL };
+    SCT_PUSH(arena, q->shared, shared);
+}
+
+static void share_component(querying *q, sct_map *seen, sct_str name) {
+    sct_arena *arena = q->matches->arena;
+    SCT_EACH (sct_record *const, record, q->matches->records)
+        if (!sct_record_trait(*record, name)) return;
+    sct_map keys = { .arena = arena };
+    SCT_EACH (sct_record *const, record, q->matches->records) {
+        SCT_EACH_CHILD (entry, sct_record_trait(*record, name)->fields) {
+            if (!sct_record_shows(*record, entry) || !sct_map_add(&keys, entry->key, 0)) continue;
+            sct_str field = sct_str_format(arena, "%.*s.%.*s", SCT_FMT(name), SCT_FMT(entry->key));
+            if (sct_map_add(seen, field, 0)) share_field(q, field);
+        }
+    }
+}
+
+/* The name, or else the alias, by which every match has this kind of component. */
+static sct_str common_name(const sct_matches *matches, const sct_kind *kind) {
+    sct_str name = kind->name, aliases = sct_str_of(kind->aliases);
+    for (size_t i = 0; i < matches->records.count && name.len;) {
+        bool has = sct_record_trait(matches->records.items[i], name) != NULL;
+        if (!has) name = sct_str_cut(&aliases, ' ');
+        i = has ? i + 1 : 0;
+    }
+    return name;
+}
+
+static sct_status list_shared(sct_arena *arena, void *context, sct_error *err) {
+    querying *q = context;
+    sct_map seen = { .arena = arena };
+    sct_str field = sct_str_of(q->field);
+    const sct_record *first = q->matches->records.count ? q->matches->records.items[0] : NULL;
+    if (q->field) SCT_TRY(require_field(q->matches, field, err));
+    if (first && !q->field) {
+        share_field(q, SCT_STR("name"));
+        SCT_EACH_TRAIT(trait, first) share_component(q, &seen, common_name(q->matches, trait->kind));
+    } else if (first && sct_record_trait(first, field)) {
+        share_component(q, &seen, field);
+    } else if (first) {
+        share_field(q, field);
+    }
+    SCT_PUSH(arena, q->shared, NULL);
+    return SCT_OK;
+}
+
+sct_status sct_matches_shared(const sct_shared_field *const **out, sct_matches *matches, const char *field,
+                              sct_error *err) {
+    querying q = { matches, .field = field };
+    sct_status status = sct_arena_run(matches->arena, list_shared, &q, err);
+    *out = q.shared.items;
+    return status;
+}

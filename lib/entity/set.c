@@ -1,0 +1,90 @@
+/* Assignments. Two orders for one record may touch the same text, so they never share a step. */
+#include "entity/rules.h"
+
+typedef struct setter {
+    sct_sheet *sheet;
+    sct_writes writes;
+    const sct_order *sought; /* the last order whose field was looked for in other records */
+    const sct_node *model;
+} setter;
+
+/* A value that some other entity has in this field, which shows that its name is no slip. */
+static const sct_node *model_of(setter *s, const sct_order *order) {
+    if (s->sought != order) s->model = NULL;
+    for (size_t i = 0; s->sought != order && !s->model && i < s->sheet->count; i++)
+        s->model = sct_record_find(&s->sheet->records[i], order->field).node;
+    s->sought = order;
+    return s->model;
+}
+
+static bool is_gained(setter *s, const sct_order *order, const sct_place *place) {
+    if (!place->trait || place->top || order->op != '=' ||
+        place->step.ptr + place->step.len != sct_str_end(order->field))
+        return false;
+    return order->force || (s->sheet->rules->writes_any_field && model_of(s, order));
+}
+
+static sct_status plan_field(setter *s, const sct_record *record, const sct_order *order, sct_error *err) {
+    sct_sheet *sheet = s->sheet;
+    sct_place place = sct_record_find(record, order->field);
+    const char *wanted = NULL;
+    s->writes.count = 0;
+    if (place.node) {
+        wanted = sct_order_plan(&s->writes, sheet->arena, sheet->rules, order, &place);
+    } else if (is_gained(s, order, &place)) {
+        const sct_node *model = order->force ? NULL : s->model;
+        SCT_PUSH(sheet->arena, s->writes,
+                 (sct_write){ model, NULL, SCT_TYPE_LITERAL, order->text, order->tree });
+    } else {
+        return sct_record_lacks(sheet->arena, record, order->field, sheet->doc->path, err);
+    }
+    if (wanted)
+        return sct_sheet_refuse(sheet, record,
+                                sct_str_format(sheet->arena, "%.*s takes %s, not `%.*s`",
+                                               SCT_FMT(order->field), wanted, SCT_FMT(order->text))
+                                    .ptr,
+                                err);
+    SCT_EACH (const sct_write, write, s->writes)
+        sheet->only_numbers = sheet->only_numbers && write->type == SCT_TYPE_FLOAT && !place.is_default &&
+                              place.trait->piece->instance == sheet->x->scene &&
+                              sheet->rules->type(NULL, write->parent) == SCT_TYPE_VECTOR;
+    return s->writes.count
+               ? sct_sheet_refuse(sheet, record, sheet->rules->write(sheet, record, &place, s->writes), err)
+               : SCT_OK;
+}
+
+static bool is_rename(const sct_sheet *sheet, const sct_order *order) {
+    return sheet->rules->rename && sct_str_is(order->field, "name") && order->op == '=';
+}
+
+static sct_status plan(setter *s, const sct_errand *errand, sct_error *err) {
+    sct_sheet *sheet = s->sheet;
+    const sct_record *record = &sheet->records[errand->record];
+    if (!is_rename(sheet, errand->order)) return plan_field(s, record, errand->order, err);
+    sheet->only_numbers = false;
+    if (sct_str_eq(record->name, errand->order->text)) return SCT_OK;
+    return sct_sheet_refuse(sheet, record, sheet->rules->rename(sheet, record, errand->order->text), err);
+}
+
+sct_status sct_sheet_set(sct_sheet *sheet, sct_orders orders, bool last, sct_error *err) {
+    size_t *planned = SCT_NEW_ARRAY(sheet->arena, size_t, sheet->count), rounds = 0, count = sheet->count;
+    size_t *round_of = SCT_NEW_ARRAY(sheet->arena, size_t, orders.count);
+    bool renames = false;
+    for (size_t i = 0; i < orders.count; i++) {
+        bool waits = is_rename(sheet, orders.items[i].order);
+        round_of[i] = waits ? SIZE_MAX : planned[orders.items[i].record]++;
+        if (!waits && round_of[i] == rounds) rounds++;
+        renames |= waits;
+    }
+    for (size_t round = 0; round < rounds + renames; round++) {
+        setter s = { .sheet = sheet };
+        sheet->only_numbers = true;
+        for (size_t i = 0; i < orders.count; i++)
+            if (round_of[i] == (round == rounds ? SIZE_MAX : round)) SCT_TRY(plan(&s, &orders.items[i], err));
+        SCT_TRY(sct_sheet_step(sheet, last && round + 1 == rounds + renames, err));
+        if (sheet->count != count)
+            return sct_sheet_refuse(sheet, NULL, "this would change which entities the scene has", err);
+    }
+    sheet->only_numbers = false;
+    return SCT_OK;
+}

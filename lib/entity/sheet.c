@@ -1,0 +1,252 @@
+#include "entity/rules.h"
+
+#include "base/parallel.h"
+#include "check/structure.h"
+#include "pack/store.h"
+#include "project/selection.h"
+#include "scene/format.h"
+#include "scene/hierarchy.h"
+#include "text/lines.h"
+
+#include <scenetool/pack.h>
+
+enum { OBJECTS_A_TASK = 2048 };
+
+static sct_status parse_task(sct_arena *arena, void *context, size_t index, sct_error *err) {
+    (void)err;
+    sct_doc *doc = context;
+    for (size_t i = index * OBJECTS_A_TASK; i < doc->objects.count && i < (index + 1) * OBJECTS_A_TASK; i++) {
+        sct_object *object = &doc->objects.items[i];
+        if (!object->body) object->body = sct_doc_peek(arena, doc, object);
+    }
+    return SCT_OK;
+}
+
+sct_kind *sct_sheet_kind(sct_sheet *sheet, sct_str key) {
+    size_t index = sct_map_get(&sheet->kind_by_key, key);
+    if (index != SCT_NO_INDEX) return sheet->kinds.items[index];
+    sct_map_add(&sheet->kind_by_key, sct_str_copy(sheet->arena, key), sheet->kinds.count);
+    SCT_PUSH(sheet->arena, sheet->kinds, SCT_NEW(sheet->arena, sct_kind));
+    return sheet->kinds.items[sheet->kinds.count - 1];
+}
+
+void sct_sheet_add_trait(sct_sheet *sheet, const sct_kind *kind, sct_piece *piece) {
+    SCT_PUSH(sheet->arena, sheet->new_traits, (sct_trait){ kind, sct_piece_fields(sheet->x, piece), piece });
+}
+
+static void read_tags(sct_sheet *sheet, sct_record *record) {
+    const sct_node *tags = sct_record_find(record, sct_str_of(sheet->rules->tag_field)).node;
+    if (!tags || (sheet->rules->no_tag && sct_str_is(tags->text, sheet->rules->no_tag))) return;
+    record->tags = SCT_NEW_ARRAY(sheet->arena, sct_str, sct_node_count(tags) + 1);
+    if (sct_node_text(tags).len) record->tags[record->tag_count++] = tags->text;
+    SCT_EACH_CHILD (tag, tags) record->tags[record->tag_count++] = tag->text;
+}
+
+static void read_record(sct_sheet *sheet, sct_actor *actor) {
+    const sct_instance *outermost = sct_instance_outermost(actor->instance);
+    sheet->new_traits.count = 0;
+    for (sct_piece *piece = actor->components; piece; piece = piece->next) sheet->rules->traits(sheet, piece);
+    sct_record *record = &sheet->records[actor->index];
+    *record = (sct_record){ sheet->rules,
+                            actor->id,
+                            actor->name,
+                            .parent = actor->parent ? &sheet->records[actor->parent->index] : NULL,
+                            .traits = SCT_NEW_ARRAY(sheet->arena, sct_trait, sheet->new_traits.count),
+                            .actor = actor,
+                            .inner = outermost && outermost->root != actor };
+    SCT_EACH (const sct_trait, trait, sheet->new_traits) record->traits[record->trait_count++] = *trait;
+    read_tags(sheet, record);
+}
+
+/* The workspace keeps the file as the disk has it, so that no sheet sees another's edits. */
+static sct_status read_records(sct_sheet *sheet, sct_doc *doc, sct_error *err) {
+    if (doc->objects.count > OBJECTS_A_TASK)
+        SCT_TRY(
+            sct_parallel_for(doc->arena, doc->objects.count / OBJECTS_A_TASK + 1, 0, parse_task, doc, err));
+    sct_doc *on_disk = sheet->file->doc;
+    sheet->file->doc = sheet->doc = doc;
+    sct_status status = sct_expand(&sheet->x, sheet->arena, sheet->project, sheet->file, err);
+    sheet->file->doc = on_disk;
+    SCT_TRY(status);
+    sheet->count = sheet->x->actors.count;
+    sheet->records = SCT_NEW_ARRAY(sheet->arena, sct_record, sheet->count);
+    sheet->by_id = sheet->marks = (sct_map){ .arena = sheet->arena };
+    sheet->edits = (sct_edits){ .arena = sheet->arena };
+    sheet->notes = NULL;
+    sheet->only_numbers = sheet->copying = false;
+    SCT_EACH (sct_actor *const, actor, sheet->x->actors) read_record(sheet, *actor);
+    return SCT_OK;
+}
+
+static bool has_entities(const sct_doc *doc) {
+    return doc->kind == SCT_DOC_SCENE || doc->kind == SCT_DOC_PREFAB;
+}
+
+sct_status sct_sheet_open(sct_sheet **out, sct_workspace *workspace, sct_file *file, sct_str text,
+                          sct_error *err) {
+    sct_arena *arena = workspace->arena;
+    const char *shown = sct_workspace_show(arena, workspace, file);
+    if (file->is_folder) return sct_fail(err, SCT_ERR_ARGUMENT, shown, "this is a folder, not a scene");
+    sct_doc *doc =
+        text.ptr ? sct_doc_open(arena, shown, text, NULL) : sct_workspace_doc(workspace, file, NULL);
+    if (!sct_doc_survey(doc)) return sct_doc_fail(doc, err);
+    if (!has_entities(doc))
+        return sct_fail(err, SCT_ERR_FORMAT, shown, "only a scene or a prefab has entities");
+    sct_sheet *sheet = *out = SCT_NEW(arena, sct_sheet);
+    *sheet = (sct_sheet){ arena,
+                          doc->format->entities,
+                          sct_project_of(workspace, file, doc->format),
+                          file,
+                          doc->text,
+                          sct_line_ending(doc->text),
+                          .claimed.arena = arena,
+                          .kind_by_key.arena = arena };
+    return read_records(sheet, doc, err);
+}
+
+sct_status sct_scene_locate(sct_file **file, sct_workspace **workspace, sct_arena *arena, const char *path,
+                            const char *scene, const sct_log *log, sct_error *err) {
+    if (!sct_is_pack(path)) {
+        if (scene) return sct_fail(err, SCT_ERR_FORMAT, path, "this is no pack");
+        SCT_TRY(sct_workspace_open(workspace, arena, &sct_disk, log, err));
+        return sct_workspace_locate(file, *workspace, path, err);
+    }
+    sct_pack_store *store;
+    SCT_TRY(sct_pack_store_open(&store, arena, path, NULL, err));
+    SCT_TRY(sct_pack_store_scene(&scene, store, scene, err));
+    SCT_TRY(sct_workspace_open(workspace, arena, sct_pack_store_base(store), log, err));
+    *file = sct_workspace_at(*workspace, sct_str_of(scene));
+    return *file ? SCT_OK : sct_fail(err, SCT_ERR_SYNTAX, path, "the scene's path is also that of a folder");
+}
+
+sct_status sct_sheets_open(sct_sheets *out, sct_workspace *workspace, sct_file *scope, bool strict,
+                           sct_error *err) {
+    sct_sheet *sheet;
+    sct_selection selection = { 0 };
+    const char *path = sct_workspace_show(workspace->arena, workspace, scope);
+    if (workspace->store == &sct_disk) SCT_TRY(sct_select(&selection, workspace, &path, 1, err));
+    if (!scope->is_folder) {
+        SCT_TRY(sct_sheet_open(&sheet, workspace, scope, (sct_str){ 0 }, err));
+        SCT_PUSH(workspace->arena, *out, sheet);
+        return SCT_OK;
+    }
+    SCT_EACH (const sct_selected, item, selection.items) {
+        if (item->doc->surveyed ? !has_entities(item->doc) : item->doc->fault.severity != SCT_ERROR) continue;
+        if (item->project && sct_project_is_read_only(item->project, item->file)) continue;
+        sct_status status = sct_sheet_open(&sheet, workspace, item->file, (sct_str){ 0 }, err);
+        if (status != SCT_OK && strict) return status;
+        if (status == SCT_OK)
+            SCT_PUSH(workspace->arena, *out, sheet);
+        else
+            sct_log_note(workspace->log, SCT_WARNING, item->doc->path, "left out: %s", err->text);
+    }
+    return SCT_OK;
+}
+
+static bool is_grave(const sct_sheet *sheet, const sct_flaw *flaw) {
+    return flaw->severity == SCT_ERROR || (!sheet->copying && flaw->rule == SCT_RULE_DANGLING_REFERENCE);
+}
+
+/* The list is good until the document's flaws are next added to. */
+static sct_flaws all_flaws(sct_doc *doc) {
+    size_t surveyed = doc->flaws.count;
+    sct_check_structure(doc);
+    sct_flaws all = doc->flaws;
+    doc->flaws.count = surveyed;
+    return all;
+}
+
+static const sct_flaw *new_flaw(const sct_sheet *sheet, sct_doc *after) {
+    sct_flaws now = all_flaws(after);
+    if (!now.count) return NULL;
+    sct_flaws before = all_flaws(sheet->doc);
+    size_t had[SCT_RULE_COUNT] = { 0 }, has[SCT_RULE_COUNT] = { 0 };
+    sct_map known = { .arena = sheet->arena };
+    SCT_EACH (const sct_flaw, flaw, before) {
+        had[flaw->rule] += is_grave(sheet, flaw);
+        sct_map_tally(&known, sct_str_of(flaw->text));
+    }
+    SCT_EACH (const sct_flaw, flaw, now) has[flaw->rule] += is_grave(sheet, flaw);
+    SCT_EACH (const sct_flaw, flaw, now) {
+        if (has[flaw->rule] <= had[flaw->rule] || !is_grave(sheet, flaw)) continue;
+        if (!sct_map_tallied(&known, sct_str_of(flaw->text))) return flaw;
+        --*sct_map_at(&known, sct_str_of(flaw->text));
+    }
+    return NULL;
+}
+
+sct_status sct_sheet_step(sct_sheet *sheet, bool last, sct_error *err) {
+    if (sheet->rules->finish) sheet->rules->finish(sheet);
+    if (sheet->edits.count == 0) return SCT_OK;
+    const char *path = sheet->doc->path;
+    if (sheet->doc->irregular)
+        return sct_fail(err, SCT_ERR_FORMAT, path,
+                        "its layout is not one that can be edited; save it in the editor first");
+    sheet->text = sct_splice(sheet->arena, sheet->doc->text, &sheet->edits);
+    if (last && sheet->only_numbers) return SCT_OK;
+    sct_doc *after = sct_doc_open(sheet->arena, path, sheet->text, sheet->doc->format);
+    if (!sct_doc_survey(after))
+        return sct_fail(err, SCT_ERR_SYNTAX, path,
+                        "nothing was changed, since the result would not read back: %s", after->fault.text);
+    const sct_flaw *flaw = new_flaw(sheet, after);
+    if (flaw)
+        return sct_fail(
+            err, SCT_ERR_ARGUMENT, path, "nothing was changed, since the result would have a fault: %s: %s",
+            flaw->object == SCT_NONE ? "the file" : sct_object_label(sheet->arena, after, flaw->object).ptr,
+            flaw->text);
+    return last ? SCT_OK : read_records(sheet, after, err);
+}
+
+sct_records sct_sheet_select(sct_sheet *sheet, const sct_sieve *sieve) {
+    sct_records selected = { 0 };
+    for (size_t i = 0; i < sheet->count; i++)
+        if (sct_sieve_passes(sieve, &sheet->records[i])) SCT_PUSH(sheet->arena, selected, &sheet->records[i]);
+    return selected;
+}
+
+sct_record *sct_sheet_find(sct_sheet *sheet, sct_str id) {
+    if (sheet->by_id.count == 0)
+        for (size_t i = 0; i < sheet->count; i++) sct_map_add(&sheet->by_id, sheet->records[i].id, i);
+    size_t index = sct_map_get(&sheet->by_id, id);
+    return index == SCT_NO_INDEX ? NULL : &sheet->records[index];
+}
+
+sct_status sct_sheet_refuse(const sct_sheet *sheet, const sct_record *record, const char *why,
+                            sct_error *err) {
+    if (!why) return SCT_OK;
+    if (!record) return sct_fail(err, SCT_ERR_ARGUMENT, sheet->doc->path, "%s", why);
+    return sct_fail(err, SCT_ERR_ARGUMENT, sheet->doc->path, "%s: %s",
+                    sct_record_path(sheet->arena, record).ptr, why);
+}
+
+sct_entropy sct_sheet_draw(sct_sheet *sheet) {
+    const uint64_t state[] = { sheet->seed.bits[0], sheet->seed.bits[1], sheet->draws++ };
+    sct_str bytes = { (const char *)state, sizeof state };
+    return (sct_entropy){ { sct_hash(bytes, 0), sct_hash(bytes, 1) } };
+}
+
+bool sct_sheet_claim(sct_sheet *sheet, sct_str key) {
+    return key.len && !sct_doc_find(sheet->doc, key) && sct_map_add(&sheet->claimed, key, 0);
+}
+
+bool sct_sheet_mark(sct_sheet *sheet, const char *what, uint32_t place) {
+    return sct_map_add(&sheet->marks, sct_str_format(sheet->arena, "%u %s", (unsigned)place, what), 0);
+}
+
+void sct_sheet_insert(sct_sheet *sheet, uint32_t offset, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    sct_str text = sct_str_vformat(sheet->arena, format, args);
+    va_end(args);
+    sct_edit_insert(&sheet->edits, offset, sct_with_line_ending(sheet->arena, text, sheet->eol));
+}
+
+sct_str sct_splice_span(sct_arena *arena, sct_str text, sct_span span, const sct_edits *edits) {
+    sct_edits within = { .arena = arena };
+    SCT_EACH (const sct_edit, edit, *edits)
+        if (edit->span.start >= span.start && edit->span.end <= span.end)
+            sct_edit_replace(&within,
+                             (sct_span){ edit->span.start - span.start, edit->span.end - span.start },
+                             edit->text);
+    return sct_str_copy(arena, sct_splice(arena, sct_span_text(text, span), &within));
+}

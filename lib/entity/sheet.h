@@ -1,0 +1,98 @@
+/* One scene, open for reading and editing as records.
+ *
+ * Edits are planned against the text as it stands, and sct_sheet_step makes them. It reads the result back,
+ * so the next step sees it, and refuses one that has a new fault. Nothing here writes to the disk. */
+#ifndef SCT_ENTITY_SHEET_H
+#define SCT_ENTITY_SHEET_H
+
+#include "edit/id_rules.h"
+#include "entity/filter.h"
+#include "entity/value.h"
+
+typedef struct sct_sheet {
+    sct_arena *arena;
+    const sct_entity_rules *rules;
+    sct_project *project;
+    sct_file *file;
+    sct_str text; /* after the last step */
+    sct_str eol;
+    bool force;       /* descriptions may give fields that are not known */
+    sct_entropy seed; /* of new IDs */
+    uint64_t draws;
+    sct_map claimed; /* the IDs that have been given out */
+    sct_map kind_by_key;
+    SCT_VEC(sct_kind *) kinds;
+
+    /* Of the present step: */
+    sct_doc *doc;
+    sct_expansion *x;
+    sct_record *records; /* one for each actor, with its index */
+    size_t count;
+    sct_map by_id;
+    sct_edits edits;
+    sct_map marks;     /* what helpers and formats note of the edits so far */
+    void *notes;       /* the format's own */
+    bool only_numbers; /* each edit puts a number for another in a vector, which needs no reading back */
+    bool copying;      /* the faults of what is copied come with it */
+    SCT_VEC(sct_trait) new_traits;
+} sct_sheet;
+typedef SCT_VEC(sct_sheet *) sct_sheets;
+
+/* Opens a scene or a prefab; with `text.ptr` not NULL, as if the file held that. */
+sct_status sct_sheet_open(sct_sheet **out, sct_workspace *workspace, sct_file *file, sct_str text,
+                          sct_error *err);
+
+/* The file at `path`, or the scene in the pack there, in a workspace of its own. */
+sct_status sct_scene_locate(sct_file **file, sct_workspace **workspace, sct_arena *arena, const char *path,
+                            const char *scene, const sct_log *log, sct_error *err);
+
+/* The sheet of a file, or those of every scene and prefab under a folder. There a damaged file is a failure
+ * if `strict`, and else is logged. */
+sct_status sct_sheets_open(sct_sheets *out, sct_workspace *workspace, sct_file *scope, bool strict,
+                           sct_error *err);
+
+/* Makes the planned edits. After the `last` step only the text is of use. */
+sct_status sct_sheet_step(sct_sheet *sheet, bool last, sct_error *err);
+
+sct_records sct_sheet_select(sct_sheet *sheet, const sct_sieve *sieve);
+
+/* The first record with this ID, or NULL. */
+sct_record *sct_sheet_find(sct_sheet *sheet, sct_str id);
+
+/* Fails with `why`, which is about the record, unless that is NULL. */
+sct_status sct_sheet_refuse(const sct_sheet *sheet, const sct_record *record, const char *why,
+                            sct_error *err);
+
+/* For formats: */
+
+/* The kind under this key. A new one is zeroed, for the caller to fill in. */
+sct_kind *sct_sheet_kind(sct_sheet *sheet, sct_str key);
+void sct_sheet_add_trait(sct_sheet *sheet, const sct_kind *kind, sct_piece *piece);
+
+sct_entropy sct_sheet_draw(sct_sheet *sheet);
+
+/* Whether no object has this key and it has not been given out; it then is. */
+bool sct_sheet_claim(sct_sheet *sheet, sct_str key);
+
+/* Whether this is the first time in this step that `what` is said of that place. */
+bool sct_sheet_mark(sct_sheet *sheet, const char *what, uint32_t place);
+
+/* Inserts text whose lines end with "\n", with the file's own line ends. */
+void sct_sheet_insert(sct_sheet *sheet, uint32_t offset, const char *format, ...) SCT_PRINTF(3, 4);
+
+/* The text of a span, with those of the edits made that lie within it. */
+sct_str sct_splice_span(sct_arena *arena, sct_str text, sct_span span, const sct_edits *edits);
+
+/* set.c */
+
+/* An order for one record, which is given by its index so that it outlasts a step. */
+typedef struct sct_errand {
+    size_t record;
+    const sct_order *order;
+} sct_errand;
+typedef SCT_VEC(sct_errand) sct_orders;
+
+/* Carries out orders, in as few steps as give each record one at a time. Names change last. */
+sct_status sct_sheet_set(sct_sheet *sheet, sct_orders orders, bool last, sct_error *err);
+
+#endif

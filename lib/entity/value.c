@@ -1,0 +1,227 @@
+#include "entity/rules.h"
+
+#include "base/number.h"
+#include "text/yaml.h"
+
+#include <float.h>
+#include <inttypes.h>
+#include <stdio.h>
+
+const sct_node *sct_typed_yaml(sct_fault *fault, sct_arena *arena, sct_str text) {
+    sct_reader reader = { .nodes = arena, .strings = arena, .text = sct_str_copy(arena, text) };
+    const sct_node *tree = sct_yaml_read(&reader, (sct_span){ 0, (uint32_t)text.len }, 0);
+    if (fault) *fault = reader.fault;
+    return tree;
+}
+
+const sct_node *sct_typed_collection(sct_arena *arena, sct_str text) {
+    text = sct_str_trim(text);
+    if (sct_str_starts(text, "[") || sct_str_starts(text, "{")) return sct_typed_yaml(NULL, arena, text);
+    size_t open = sct_str_find(text, SCT_STR("("));
+    if (open != SCT_NO_INDEX && sct_str_ends(text, ")"))
+        text = sct_str_from(sct_str_head(text, text.len - 1), open + 1);
+    else if (!sct_str_has(text, ","))
+        return NULL;
+    return sct_typed_yaml(NULL, arena, sct_str_format(arena, "[%.*s]", SCT_FMT(text)));
+}
+
+sct_status sct_order_parse(sct_order *out, sct_arena *arena, sct_str text, sct_error *err) {
+    size_t equals = sct_str_find(text, SCT_STR("="));
+    if (equals == SCT_NO_INDEX || equals == 0)
+        return sct_fail(err, SCT_ERR_ARGUMENT, NULL, "`%.*s` is no assignment: write FIELD=VALUE",
+                        SCT_FMT(text));
+    bool relative = strchr("+-*/", text.ptr[equals - 1]) != NULL;
+    *out = (sct_order){ .field = sct_str_trim(sct_str_head(text, equals - relative)),
+                        .text = sct_str_from(text, equals + 1),
+                        .op = text.ptr[equals - relative] };
+    out->tree = sct_typed_collection(arena, out->text);
+    return SCT_OK;
+}
+
+static sct_str print_number(char text[32], double number, int digits) {
+    snprintf(text, 32, "%.*g", digits, number);
+    char *comma = strchr(text, ','); /* the caller's locale */
+    if (comma) *comma = '.';
+    return sct_str_of(text);
+}
+
+sct_str sct_spell_number(sct_arena *arena, double number, bool is_double, int least) {
+    char text[32];
+    if (is_double) return sct_str_copy(arena, print_number(text, number, DBL_DIG));
+    float single = (float)number;
+    double back;
+    int digits = least > FLT_DIG ? least : FLT_DIG;
+    while (sct_parse_double(&back, print_number(text, single, digits)) && (float)back != single &&
+           digits < FLT_DECIMAL_DIG)
+        digits++;
+    return sct_str_copy(arena, sct_str_of(text));
+}
+
+static int truth_of(sct_str text) {
+    return sct_str_among(text, "true True 1") ? 1 : sct_str_among(text, "false False 0") ? 0 : -1;
+}
+
+bool sct_scalars_agree(sct_str a, sct_str b) {
+    return sct_str_eq(a, b) || sct_numbers_close(a, b) || (truth_of(a) >= 0 && truth_of(a) == truth_of(b)) ||
+           (sct_str_among(a, "0 -0") && sct_str_among(b, "0 -0"));
+}
+
+bool sct_values_agree(const sct_node *a, const sct_node *b) {
+    if (!a || !b || (a->kind == SCT_SCALAR) != (b->kind == SCT_SCALAR)) return a == b;
+    if (a->kind == SCT_SCALAR)
+        return a->flags & b->flags & SCT_NODE_QUOTED ? sct_str_eq(a->text, b->text)
+                                                     : sct_scalars_agree(a->text, b->text);
+    if (a->kind == b->kind && !sct_str_eq(a->text, b->text)) return false;
+    for (a = a->first, b = b->first; a && b; a = a->next, b = b->next)
+        if ((a->key.len && b->key.len && !sct_str_eq(a->key, b->key)) || !sct_values_agree(a, b))
+            return false;
+    return a == b;
+}
+
+sct_str sct_value_shown(sct_arena *arena, const sct_node *node) {
+    sct_buf text = { .arena = arena };
+    sct_node_describe(&text, node);
+    return sct_buf_str(&text);
+}
+
+static bool looks_like_number(const sct_node *node) {
+    double number;
+    sct_str text = node->text;
+    if (node->kind != SCT_SCALAR || node->flags & SCT_NODE_QUOTED) return false;
+    if (text.len > 1 && text.ptr[0] == '0' && sct_is_digit(text.ptr[1])) return false;
+    return (text.len < 32 && sct_parse_double(&number, text)) ||
+           sct_str_among(text, ".inf -.inf .nan inf -inf nan Infinity -Infinity NaN");
+}
+
+sct_value_type sct_type_by_looks(const sct_node *node) {
+    if (node->kind == SCT_SCALAR) {
+        if (looks_like_number(node)) return SCT_TYPE_FLOAT;
+        bool is_bool = !(node->flags & SCT_NODE_QUOTED) && sct_str_among(node->text, "true false");
+        return is_bool ? SCT_TYPE_BOOL : SCT_TYPE_TEXT;
+    }
+    bool is_vector =
+        node->first && node->first->next && (node->flags & SCT_NODE_INLINE || node->kind == SCT_CALL);
+    SCT_EACH_CHILD (child, node) is_vector = is_vector && looks_like_number(child);
+    return is_vector                              ? SCT_TYPE_VECTOR
+           : node->kind == SCT_MAP && node->first ? SCT_TYPE_GROUP
+                                                  : SCT_TYPE_LITERAL;
+}
+
+typedef struct planner {
+    sct_writes *out;
+    sct_arena *arena;
+    const sct_entity_rules *rules;
+    const sct_order *order;
+    bool is_default;
+} planner;
+
+/* A default may not be the true one, so what equals it is written all the same. */
+static const char *emit(const planner *p, sct_write write, bool changes) {
+    if (changes || p->is_default) SCT_PUSH(p->arena, *p->out, write);
+    return NULL;
+}
+
+static bool is_integer(sct_str text) {
+    uint64_t number;
+    text = sct_str_from(text, sct_str_starts(text, "-"));
+    return sct_parse_digits(&number, text, 10) && (text.len == 1 || text.ptr[0] != '0');
+}
+
+static double operate(char op, double old, double given) {
+    return op == '+'   ? old + given
+           : op == '-' ? old - given
+           : op == '*' ? old * given
+           : op == '/' ? old / given
+                       : given;
+}
+
+/* A whole number never passes through a float, which would change an ID or a mask. */
+static const char *plan_number(const planner *p, sct_write write) {
+    const double most_exact = 9007199254740992.0;
+    double old = 0, given;
+    char op = p->order->op;
+    bool has_old = sct_parse_double(&old, write.node->text), is_whole = write.type == SCT_TYPE_WHOLE;
+    write.text = sct_str_trim(write.text);
+    if (op == '=' && is_integer(write.text)) return emit(p, write, !sct_str_eq(write.text, write.node->text));
+    if (!sct_parse_double(&given, write.text)) return is_whole ? "a whole number" : "a number";
+    if (op != '=' && !has_old) return "only `=`, since its value is not finite";
+    double result = operate(op, old, given);
+    if (!(result >= -FLT_MAX && result <= FLT_MAX)) return "a finite number";
+    if (result > -most_exact && result < most_exact && result == (double)(int64_t)result) {
+        write.text = sct_str_format(p->arena, "%" PRId64, (int64_t)result);
+        return emit(p, write, !has_old || result != old);
+    }
+    if (is_whole || (op != '=' && write.node->text.len > DBL_DIG && is_integer(write.node->text)))
+        return "a whole number";
+    bool is_double = write.type == SCT_TYPE_DOUBLE;
+    write.text = sct_spell_number(p->arena, result, is_double, p->rules->float_digits);
+    return emit(p, write, !has_old || (is_double ? result != old : (float)result != (float)old));
+}
+
+static const char *plan_bool(const planner *p, sct_write write) {
+    int truth = truth_of(sct_str_trim(write.text));
+    if (truth < 0) return "true or false";
+    write.text = sct_str_of(p->rules->bools_are_digits ? (truth ? "1" : "0") : truth ? "true" : "false");
+    return emit(p, write, truth != truth_of(write.node->text));
+}
+
+static const char *plan(const planner *p, sct_write write);
+
+static const char *plan_child(const planner *p, const sct_node *parent, const sct_node *child,
+                              const sct_node *given) {
+    return plan(p, (sct_write){ child, parent, .text = sct_value_shown(p->arena, given),
+                                .tree = given->kind == SCT_SCALAR ? NULL : given });
+}
+
+static const char *plan_by_key(const planner *p, sct_write write) {
+    SCT_EACH_CHILD (given, write.tree) {
+        const sct_node *child = sct_node_lookup(write.node, given->key);
+        if (!child) return sct_str_format(p->arena, "no key %.*s", SCT_FMT(given->key)).ptr;
+        const char *wanted = plan_child(p, write.node, child, given);
+        if (wanted) return sct_str_format(p->arena, "in %.*s %s", SCT_FMT(given->key), wanted).ptr;
+    }
+    return NULL;
+}
+
+/* In a relative assignment, one number stands for every axis. */
+static const char *plan_vector(const planner *p, sct_write write) {
+    size_t count = sct_node_count(write.node);
+    bool fits = write.tree ? sct_node_count(write.tree) == count : p->order->op != '=';
+    const sct_node *given = sct_node_first(write.tree);
+    for (const sct_node *axis = write.node->first; axis && fits; axis = axis->next) {
+        fits = !plan(p, (sct_write){ axis, write.node, .text = given ? sct_node_text(given) : write.text });
+        if (given) given = given->next;
+    }
+    return fits ? NULL : sct_str_format(p->arena, "%zu numbers", count).ptr;
+}
+
+static const char *plan(const planner *p, sct_write write) {
+    double number;
+    write.type = p->rules->type(write.parent, write.node);
+    bool has_keys = write.tree && write.tree->kind == SCT_MAP, is_relative = p->order->op != '=';
+    if (write.type == SCT_TYPE_FLOAT && !is_relative &&
+        !sct_parse_double(&number, sct_str_trim(write.text))) {
+        if (p->order->force) write.type = SCT_TYPE_TEXT;
+        if (p->rules->bools_are_digits && truth_of(write.node->text) >= 0 && truth_of(write.text) >= 0 &&
+            write.node->key.len > 1)
+            write.type = SCT_TYPE_BOOL;
+    }
+    switch (write.type) {
+    case SCT_TYPE_WHOLE:
+    case SCT_TYPE_FLOAT:
+    case SCT_TYPE_DOUBLE: return plan_number(p, write);
+    case SCT_TYPE_VECTOR: return has_keys ? plan_by_key(p, write) : plan_vector(p, write);
+    case SCT_TYPE_GROUP: return has_keys ? plan_by_key(p, write) : "a map such as {key: value}";
+    default: break;
+    }
+    if (is_relative) return "only `=`, since it is no number";
+    if (write.type == SCT_TYPE_BOOL) return plan_bool(p, write);
+    return emit(p, write, write.type == SCT_TYPE_LITERAL || !sct_str_eq(write.text, write.node->text));
+}
+
+const char *sct_order_plan(sct_writes *out, sct_arena *arena, const sct_entity_rules *rules,
+                           const sct_order *order, const sct_place *place) {
+    if (!place->top) return "the name of one of its fields after it";
+    return plan(&(planner){ out, arena, rules, order, place->is_default },
+                (sct_write){ place->node, place->parent, .text = order->text, .tree = order->tree });
+}
