@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* The options that only make sense for one scene. */
-static const char *const scene_options[] = { "pick-map", "legend", "compare" };
+static const char *const scene_options[] = { "pick-map", "legend", "compare", "state" };
 
 static bool is_word(const char *text, size_t length, const char *word) {
     return length == strlen(word) && strncmp(text, word, length) == 0;
@@ -128,10 +128,31 @@ static int deliver(const invocation *call, sct_picture *picture) {
     return changed > allowed ? EXIT_FOUND : EXIT_FINE;
 }
 
+static sct_status draw_saved(sct_picture **out, const invocation *call, sct_renderer *renderer,
+                             const sct_render_opts *opts, sct_error *err) {
+    sct_state *state;
+    sct_world *world = NULL;
+    const char **id_fields = option_values(call, "id-field");
+    sct_status status = sct_state_load(&state, option_value(call, "state"), err);
+    if (status == SCT_OK)
+        status = sct_world_load(
+            &world, call->operands[0],
+            &SCT_WORLD_OPTS(.log = &call->log, .scene = opts->scene, .state = state, .id_fields = id_fields),
+            err);
+    if (status == SCT_OK) status = sct_world_render(out, world, renderer, opts, err);
+    sct_world_free(world);
+    sct_state_free(state);
+    free(id_fields);
+    return status;
+}
+
 static int render_scene(const invocation *call, sct_renderer *renderer, const sct_render_opts *opts) {
     sct_picture *picture;
     sct_error err;
-    if (sct_render(&picture, renderer, call->operands[0], opts, &err) != SCT_OK) return print_error(&err);
+    sct_status drawn = has_option(call, "state")
+                           ? draw_saved(&picture, call, renderer, opts, &err)
+                           : sct_render(&picture, renderer, call->operands[0], opts, &err);
+    if (drawn != SCT_OK) return print_error(&err);
     int status = deliver(call, picture);
     sct_picture_free(picture);
     return status;
@@ -143,6 +164,8 @@ static int run(const invocation *call) {
     bool has_work = has_option(call, "output");
     for (size_t i = 0; i < COUNT(scene_options); i++) has_work |= has_option(call, scene_options[i]);
     if (!has_work) return usage_error(call, "say where the picture goes, with -o");
+    if (has_option(call, "state") && has_option(call, "mount"))
+        return usage_error(call, "--state cannot be used with --mount");
     if (has_option(call, "smooth")) opts.flags |= SCT_RENDER_SMOOTH;
     sct_renderer *renderer = open_renderer(call);
     if (!renderer) return EXIT_FAILED;
@@ -171,6 +194,8 @@ const command render_command = {
             { "pick-map", "PNG", "write the pick map too", 0 },
             { "legend", "JSON", "write which colour of the pick map is which entity", 0 },
             VIEW_OPTIONS,
+            { "state", "FILE", "draw the scene as this saved game has it", 0 },
+            { "id-field", "SCRIPT:FIELD", "with --state, a field that holds a save ID", 0 },
             { "smooth", NULL, "smooth the edges in the screenshot", 0 },
             { "highlight", "ENTITY", "outline an entity, by ID or by a pattern for its name", 0 },
             { "overlay", "LIST", "show colliders, names, or colliders,names", 0 },

@@ -144,7 +144,8 @@ sct_status sct_sheets_open(sct_sheets *out, sct_workspace *workspace, sct_file *
 }
 
 static bool is_grave(const sct_sheet *sheet, const sct_flaw *flaw) {
-    return flaw->severity == SCT_ERROR || (!sheet->copying && flaw->rule == SCT_RULE_DANGLING_REFERENCE);
+    return flaw->severity == SCT_ERROR || (!sheet->copying && (flaw->rule == SCT_RULE_DANGLING_REFERENCE ||
+                                                               flaw->rule == SCT_RULE_BAD_VALUE));
 }
 
 /* The list is good until the document's flaws are next added to. */

@@ -177,3 +177,9 @@ sct_status sct_pack_store_scene(const char **out, const sct_pack_store *store, c
     return sct_fail(err, SCT_ERR_ARGUMENT, store->name,
                     "%zu of its scenes could be meant; give one's ID or path with --scene", count);
 }
+
+sct_str sct_pack_store_id(sct_arena *arena, const sct_store *base, sct_str path) {
+    const sct_pack_store *store = (const sct_pack_store *)base;
+    return sct_str_copy(arena,
+                        sct_str_of(sct_pack_spell_id(store->pack, row_at(store, path)->entry.id).text));
+}

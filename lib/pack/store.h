@@ -17,4 +17,7 @@ const sct_store *sct_pack_store_base(const sct_pack_store *store);
 sct_status sct_pack_store_scene(const char **out, const sct_pack_store *store, const char *word,
                                 sct_error *err);
 
+/* The asset ID of the file at a path that sct_pack_store_scene gave. `base` is a pack store's. */
+sct_str sct_pack_store_id(sct_arena *arena, const sct_store *base, sct_str path);
+
 #endif

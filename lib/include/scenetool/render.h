@@ -46,6 +46,8 @@ typedef struct sct_render_opts {
     /* Where the path is a pack's: */
     const char *scene;         /* an ID, a path or a name; by default the start scene */
     const char *const *mounts; /* packs to lay over it, ending with NULL */
+
+    sct_str text; /* with a ptr, draw this in place of what the scene's file holds */
 } sct_render_opts;
 #define SCT_RENDER_OPTS(...) ((sct_render_opts){ .size = sizeof(sct_render_opts), __VA_ARGS__ })
 

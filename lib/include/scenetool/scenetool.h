@@ -14,6 +14,8 @@
 #include <scenetool/render.h>
 #include <scenetool/review.h>
 #include <scenetool/scene.h>
+#include <scenetool/state.h>
 #include <scenetool/vcs.h>
+#include <scenetool/world.h>
 
 #endif

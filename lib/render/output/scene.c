@@ -89,8 +89,8 @@ static void log_empty_view(const sct_log *log, const sct_full_picture *picture, 
         sct_log_note(log, SCT_WARNING, list->doc->path, "nothing is in view; --fit shows the whole scene");
 }
 
-sct_status sct_draw_file(sct_full_picture **out, sct_arena *arena, const sct_draw_call *call, sct_file *file,
-                         bool strict, sct_error *err) {
+static sct_status draw_file(sct_full_picture **out, sct_arena *arena, const sct_draw_call *call,
+                            sct_file *file, bool strict, sct_error *err) {
     sct_renderer *renderer = call->renderer;
     sct_list list;
     SCT_TRY(sct_list_scene(&list, sct_arena_child(arena), NULL, renderer->assets, file, &call->opts, err));
@@ -108,4 +108,15 @@ sct_status sct_draw_file(sct_full_picture **out, sct_arena *arena, const sct_dra
     log_empty_view(renderer->log, *out, &list);
     sct_arena_free(list.arena);
     return SCT_OK;
+}
+
+/* The renderer keeps the file's own document for the next picture. */
+sct_status sct_draw_file(sct_full_picture **out, sct_arena *arena, const sct_draw_call *call, sct_file *file,
+                         bool strict, sct_error *err) {
+    if (!call->opts.text.ptr || !strict) return draw_file(out, arena, call, file, strict, err);
+    sct_doc *own = sct_workspace_doc(call->renderer->assets->workspace, file, NULL);
+    file->doc = sct_doc_open(arena, own->path, sct_str_copy(arena, call->opts.text), NULL);
+    sct_status status = draw_file(out, arena, call, file, strict, err);
+    file->doc = own;
+    return status;
 }

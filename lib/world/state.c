@@ -1,0 +1,187 @@
+/* A list of memories, with an index by a digest of scene, ID and field. */
+#include <scenetool/state.h>
+
+#include "base/file.h"
+#include "base/map.h"
+#include "base/wire.h"
+
+#define KIND "state"
+
+typedef struct digest {
+    uint64_t halves[2];
+} digest;
+
+typedef struct kept {
+    sct_memory memory;
+    size_t key; /* in `keys`, which never shrinks */
+} kept;
+
+struct sct_state {
+    sct_arena *arena;
+    SCT_VEC(kept) memories;
+    sct_map keys;
+    SCT_VEC(size_t) places; /* for each key, its memory or SCT_NO_INDEX */
+};
+
+static digest digest_of(const sct_memory *memory) {
+    digest d = { { 0, 1 } };
+    for (size_t i = 0; i < SCT_COUNT(d.halves); i++)
+        d.halves[i] =
+            sct_hash(sct_str_of(memory->field),
+                     sct_hash(sct_str_of(memory->id), sct_hash(sct_str_of(memory->scene), d.halves[i])));
+    return d;
+}
+
+static size_t key_of(const sct_state *state, const sct_memory *memory) {
+    digest d = digest_of(memory);
+    return sct_map_get(&state->keys, (sct_str){ (const char *)&d, sizeof d });
+}
+
+static const sct_memory *recall(const sct_state *state, sct_memory wanted) {
+    size_t key = key_of(state, &wanted);
+    return key == SCT_NO_INDEX ? NULL : sct_state_at(state, state->places.items[key]);
+}
+
+static const char *copy(sct_state *state, const char *text) {
+    return sct_str_copy(state->arena, sct_str_of(text)).ptr;
+}
+
+static void drop_at(sct_state *state, size_t index) {
+    state->places.items[state->memories.items[index].key] = SCT_NO_INDEX;
+    for (state->memories.count--; index < state->memories.count; index++) {
+        state->memories.items[index] = state->memories.items[index + 1];
+        state->places.items[state->memories.items[index].key] = index;
+    }
+}
+
+/* A new value goes last, so that it wins over an earlier one for a field that holds or is held by its own. */
+static void note(sct_state *state, const sct_memory *given) {
+    const sct_memory *old = recall(state, *given);
+    if (old && strcmp(old->value, given->value) == 0) return;
+    kept made = { old ? *old
+                      : (sct_memory){ copy(state, given->scene), copy(state, given->id),
+                                      copy(state, given->field), NULL },
+                  key_of(state, given) };
+    made.memory.value = copy(state, given->value);
+    SCT_RESERVE(state->arena, state->memories, state->memories.count + 1);
+    if (made.key == SCT_NO_INDEX) {
+        digest d = digest_of(given);
+        made.key = state->places.count;
+        SCT_PUSH(state->arena, state->places, SCT_NO_INDEX);
+        sct_map_add(&state->keys, sct_str_copy(state->arena, (sct_str){ (const char *)&d, sizeof d }),
+                    made.key);
+    }
+    if (state->places.items[made.key] != SCT_NO_INDEX) drop_at(state, state->places.items[made.key]);
+    state->places.items[made.key] = state->memories.count;
+    SCT_PUSH(state->arena, state->memories, made);
+}
+
+typedef struct errand {
+    sct_state *state;
+    const char *path;
+    sct_memory memory;
+} errand;
+
+static sct_status read_memories(sct_state *state, const char *path, sct_error *err) {
+    sct_arena *scratch = sct_arena_child(state->arena);
+    sct_str bytes;
+    sct_wire wire;
+    SCT_TRY(sct_file_read(&bytes, scratch, path, err));
+    SCT_TRY(sct_wire_open(&wire, bytes, KIND, path, err));
+    while (wire.rest.len) {
+        const char *parts[4];
+        for (size_t i = 0; i < SCT_COUNT(parts); i++)
+            parts[i] = sct_str_copy(scratch, sct_wire_str(&wire)).ptr;
+        note(state, &(sct_memory){ parts[0], parts[1], parts[2], parts[3] });
+    }
+    sct_arena_free(scratch);
+    return wire.failed
+               ? sct_fail(err, SCT_ERR_SYNTAX, path, "this state file is damaged: it ends inside a memory")
+               : SCT_OK;
+}
+
+static sct_status open_state(sct_arena *arena, void *context, sct_error *err) {
+    errand *e = context;
+    e->state = SCT_NEW(arena, sct_state);
+    e->state->arena = e->state->keys.arena = arena;
+    return e->path ? read_memories(e->state, e->path, err) : SCT_OK;
+}
+
+sct_status sct_state_load(sct_state **out, const char *path, sct_error *err) {
+    errand e = { .path = path };
+    sct_arena *arena;
+    sct_status status = sct_call(&arena, open_state, &e, err);
+    *out = status == SCT_OK ? e.state : NULL;
+    return status;
+}
+
+sct_status sct_state_new(sct_state **out, sct_error *err) {
+    return sct_state_load(out, NULL, err);
+}
+
+void sct_state_free(sct_state *state) {
+    if (state) sct_arena_free(state->arena);
+}
+
+static sct_status write_state(sct_arena *arena, void *context, sct_error *err) {
+    const errand *e = context;
+    sct_buf out = sct_wire_start(arena, KIND);
+    SCT_EACH (const kept, k, e->state->memories) {
+        const char *const parts[] = { k->memory.scene, k->memory.id, k->memory.field, k->memory.value };
+        for (size_t i = 0; i < SCT_COUNT(parts); i++) sct_wire_add_str(&out, sct_str_of(parts[i]));
+    }
+    sct_draft *draft;
+    SCT_TRY(sct_draft_open(&draft, arena, e->path, err));
+    SCT_TRY(sct_draft_write(draft, sct_wire_seal(&out), err));
+    if (draft->temporary) SCT_TRY(sct_os_sync(draft->file, err));
+    return sct_draft_publish(draft, err);
+}
+
+sct_status sct_state_save(const sct_state *state, const char *path, sct_error *err) {
+    return sct_call(NULL, write_state, &(errand){ (sct_state *)state, .path = path }, err);
+}
+
+static sct_status note_job(sct_arena *arena, void *context, sct_error *err) {
+    (void)arena;
+    const errand *e = context;
+    if (!e->memory.scene || !e->memory.id || !e->memory.field || !e->memory.value)
+        return sct_fail(err, SCT_ERR_ARGUMENT, NULL,
+                        "a memory needs a scene, an ID and, unless it is gone, a field and a value");
+    note(e->state, &e->memory);
+    return SCT_OK;
+}
+
+sct_status sct_state_mark_gone(sct_state *state, const char *scene, const char *id, sct_error *err) {
+    return sct_arena_run(state->arena, note_job, &(errand){ state, .memory = { scene, id, "", "" } }, err);
+}
+
+sct_status sct_state_set(sct_state *state, const char *scene, const char *id, const char *field,
+                         const char *value, sct_error *err) {
+    return sct_arena_run(state->arena, note_job,
+                         &(errand){ state, .memory = { scene, id, field && *field ? field : NULL, value } },
+                         err);
+}
+
+bool sct_state_is_gone(const sct_state *state, const char *scene, const char *id) {
+    return recall(state, (sct_memory){ scene, id, "", NULL }) != NULL;
+}
+
+const char *sct_state_get(const sct_state *state, const char *scene, const char *id, const char *field) {
+    const sct_memory *memory = recall(state, (sct_memory){ scene, id, field, NULL });
+    return memory ? memory->value : NULL;
+}
+
+size_t sct_state_forget(sct_state *state, const char *scene, const char *id) {
+    size_t before = state->memories.count, left = 0;
+    SCT_EACH (const kept, k, state->memories) {
+        bool goes = strcmp(k->memory.scene, scene) == 0 && (!id || strcmp(k->memory.id, id) == 0);
+        state->places.items[k->key] = goes ? SCT_NO_INDEX : left;
+        if (!goes) state->memories.items[left++] = *k;
+    }
+    state->memories.count = left;
+    return before - left;
+}
+
+const sct_memory *sct_state_at(const sct_state *state, size_t index) {
+    return index < state->memories.count ? &state->memories.items[index].memory : NULL;
+}

@@ -1,0 +1,236 @@
+/* Loading, copying and reading a world. */
+#include "world/world.h"
+
+#include "asset/graph.h"
+#include "base/path.h"
+#include "pack/store.h"
+
+#include <scenetool/pack.h>
+
+/* In a folder, `scene` is looked up as `refs` looks up an asset. */
+static sct_status locate_on_disk(sct_file **file, sct_world *world, sct_workspace *workspace,
+                                 sct_error *err) {
+    sct_graph *graph;
+    SCT_TRY(sct_graph_around(&graph, world->scratch, world->path, NULL, err));
+    const sct_member *member =
+        (*file)->is_folder
+            ? sct_graph_named(graph, world->opts.scene)
+            : sct_graph_member(graph, sct_workspace_at(graph->project->workspace, (*file)->path));
+    if (!member)
+        return sct_fail(err, SCT_ERR_NOT_FOUND, world->path, "the project has no scene %s",
+                        world->opts.scene ? world->opts.scene : "there");
+    *file = sct_workspace_at(workspace, member->file->path);
+    world->path = (*file)->path.ptr;
+    world->scene_id = sct_str_copy(world->arena, sct_str_of(sct_graph_spell(graph, member->id).text)).ptr;
+    return SCT_OK;
+}
+
+static sct_status open_sheet(sct_world *world, sct_str text, sct_error *err) {
+    sct_workspace *workspace;
+    sct_file *file;
+    world->is_packed = sct_is_pack(world->path);
+    SCT_TRY(sct_scene_locate(&file, &workspace, world->arena, world->path,
+                             world->is_packed ? world->opts.scene : NULL, world->opts.log, err));
+    if (!world->is_packed && file->is_folder != (world->opts.scene != NULL))
+        return sct_fail(err, SCT_ERR_ARGUMENT, world->path,
+                        "give a scene's file, or a pack or a folder and which of its scenes");
+    if (world->is_packed) {
+        world->scene_id = sct_pack_store_id(world->arena, workspace->store, file->path).ptr;
+        world->path = sct_path_join(world->arena, workspace->working_folder, sct_str_of(world->path)).ptr;
+    } else {
+        SCT_TRY(locate_on_disk(&file, world, workspace, err));
+    }
+    world->opts.scene = world->is_packed ? world->scene_id : NULL;
+    SCT_TRY(sct_sheet_open(&world->sheet, workspace, file, text, err));
+    sct_id_source source = { world->opts.flags & SCT_WORLD_SEEDED, world->opts.seed };
+    return sct_id_source_draw(&world->sheet->seed, &source, sct_str_of(world->scene_id), 0, err);
+}
+
+sct_being *sct_world_adopt(sct_world *world, sct_being *being) {
+    SCT_RESERVE(world->arena, world->beings, world->beings.count + 1);
+    sct_map_add(&world->by_id, being->record.id, world->beings.count);
+    SCT_PUSH(world->arena, world->beings, being);
+    being->handle = (sct_handle)world->beings.count;
+    sct_being *parent = sct_being_above(being);
+    if (parent) being->next_sibling = parent->first_child;
+    if (parent) parent->first_child = being;
+    return being;
+}
+
+/* A save ID that two have would give one's fate to the other, so the second goes by its own ID. */
+static void read_save_id(sct_world *world, sct_being *being, sct_id_fields fields) {
+    sct_held_ids held = sct_record_save_ids(world->sheet, &being->record, fields);
+    sct_save_form form;
+    sct_str value = held.count ? sct_save_id_value(&form, world->arena, held.items->node) : SCT_STR("");
+    if (value.len && sct_map_add(&world->by_id, value, being->handle - 1))
+        being->save_id = sct_str_copy(world->arena, value).ptr;
+}
+
+static sct_status populate(sct_world *world, sct_error *err) {
+    sct_sheet *sheet = world->sheet;
+    sct_being *all = SCT_NEW_ARRAY(world->arena, sct_being, sheet->count);
+    for (size_t i = 0; i < sheet->count; i++) {
+        sct_record *record = &all[i].record;
+        *record = sheet->records[i];
+        if (!record->id.len || sct_map_has(&world->by_id, record->id))
+            return sct_sheet_refuse(sheet, record,
+                                    "its ID is missing or duplicated; run `scenetool fix` first", err);
+        record->id = sct_str_copy(world->arena, record->id);
+        record->name = sct_str_copy(world->arena, record->name);
+        if (record->parent) record->parent = &all[record->parent - sheet->records].record;
+        sct_world_adopt(world, &all[i]);
+    }
+    sct_id_fields fields;
+    SCT_TRY(sct_id_fields_gather(&fields, sheet->project, world->opts.id_fields, err));
+    for (size_t i = 0; i < sheet->count && fields.count; i++) read_save_id(world, &all[i], fields);
+    return SCT_OK;
+}
+
+static const char *const *copy_words(sct_arena *arena, const char *const *words) {
+    SCT_VEC(const char *) copies = { 0 };
+    for (; words && *words; words++) SCT_PUSH(arena, copies, sct_str_copy(arena, sct_str_of(*words)).ptr);
+    SCT_PUSH(arena, copies, NULL);
+    return copies.items;
+}
+
+sct_status sct_world_open(sct_world **out, sct_arena *arena, const char *path, const sct_world_opts *opts,
+                          sct_str text, sct_error *err) {
+    sct_world *world = *out = SCT_NEW(arena, sct_world);
+    *world = (sct_world){ arena,
+                          sct_arena_child(arena),
+                          sct_arena_child(arena),
+                          .path = sct_str_copy(arena, sct_str_of(path)).ptr,
+                          .opts = *opts,
+                          .by_id.arena = arena,
+                          .kind_by_name.arena = arena };
+    world->opts.id_fields = copy_words(arena, opts->id_fields);
+    world->opts.state = NULL;
+    SCT_TRY(open_sheet(world, text, err));
+    sct_arena_reset(world->scratch);
+    return populate(world, err);
+}
+
+typedef struct loading {
+    sct_world *world;
+    const sct_world *original;
+    const char *path;
+    sct_world_opts opts;
+} loading;
+
+static sct_status load(sct_arena *arena, void *context, sct_error *err) {
+    loading *l = context;
+    SCT_TRY(sct_world_open(&l->world, arena, l->path, &l->opts, (sct_str){ 0 }, err));
+    if (l->opts.state) sct_world_recall(l->world, l->opts.state);
+    return sct_world_settle(l->world, err);
+}
+
+static sct_status start(sct_world **out, sct_job *job, loading *l, sct_error *err) {
+    sct_arena *kept;
+    sct_status status = sct_call(&kept, job, l, err);
+    *out = status == SCT_OK ? l->world : NULL;
+    return status;
+}
+
+sct_status sct_world_load(sct_world **out, const char *path, const sct_world_opts *opts, sct_error *err) {
+    *out = NULL;
+    loading l = { .path = path };
+    SCT_TRY(sct_opts_read(&l.opts, sizeof l.opts, opts, err));
+    return start(out, load, &l, err);
+}
+
+static sct_status make_twin(sct_being **out, sct_world *world, const sct_being *model, sct_error *err) {
+    const sct_record *record = &model->record;
+    sct_birth birth = { sct_str_copy(world->arena, record->id), record->name, record->traits->kind->name,
+                        record->parent ? &world->beings.items[sct_being_above(model)->handle - 1]->record
+                                       : NULL };
+    sct_sheet_claim(world->sheet, birth.id);
+    return sct_being_make(out, world, &birth, err);
+}
+
+static sct_status copy_being(sct_world *world, const sct_being *model, sct_error *err) {
+    sct_being *being = sct_being_is_spawned(model) ? NULL : world->beings.items[model->handle - 1];
+    sct_arena_reset(world->scratch);
+    if (!being) SCT_TRY(make_twin(&being, world, model, err));
+    SCT_EACH (const sct_delta, delta, model->deltas)
+        SCT_TRY(delta->kind == SCT_DETACHED ? sct_being_detach(world, being, delta->field, err)
+                : delta->kind == SCT_ATTACHED
+                    ? sct_being_attach(world, being, delta->field, err)
+                    : sct_being_set(world, being, sct_delta_order(world->scratch, model, delta), err));
+    being->record.tags =
+        SCT_NEW_ARRAY(world->arena, sct_str, being->record.tag_count = model->record.tag_count);
+    for (uint32_t i = 0; i < model->record.tag_count; i++)
+        being->record.tags[i] = sct_str_copy(world->arena, model->record.tags[i]);
+    being->fate = model->fate == SCT_ALIVE ? SCT_ALIVE : SCT_GONE;
+    return SCT_OK;
+}
+
+static sct_status copy(sct_arena *arena, void *context, sct_error *err) {
+    loading *l = context;
+    const sct_world *original = l->original;
+    SCT_TRY(sct_world_open(&l->world, arena, original->path, &original->opts,
+                           sct_str_copy(arena, original->sheet->text), err));
+    bool same = l->world->beings.count == original->sheet->count;
+    for (size_t i = 0; same && i < l->world->beings.count; i++)
+        same = sct_str_eq(l->world->beings.items[i]->record.id, original->beings.items[i]->record.id);
+    if (!same)
+        return sct_fail(err, SCT_ERR_CHANGED, original->path,
+                        "the source of one of its instances has changed since it was loaded");
+    SCT_EACH (sct_being *const, being, original->beings) SCT_TRY(copy_being(l->world, *being, err));
+    l->world->sheet->seed = original->sheet->seed;
+    l->world->sheet->draws = original->sheet->draws;
+    return SCT_OK;
+}
+
+sct_status sct_world_copy(sct_world **out, const sct_world *world, sct_error *err) {
+    return start(out, copy, &(loading){ .original = world }, err);
+}
+
+void sct_world_free(sct_world *world) {
+    if (!world) return;
+    sct_world_stop_systems(world);
+    sct_arena_free(world->arena);
+}
+
+const char *sct_world_scene_id(const sct_world *world) {
+    return world->scene_id;
+}
+
+sct_handle sct_world_find(const sct_world *world, const char *id) {
+    size_t index = sct_map_get(&world->by_id, sct_str_of(id));
+    return index != SCT_NO_INDEX && sct_being_at(world, (sct_handle)index + 1) ? (sct_handle)index + 1 : 0;
+}
+
+sct_handle sct_world_next(const sct_world *world, sct_handle previous) {
+    while (previous < world->beings.count)
+        if (sct_being_at(world, ++previous)) return previous;
+    return 0;
+}
+
+const char *sct_world_id(const sct_world *world, sct_handle entity) {
+    const sct_being *being = sct_being_at(world, entity);
+    return being ? being->record.id.ptr : NULL;
+}
+
+const char *sct_world_name(const sct_world *world, sct_handle entity) {
+    const sct_being *being = sct_being_at(world, entity);
+    return being ? being->record.name.ptr : NULL;
+}
+
+sct_handle sct_world_parent(const sct_world *world, sct_handle entity) {
+    const sct_being *being = sct_being_at(world, entity);
+    return being && being->record.parent ? sct_being_above(being)->handle : 0;
+}
+
+bool sct_world_has_tag(const sct_world *world, sct_handle entity, const char *tag) {
+    const sct_being *being = sct_being_at(world, entity);
+    return being && sct_record_has_tag(&being->record, sct_str_of(tag));
+}
+
+const sct_value *sct_world_get(const sct_world *world, sct_handle entity, const char *field) {
+    const sct_being *being = sct_being_at(world, entity);
+    return being ? sct_record_find(&being->record, sct_str_of(field)).node : NULL;
+}
+
+double sct_world_number(const sct_world *world, sct_handle entity, const char *field, double fallback) {
+    return sct_node_number(sct_world_get(world, entity, field), fallback);
+}
