@@ -91,10 +91,12 @@ static int run(const invocation *call) {
     sct_repairs *repairs;
     sct_error err;
     if (fix(&repairs, call, seed, &err) != SCT_OK) return print_error(&err);
+    bool idle_hook =
+        has_option(call, "staged") && !sct_repairs_at(repairs, 0); /* says nothing at each commit */
     if (option_is(call, "format", "json"))
         print_as_json(repairs);
     else
-        print_as_text(repairs, dry_run, has_option(call, "quiet"));
+        print_as_text(repairs, dry_run, has_option(call, "quiet") || idle_hook);
     bool all_mended = sct_repairs_left_count(repairs) == 0;
     sct_repairs_free(repairs);
     return all_mended ? EXIT_FINE : EXIT_FOUND;

@@ -4,6 +4,7 @@ const sct_format sct_format_godot = {
     .name = "godot",
     .title = "Godot",
     .extensions = "tscn tres godot",
+    .scene_extensions = "tscn scn",
     .recognise = sct_godot_recognise,
     .split = sct_godot_split,
     .parse = sct_godot_parse,

@@ -91,7 +91,8 @@ static void unpack_cells(unpacker *u, sct_str key) {
 
 /* `tracks/N/field`: gives the field, and sets the prefix up to it. */
 static sct_str track_field(sct_str *prefix, const sct_node *property) {
-    sct_str rest = property ? property->key : SCT_STR("");
+    if (!property) return SCT_STR("");
+    sct_str rest = property->key;
     uint64_t number;
     if (!sct_str_is(sct_str_cut(&rest, '/'), "tracks") ||
         !sct_parse_digits(&number, sct_str_cut(&rest, '/'), 10))

@@ -7,6 +7,8 @@
 #include "base/path.h"
 #include "scene/likeness.h"
 
+#include <inttypes.h>
+
 /* One resource, in each version that has it. */
 typedef struct identity {
     const sct_object *in[SCT_SIDES];
@@ -220,7 +222,7 @@ static void list_resources(aligner *a, sct_side side) {
 static sct_str another_id(sct_arena *arena, const sct_object *object, uint64_t attempt) {
     uint64_t number;
     if (sct_parse_digits(&number, object->id, 10))
-        return sct_str_format(arena, "%llu", (unsigned long long)(number % 1000000000 + attempt));
+        return sct_str_format(arena, "%" PRIu64, number % 1000000000 + attempt);
     sct_str stem = sct_str_head(object->id, sct_str_find_last(object->id, '_'));
     sct_str digits = sct_godot_spell_uid(arena, sct_hash(object->key, attempt) | (uint64_t)1 << 60);
     return sct_str_format(arena, "%.*s_%.*s", SCT_FMT(stem), SCT_FMT(sct_str_from(digits, digits.len - 5)));

@@ -33,8 +33,9 @@ static void survey_string(sct_survey *survey, const sct_node *value, sct_str fie
     if (!sct_str_starts(text, "res://") || sct_str_starts(text, "res://.") ||
         sct_path_extension(text).len < 2)
         return;
+    sct_str path = sct_str_from(text, strlen("res://"));
     for (const char *odd = "\n%*{:"; *odd; odd++)
-        if (memchr(text.ptr + strlen("res://"), *odd, text.len - strlen("res://"))) return;
+        if (memchr(path.ptr, *odd, path.len)) return;
     add_asset(survey, NULL, value, field, flags);
 }
 

@@ -163,10 +163,10 @@ static void check_project_file(sct_project *project, sct_doc *doc) {
                       "the project has no AssetDirectory, so the editor cannot open it");
     flaw = (sct_flaw){ SCT_RULE_MISSING_ASSET, SCT_ERROR, SCT_NONE, folder ? folder->span.start : 0,
                        .hint = "restore it, or correct the path" };
-    if (sct_node_text(folder).len && !find_path(project, project->root, folder->text))
+    if (folder && folder->text.len && !find_path(project, project->root, folder->text))
         sct_flaws_add(&doc->flaws, doc->arena, flaw, "the asset folder %.*s is not there",
                       SCT_FMT(folder->text));
-    if (!sct_node_text(registry).len || project->registry) return;
+    if (!registry || !registry->text.len || project->registry) return;
     flaw = (sct_flaw){ SCT_RULE_REGISTRY, SCT_WARNING, SCT_NONE, registry->span.start,
                        .hint = "commit it: without it, the editor gives every asset a new handle" };
     sct_flaws_add(&doc->flaws, doc->arena, flaw, "the registry %.*s is not there", SCT_FMT(registry->text));

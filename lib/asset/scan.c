@@ -20,8 +20,6 @@ static const struct {
     sct_asset_type type;
     const char *extensions;
 } types[] = {
-    { SCT_ASSET_SCENE, "unity scn tscn hazel hscene scene" },
-    { SCT_ASSET_PREFAB, "prefab" },
     { SCT_ASSET_TEXTURE, "png jpg jpeg gif bmp tga psd tif tiff exr hdr webp svg ico dds ktx ktx2" },
     { SCT_ASSET_MODEL, "fbx obj mtl glb gltf blend dae 3ds mesh" },
     { SCT_ASSET_AUDIO, "wav ogg mp3 flac aif aiff opus" },
@@ -39,6 +37,9 @@ static sct_asset_type type_of(const sct_scan *scan) {
     if (scan->member->owner) return SCT_ASSET_SIDECAR;
     if (scan->member->file == scan->graph->project->project_file) return SCT_ASSET_SETTINGS;
     if (scan->doc) return of_kind[scan->doc->kind];
+    const sct_format *format = scan->graph->project->format; /* a binary or damaged one is told by its name */
+    if (sct_path_has_extension(scan->member->path, format->scene_extensions)) return SCT_ASSET_SCENE;
+    if (sct_path_has_extension(scan->member->path, format->prefab_extensions)) return SCT_ASSET_PREFAB;
     for (size_t i = 0; i < SCT_COUNT(types); i++)
         if (sct_path_has_extension(scan->member->path, types[i].extensions)) return types[i].type;
     return SCT_ASSET_OTHER;

@@ -64,13 +64,14 @@ void *sct_alloc_zeroed(sct_arena *arena, size_t count, size_t size);
 /* Returns `items`, moved if need be, with room for at least `wanted` of them. */
 void *sct_grow(sct_arena *arena, void *items, size_t *capacity, size_t wanted, size_t item_size);
 
-#define SCT_RESERVE(arena, vec, wanted)                                                                      \
-    ((wanted) > (vec).capacity                                                                               \
-         ? (void)((vec).items = sct_grow(arena, (vec).items, &(vec).capacity, wanted, sizeof *(vec).items))  \
-         : (void)0)
+#define SCT_GROW(arena, vec, wanted)                                                                         \
+    (void)((vec).items = sct_grow(arena, (vec).items, &(vec).capacity, wanted, sizeof *(vec).items))
+
+#define SCT_RESERVE(arena, vec, wanted) ((wanted) > (vec).capacity ? SCT_GROW(arena, vec, wanted) : (void)0)
 
 #define SCT_PUSH(arena, vec, ...)                                                                            \
-    (SCT_RESERVE(arena, vec, (vec).count + 1), (vec).items[(vec).count] = (__VA_ARGS__), (void)(vec).count++)
+    ((vec).items && (vec).count < (vec).capacity ? (void)0 : SCT_GROW(arena, vec, (vec).count + 1),          \
+     (vec).items[(vec).count] = (__VA_ARGS__), (void)(vec).count++)
 
 /* Visits each item by pointer. The array must not grow meanwhile. */
 #define SCT_EACH(type, item, vec)                                                                            \

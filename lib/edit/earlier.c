@@ -65,7 +65,7 @@ static void read_log(sct_earlier *earlier) {
 sct_doc *sct_earlier_version(sct_earlier *earlier, size_t age) {
     if (!earlier->started) start(earlier);
     if (earlier->git && age > 0 && !earlier->has_log) read_log(earlier);
-    while (earlier->versions.count <= age && earlier->versions.count < earlier->names.count) {
+    while (earlier->git && earlier->versions.count <= age && earlier->versions.count < earlier->names.count) {
         /* A repository of its own for each read, so that fixing many files does not leave a process for each.
          */
         sct_git git = { .arena = sct_arena_child(earlier->workspace->arena), .top = earlier->git->top };

@@ -74,7 +74,7 @@ static void walk_items(walker *w, const sct_node *const lists[SCT_SIDES]) {
     const sct_node *old = lists[SCT_BASE]->first, *new = lists[SCT_OURS]->first;
     size_t old_at = 0, new_at = 0, length = w->path.len;
     SCT_EACH (const sct_hunk, hunk, hunks) {
-        for (; old_at < hunk->old_start; old_at++, new_at++) old = old->next, new = new->next;
+        for (; old && new &&old_at < hunk->old_start; old_at++, new_at++) old = old->next, new = new->next;
         while (old_at < hunk->old_end || new_at < hunk->new_end) {
             const sct_node *items[SCT_SIDES] = { old_at < hunk->old_end ? old : NULL,
                                                  new_at < hunk->new_end ? new : NULL };

@@ -39,7 +39,8 @@ static void group_slots(layout *l) {
         const sct_match *match = merger->slots[i].match;
         if (!merger->slots[i].text.ptr) continue;
         size_t outer = SCT_NO_INDEX;
-        for (sct_str key = { 0 }; l->within && outer == SCT_NO_INDEX; outer = sct_map_get(&kept, key)) {
+        for (sct_str key = { 0 }; l->rules->container && outer == SCT_NO_INDEX;
+             outer = sct_map_get(&kept, key)) {
             key = l->rules->container(merger->versions->docs[side_of(match)], sct_match_any(match), key);
             if (key.len == 0) break;
         }

@@ -29,6 +29,9 @@ struct sct_format {
     /* Extensions of files that ought to be this engine's, so that one which is not is a fault. */
     const char *extensions;
 
+    /* Those of its scenes and of its prefabs, binary ones too. */
+    const char *scene_extensions, *prefab_extensions;
+
     /* Whether a file is this engine's. The path is a hint, for small files that have no mark of their own. */
     bool (*recognise)(sct_str text, sct_str path);
 

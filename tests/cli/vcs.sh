@@ -276,6 +276,7 @@ test_33_markers_never_go_inside_a_pointer() {
 }
 
 test_34_an_unfetched_pointer_is_told_by_every_job() {
+    # shellcheck disable=SC2119
     project
     printf 'version https://git-lfs.github.com/spec/v1\noid sha256:%064d\nsize 9\n' 0 >Assets/Scenes/a.hazel
     for job in check 'pack -o ../a.pack' 'render Assets/Scenes/a.hazel -o ../a.png'; do

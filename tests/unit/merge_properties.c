@@ -188,14 +188,17 @@ static void run_rounds(model_engine engine) {
 }
 
 static void test_hazel(void **state) {
+    (void)state;
     run_rounds(MODEL_HAZEL);
 }
 
 static void test_unity(void **state) {
+    (void)state;
     run_rounds(MODEL_UNITY);
 }
 
 static void test_godot(void **state) {
+    (void)state;
     run_rounds(MODEL_GODOT);
 }
 

@@ -62,6 +62,7 @@ static sct_status check(const sct_str *texts) {
 }
 
 static void test_reading_and_merging(void **state) {
+    (void)state;
     for (model_engine engine = 0; engine < MODEL_ENGINES; engine++) {
         sct_str texts[3];
         for (int side = 0; side < 3; side++) {
@@ -74,6 +75,7 @@ static void test_reading_and_merging(void **state) {
 }
 
 static void test_checking_a_project(void **state) {
+    (void)state;
     fail_each_allocation(check, &SCT_STR("testdata/hazel/lantern"));
 }
 

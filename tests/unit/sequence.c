@@ -25,6 +25,7 @@ static const char *joined(sct_strs pieces) {
 }
 
 static void test_hunks_turn_the_old_into_the_new(void **state) {
+    (void)state;
     for (uint64_t seed = 1, round = 0; round < 3000; round++) {
         sct_strs old = random_pieces(&seed, 2 + round % 24), new = random_pieces(&seed, 2 + round % 24);
         sct_hunks hunks = sct_sequence_diff(test_arena(), old, new);
@@ -42,6 +43,7 @@ static void test_hunks_turn_the_old_into_the_new(void **state) {
 }
 
 static void test_regions_cover_all_three_versions(void **state) {
+    (void)state;
     for (uint64_t seed = 2, round = 0; round < 3000; round++) {
         const sct_strs versions[3] = { random_pieces(&seed, 3), random_pieces(&seed, 3),
                                        random_pieces(&seed, 3) };
@@ -59,6 +61,7 @@ static void test_regions_cover_all_three_versions(void **state) {
 }
 
 static void test_a_splice_copies_all_that_is_not_edited(void **state) {
+    (void)state;
     sct_str source = SCT_STR("a: 1\r\nb: 2\r\nc: 3");
     sct_edits edits = { .arena = test_arena() };
     sct_edit_remove_lines(&edits, source, (sct_span){ 12, 13 });
@@ -69,6 +72,7 @@ static void test_a_splice_copies_all_that_is_not_edited(void **state) {
 }
 
 static void test_float_noise_is_equal_and_ids_are_exact(void **state) {
+    (void)state;
     static const struct {
         const char *a, *b;
         bool close;
@@ -83,6 +87,7 @@ static void test_float_noise_is_equal_and_ids_are_exact(void **state) {
 }
 
 static void test_paths(void **state) {
+    (void)state;
     sct_arena *arena = test_arena();
     assert_str(sct_path_join(arena, SCT_STR("/a/b"), SCT_STR("../../../c//./d")), "/c/d");
     assert_str(sct_path_join(arena, SCT_STR("a"), SCT_STR("../../b")), "../b");

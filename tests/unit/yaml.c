@@ -18,6 +18,7 @@ static sct_str describe(const char *text, unsigned flags) {
 }
 
 static void test_what_engines_write_is_scanned_as_libyaml_reads_it(void **state) {
+    (void)state;
     static const char *const texts[] = {
         "a: 1\nb:\n  c: [0, -0, 1.5]\n  d: {x: 1, y: }\n",
         "list:\n- a\n- - b\n  - c\n-\n- k: v\n  l: w\nafter: \n",
@@ -31,6 +32,7 @@ static void test_what_engines_write_is_scanned_as_libyaml_reads_it(void **state)
 }
 
 static void test_the_rest_of_yaml_goes_to_libyaml(void **state) {
+    (void)state;
     assert_str(describe("a: &n [1, 2]\nb: *n\n", 0), "{a: [1, 2], b: [1, 2]}");
     assert_str(describe("a: |\n  é\n  two\nb: !!str 3\n? c\n: 4\n", 0), "{a: é\ntwo\n, b: 3, c: 4}");
     sct_reader reader;
@@ -39,11 +41,13 @@ static void test_the_rest_of_yaml_goes_to_libyaml(void **state) {
 }
 
 static void test_unity_has_no_comments_and_has_empty_keys(void **state) {
+    (void)state;
     assert_str(describe("label: Room #4 key\nmap:\n  : Any\n", SCT_YAML_NO_COMMENTS),
                "{label: Room #4 key, map: {: Any}}");
 }
 
 static void test_a_fault_has_a_place_and_a_cause(void **state) {
+    (void)state;
     static const struct {
         const char *text, *fault;
     } cases[] = {
@@ -67,6 +71,7 @@ static void test_a_fault_has_a_place_and_a_cause(void **state) {
 }
 
 static void test_depth_and_aliases_are_limited(void **state) {
+    (void)state;
     sct_buf deep = { .arena = test_arena() }, bomb = { .arena = test_arena() };
     sct_buf_add_repeated(&deep, '[', 100000);
     sct_buf_format(&bomb, "a0: &a0 x\n");
@@ -121,11 +126,13 @@ static sct_str generate(uint64_t *seed) {
 }
 
 static void test_generated_documents_are_scanned_as_libyaml_reads_them(void **state) {
+    (void)state;
     uint64_t seed = 1;
     for (int i = 0; i < 3000; i++) assert_int_equal(test_scanner_agrees(generate(&seed), true), TEST_AGREES);
 }
 
 static void test_damaged_documents_that_both_read_are_read_alike(void **state) {
+    (void)state;
     static const char noise[] = " \n:-#[]{},\"'x";
     uint64_t seed = 2;
     size_t both_read = 0;
@@ -143,6 +150,7 @@ static void test_damaged_documents_that_both_read_are_read_alike(void **state) {
 }
 
 static void test_spelled_text_reads_back(void **state) {
+    (void)state;
     static const char *const texts[] = {
         "plain", "", " lead", "a: b", "a #b", "- x", "[x", "null", "two\nlines\t\"q\" \\", "\x01é", "end:"
     };
