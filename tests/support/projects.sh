@@ -68,6 +68,6 @@ found() {
 # shellcheck disable=SC2120
 healthy() {
     expect 0 scenetool check --strict "$@"
-    expect 0 scenetool fix "$@"
-    has "$OUT" "0 repairs"
+    expect 0 scenetool fix --format json "$@"
+    is "$(json '.repairs | length')" 0
 }
