@@ -20,7 +20,7 @@ static void print_memory(void *user, const sct_memory *memory, const char *why) 
     bool as_json = option_is(j->call, "format", "json");
     if (as_json && j->count == 0) fputs("{\"memories\": ", stdout);
     if (as_json) begin_json_item(stdout, j->count);
-    for (size_t i = 0; i < COUNT(keys) && values[i]; i++) {
+    for (size_t i = 0; i < COUNT(keys) - !why; i++) {
         if (as_json) print_json_field(stdout, i ? ", " : "", keys[i], values[i]);
         if (!as_json && i) putchar('\t');
         if (!as_json) print_text(stdout, strcmp(keys[i], "field") == 0 && !*values[i] ? "(gone)" : values[i]);

@@ -17,7 +17,7 @@ typedef struct notes {
     SCT_VEC(pending) sections;
     uint32_t last[SCT_GODOT_EDITABLE + 1]; /* the last object of each kind or an earlier one */
     uint32_t *section_of;                  /* for each record, or SCT_NONE */
-    sct_map last_under;                    /* by path, to the last node that is or is under it */
+    sct_map first_under, last_under;       /* by path, to a node that is or is under it */
     sct_map externals, renamed;            /* by path, to `strings` */
     sct_strs strings;
     int resources, more_resources;
@@ -27,8 +27,10 @@ static void note_node(notes *n, const sct_sheet *sheet, uint32_t index) {
     const sct_piece *piece = sheet->x->scene->pieces[index];
     if (piece && piece->actor && !piece->actor->removed) n->section_of[piece->actor->index] = index;
     for (sct_str at = sheet->doc->objects.items[index].key; !sct_str_is(at, ".");
-         at = sct_godot_parent_path(at))
+         at = sct_godot_parent_path(at)) {
+        sct_map_add(&n->first_under, at, index);
         *sct_map_at(&n->last_under, at) = index;
+    }
 }
 
 static void remember(notes *n, sct_map *map, sct_str key, sct_str value) {
@@ -38,7 +40,7 @@ static void remember(notes *n, sct_map *map, sct_str key, sct_str value) {
 static notes *notes_of(sct_sheet *sheet) {
     if (sheet->notes) return sheet->notes;
     notes *n = sheet->notes = SCT_NEW(sheet->arena, notes);
-    n->last_under.arena = n->externals.arena = n->renamed.arena = sheet->arena;
+    n->first_under.arena = n->last_under.arena = n->externals.arena = n->renamed.arena = sheet->arena;
     n->section_of = SCT_NEW_ARRAY(sheet->arena, uint32_t, sheet->count);
     for (size_t i = 0; i < sheet->count; i++) n->section_of[i] = SCT_NONE;
     for (uint32_t i = 0; i < sheet->doc->objects.count; i++) {
@@ -96,6 +98,10 @@ void sct_godot_add_property(sct_sheet *sheet, const sct_record *record, sct_str 
                        sct_str_format(sheet->arena, "[node name=%s parent=%s]\n%s",
                                       sct_godot_quoted(sheet->arena, record->name),
                                       sct_godot_quoted(sheet->arena, parent), line.ptr));
+    notes *n = sheet->notes;
+    size_t first_below = sct_map_get(&n->first_under, record->id); /* a parent comes before its children */
+    if (first_below != SCT_NO_INDEX)
+        n->sections.items[n->sections.count - 1].after = (uint32_t)first_below - 1;
     make_editable(sheet, record->actor);
 }
 

@@ -35,7 +35,7 @@ typedef struct sct_record {
 typedef SCT_VEC(sct_record *) sct_records;
 
 #define SCT_EACH_TRAIT(trait, record)                                                                        \
-    for (sct_trait *trait = (record)->traits;                                                                \
+    for (sct_trait *trait = (record)->traits; /* NOLINT(bugprone-macro-parentheses) */                       \
          (trait) && (trait) != (record)->traits + (record)->trait_count; (trait)++)
 
 /* Where a field's name leads. */

@@ -67,7 +67,9 @@ static void note_delta(sct_world *world, sct_being *being, sct_delta delta) {
         bool repeats =
             old->kind == SCT_FIELD_SET && delta.kind == SCT_FIELD_SET && sct_str_eq(old->field, delta.field);
         if (repeats) field = old->field;
-        if (!repeats) being->deltas.items[kept++] = *old;
+        bool is_replaced = delta.literal.ptr && old->kind == SCT_FIELD_SET &&
+                           !sct_record_find(&being->record, old->field).node;
+        if (!repeats && !is_replaced) being->deltas.items[kept++] = *old;
     }
     being->deltas.count = kept;
     delta.field = field.ptr ? field : sct_str_copy(world->arena, delta.field);
@@ -149,13 +151,13 @@ sct_status sct_being_set(sct_world *world, sct_being *being, const sct_order *or
                         SCT_FMT(order->text));
     is_literal =
         (is_literal || record->rules->type(place.parent, place.node) >= SCT_TYPE_GROUP) && order->op == '=';
-    note_delta(world, being,
-               (sct_delta){ SCT_FIELD_SET, place.trait->kind, order->field,
-                            is_literal ? order->text : (sct_str){ 0 } });
     SCT_EACH (const sct_write, write, writes) {
         if (write->type == SCT_TYPE_TEXT) follow_text(world, being, write);
         write_node(world, write);
     }
+    note_delta(world, being,
+               (sct_delta){ SCT_FIELD_SET, place.trait->kind, order->field,
+                            is_literal ? order->text : (sct_str){ 0 } });
     if (world->watches_values) sct_world_stir(world, being);
     return SCT_OK;
 }

@@ -82,11 +82,13 @@ static sct_status take_turns(sct_arena *arena, void *context, sct_error *err) {
     if (t->added) return add_system(world, t->added, err);
     SCT_EACH (sct_running *const, running, world->systems) {
         const sct_system *system = &(*running)->system;
-        if (!(t->updates && system->update) && !(t->draws && system->draw)) continue;
+        sct_system_update *update = t->updates ? system->update : NULL;
+        sct_system_call *draw = t->draws ? system->draw : NULL;
+        if (!update && !draw) continue;
         SCT_EACH (sct_being *const, member, (*running)->members) {
             if ((*member)->fate != SCT_ALIVE) continue;
-            if (t->updates) system->update(world, (*member)->handle, t->seconds, system->user);
-            if (t->draws) system->draw(world, (*member)->handle, system->user);
+            if (update) update(world, (*member)->handle, t->seconds, system->user);
+            if (draw) draw(world, (*member)->handle, system->user);
         }
         settle(world);
     }

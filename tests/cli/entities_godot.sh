@@ -32,6 +32,13 @@ test_a_default_or_inherited_value_is_written_whole() {
     stays_healthy
 }
 
+test_an_override_comes_before_those_of_its_children() {
+    use_project instances/godot
+    expect 0 scenetool set level.tscn --id Statue/Body enabled=false
+    is "$(grep -o 'name="[BH][oe][a-z]*"' level.tscn | paste -sd ' ')" 'name="Body" name="Head"'
+    stays_healthy
+}
+
 test_paths_follow_a_new_name() {
     use_project instances/godot
     expect 0 scenetool set level.tscn --with coin name=Coin

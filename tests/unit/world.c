@@ -53,6 +53,7 @@ static void on_destroy(sct_world *world, sct_handle entity, void *user) {
 }
 
 static void test_matching_follows_every_change(void **state) {
+    (void)state;
     sct_world *world = load(BAY);
     tally t = { 0 };
     sct_filter filter = SCT_FILTER(.tags = SCT_WORDS("hot"), .with = SCT_WORDS("CircleRenderer"),
@@ -87,6 +88,7 @@ static void test_matching_follows_every_change(void **state) {
 }
 
 static void test_removal_waits_for_a_safe_point_and_takes_the_children(void **state) {
+    (void)state;
     sct_world *world = load("testdata/instances/unity/Assets/Level.unity");
     tally t = { 0 };
     sct_handle label = sct_world_find(world, "30");
@@ -122,6 +124,7 @@ static void play(sct_world *world, const struct game *game) {
 }
 
 static void test_a_copy_is_played_on_and_the_original_stays(void **state) {
+    (void)state;
     for (const struct game *game = games; game < games + SCT_COUNT(games); game++) {
         sct_world *authored = load(game->path), *copy, *second;
         MUST(sct_world_copy(&copy, authored, &err));
@@ -154,6 +157,7 @@ static void test_a_copy_is_played_on_and_the_original_stays(void **state) {
 }
 
 static void test_a_state_brings_a_scene_back_as_it_was_left(void **state) {
+    (void)state;
     for (const struct game *game = games; game < games + SCT_COUNT(games); game++) {
         sct_world *left = load(game->path), *again;
         sct_state *saved;
@@ -172,12 +176,22 @@ static void test_a_state_brings_a_scene_back_as_it_was_left(void **state) {
     }
 }
 
+static void test_a_list_that_is_replaced_forgets_its_items(void **state) {
+    (void)state;
+    sct_world *world = load("testdata/instances/unity/Assets/Coin.prefab");
+    MUST(sct_world_set(world, named(world, "Coin"), "Coin.worth.1=7", &err));
+    MUST(sct_world_set(world, named(world, "Coin"), "Coin.worth=[9]", &err));
+    assert_non_null(strstr(text_of(world), "  worth:\n  - 9\n---"));
+    sct_world_free(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_matching_follows_every_change),
         cmocka_unit_test(test_removal_waits_for_a_safe_point_and_takes_the_children),
         cmocka_unit_test(test_a_copy_is_played_on_and_the_original_stays),
         cmocka_unit_test(test_a_state_brings_a_scene_back_as_it_was_left),
+        cmocka_unit_test(test_a_list_that_is_replaced_forgets_its_items),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
