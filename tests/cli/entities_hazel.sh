@@ -2,6 +2,7 @@
 # query, get, set, add, dup and rm on Hazel scenes.
 . tests/support/suite.sh
 . tests/support/hazel.sh
+. tests/support/drawing.sh
 . tests/support/entities.sh
 
 BAY=Assets/Scenes/Bay.hazel

@@ -1,6 +1,7 @@
 #!/bin/bash
 # Save state: the example game, `state` and `render --state`; and the examples of scenetool-entities(7).
 . tests/support/suite.sh
+. tests/support/drawing.sh
 . tests/support/entities.sh
 
 BAY=Assets/Scenes/Bay.hazel
