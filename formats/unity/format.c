@@ -4,6 +4,7 @@ const sct_format sct_format_unity = {
     .name = "unity",
     .title = "Unity",
     .extensions = "unity prefab mat anim controller",
+    .saves_binary = true,
     .scene_extensions = "unity scene",
     .prefab_extensions = "prefab",
     .recognise = sct_unity_recognise,

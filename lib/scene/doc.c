@@ -52,12 +52,18 @@ void sct_doc_set_fault(sct_doc *doc, uint32_t offset, const char *what) {
 /* Refuses what no reader should be given. */
 static bool screen(sct_doc *doc) {
     sct_str text = doc->text;
+    const sct_format *expected = sct_format_expected(sct_str_of(doc->path));
     bool has_pointer_inside = text.len < 2048 && sct_str_has(text, "\noid sha256:");
     if (sct_str_starts(text, "\xff\xfe") || sct_str_starts(text, "\xfe\xff"))
         refuse(doc, SCT_RULE_SYNTAX, 0, "the file is in UTF-16", "save it as UTF-8");
+    else if (sct_is_binary(text) && !doc->format && expected && !expected->saves_binary)
+        refuse(doc, SCT_RULE_SYNTAX, sct_str_find(text, (sct_str){ "", 1 }), "a NUL byte in the text",
+               "restore the file from version control");
     else if (sct_is_binary(text) && !doc->format)
         refuse(doc, SCT_RULE_BINARY, 0, "the file is binary, and only text files can be read",
                "have the editor save its files as text");
+    else if (doc->format && sct_line_after(text, 0) == text.len && sct_str_has(sct_str_trim(text), "\r"))
+        refuse(doc, SCT_RULE_SYNTAX, 0, "its lines end with CR alone", "save it with LF or CRLF line ends");
     else if (sct_is_lfs_pointer(text) && !(has_pointer_inside && refuse_markers(doc, false)))
         refuse(doc, SCT_RULE_LFS_POINTER, 0, "LFS content not fetched: this is only its pointer",
                "run `git lfs pull`");

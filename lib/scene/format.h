@@ -28,6 +28,7 @@ struct sct_format {
 
     /* Extensions of files that ought to be this engine's, so that one which is not is a fault. */
     const char *extensions;
+    bool saves_binary; /* such a file may be binary, and yet whole */
 
     /* Those of its scenes and of its prefabs, binary ones too. */
     const char *scene_extensions, *prefab_extensions;

@@ -83,8 +83,10 @@ test_damage_is_placed_on_its_line() {
     sed '10i<<<<<<< ours\n=======\n>>>>>>> theirs' good >e.hazel
     sed '10i=======' good >f.hazel
     : >g.hazel
+    sed '5s/A/\x00/' good >h.hazel
+    tr '\n' '\r' <good >i.hazel
     finds 1 'error syntax 8' 'error syntax 12' 'error syntax 13' 'error syntax 5' 'error conflict-markers 10' \
-        'error conflict-markers 10' 'error syntax 1'
+        'error conflict-markers 10' 'error syntax 1' 'error syntax 5' 'error syntax 1'
 }
 
 test_a_repeated_key_is_told() {

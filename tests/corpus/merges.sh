@@ -9,7 +9,8 @@ MISTAKES='WRONG godot/opensuspect+opensuspect-legacy/7817754f-mainmenu-a7fe
 needless godot/IMAFIREHAZARD+GWJ-54-Solid-Gold/32f3da0e-Shooter-b68b'
 
 # Where we stop on purpose: they set a property twice, and we changed it. Which of theirs is meant is a person's call.
-DOUBTS='needless godot/endlessm+threadbare/568e8b99-pixel_intro-9112'
+DOUBTS='needless godot/endlessm+threadbare/568e8b99-pixel_intro-9112
+needless godot/endlessm+threadbare/5848bad6-pixel_intro-438d'
 
 test_nothing_is_wrong_and_what_can_be_merged_is() {
     "$SHARED/tools/score-merges" "$CORPUS/merges" -v --run 'scenetool merge {base} {ours} {theirs} -o {out}' >"$OUT" || true
