@@ -17,14 +17,37 @@ static bool read_bodies(const sct_node *bodies[SCT_SIDES], sct_merger *merger, c
     return !merger->met_unreadable;
 }
 
-static sct_str settle_whole(sct_merger *merger, sct_slot *slot, const char *reason) {
-    const sct_object *const *objects = slot->match->objects;
+/* Goes down to the first field in which two bodies differ, and leaves its two values. */
+static sct_str find_difference(const sct_rulebook *book, const sct_node *values[SCT_SIDES]) {
+    sct_buf path = { .arena = book->arena };
+    for (const sct_node *parent = NULL; values[0] && values[1];) {
+        sct_field_rule rule = sct_rule_for(book, parent, values);
+        sct_members members =
+            sct_has_keyed_members(&rule, values) ? sct_members_of(book, &rule, values) : (sct_members){ 0 };
+        size_t i = 0;
+        parent = values[1];
+        while (i < members.count &&
+               sct_values_equal(book, parent, members.items[i].values[0], members.items[i].values[1]))
+            i++;
+        if (i == members.count) break;
+        sct_path_add_step(&path, book, parent, members.items[i].key);
+        memcpy(values, members.items[i].values, sizeof members.items[i].values);
+    }
+    return sct_buf_str(&path);
+}
+
+/* The whole object is at stake. The first field in which its two versions differ shows a person why. */
+static sct_str settle_whole(sct_merger *merger, sct_slot *slot, const sct_node *const bodies[SCT_SIDES],
+                            const char *reason) {
+    const sct_side sides[] = { bodies[SCT_BASE] ? SCT_BASE : SCT_OURS,
+                               bodies[SCT_THEIRS] ? SCT_THEIRS : SCT_OURS };
+    const sct_node *values[SCT_SIDES] = { bodies[sides[0]], bodies[sides[1]] };
+    sct_arena *arena = merger->book.arena;
+    sct_str field = find_difference(&merger->book, values);
     sct_clash clash = { .reason = reason, .match = slot->match };
-    for (sct_side side = SCT_BASE; side < SCT_SIDES; side++)
-        if (objects[side])
-            clash.values[side] = side == SCT_BASE    ? SCT_STR("(there)")
-                                 : objects[SCT_BASE] ? SCT_STR("(changed)")
-                                                     : SCT_STR("(added)");
+    for (size_t i = 0; i < SCT_COUNT(sides); i++)
+        clash.values[sides[i]] = sct_str_format(
+            arena, "%s = %s", field.ptr, values[i] ? sct_describe_briefly(arena, values[i]).ptr : "(none)");
     return text_in(merger, slot, sct_merger_settle(NULL, merger, &slot->clashes, clash));
 }
 
@@ -39,7 +62,7 @@ static sct_str merge_deletion(sct_merger *merger, sct_slot *slot, sct_side keepe
     sct_rulebook book = merger->book;
     book.forgives_removals = true; /* a child that was taken out answers for itself */
     if (only_points || sct_values_equal(&book, NULL, bodies[SCT_BASE], bodies[keeper])) return (sct_str){ 0 };
-    return settle_whole(merger, slot,
+    return settle_whole(merger, slot, bodies,
                         keeper == SCT_OURS ? "we changed it, and they deleted it"
                                            : "we deleted it, and they changed it");
 }
@@ -78,7 +101,7 @@ static sct_str merge_present(sct_merger *merger, sct_slot *slot, const sct_str t
                     (rules->demand && rules->demand(objects[SCT_OURS]) != SCT_ALWAYS);
     if (by_field || sct_values_equal(&merger->book, NULL, bodies[SCT_OURS], bodies[SCT_THEIRS]))
         return merge_parsed(merger, slot, bodies);
-    return settle_whole(merger, slot, "both sides added it, differently");
+    return settle_whole(merger, slot, bodies, "both sides added it, differently");
 }
 
 static sct_str merge_slot(sct_merger *merger, sct_slot *slot) {

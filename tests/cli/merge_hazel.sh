@@ -64,6 +64,7 @@ test_a_deletion_meets_an_edit() {
     three
     sides '10,16d' 's/Tag: B/Tag: Bee/'
     conflicts 'Bee: '
+    is "$(json '.conflicts[0] | [.base, .ours, .theirs]')" '["TagComponent.Tag = B",null,"TagComponent.Tag = Bee"]'
     lacks for-ours 'Entity: 2'
     has for-theirs 'Tag: Bee'
 }
