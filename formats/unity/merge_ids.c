@@ -62,8 +62,12 @@ static void unite_stand_ins(sct_versions *versions) {
             if (object->role != SCT_ROLE_STAND_IN || is_everywhere(versions, object->key)) continue;
             sct_str meaning = meaning_of(arena, versions->docs[side], object);
             if (meaning.len == 0) continue;
-            if (sct_map_add(&by_meaning, meaning, all.count)) SCT_PUSH(arena, all, (stand_ins){ { NULL } });
-            all.items[sct_map_get(&by_meaning, meaning)].in[side] = object;
+            size_t *index = sct_map_at(&by_meaning, meaning);
+            if (*index >= all.count) {
+                *index = all.count;
+                SCT_PUSH(arena, all, (stand_ins){ { NULL } });
+            }
+            all.items[*index].in[side] = object;
         }
     }
     renumbering r = { .versions = versions };

@@ -81,8 +81,8 @@ static void walk_items(walker *w, const sct_node *const lists[SCT_SIDES]) {
             sct_buf_format(&w->path, "[%zu]", items[SCT_OURS] ? new_at : old_at);
             walk(w, lists[SCT_OURS], items);
             w->path.len = length;
-            if (items[SCT_BASE]) old = old->next, old_at++;
-            if (items[SCT_OURS]) new = new->next, new_at++;
+            if (items[SCT_BASE]) old = items[SCT_BASE]->next, old_at++;
+            if (items[SCT_OURS]) new = items[SCT_OURS]->next, new_at++;
         }
     }
 }

@@ -55,9 +55,12 @@ static groups find_groups(const sct_weaver *w, const sct_field *collection, sct_
         bool parallel = name.len == 0 && parent->kind == SCT_MAP;
         if (parallel) name = lengths_of(w, collection, member);
         if (name.len == 0) continue;
-        if (sct_map_add(&by_name, name, found.count))
+        size_t *index = sct_map_at(&by_name, name);
+        if (*index >= found.count) {
+            *index = found.count;
             SCT_PUSH(w->arena, found, (group){ .name = name, .parallel = parallel });
-        group *g = &found.items[sct_map_get(&by_name, name)];
+        }
+        group *g = &found.items[*index];
         SCT_PUSH(w->arena, g->members, i);
     }
     return found;

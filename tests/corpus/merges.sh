@@ -8,7 +8,7 @@
 MISTAKES='WRONG godot/opensuspect+opensuspect-legacy/7817754f-mainmenu-a7fe
 needless godot/IMAFIREHAZARD+GWJ-54-Solid-Gold/32f3da0e-Shooter-b68b'
 
-# Where we stop on purpose: they set a property twice, and we changed it. Which of theirs is meant is a person's call.
+# Where we stop on purpose: a property is set twice, and both sides changed it. Which is meant is a person's call.
 DOUBTS='needless godot/endlessm+threadbare/568e8b99-pixel_intro-9112
 needless godot/endlessm+threadbare/5848bad6-pixel_intro-438d'
 
