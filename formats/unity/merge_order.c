@@ -95,7 +95,7 @@ static void list_new_roots(sct_edits *edits, const sct_versions *versions, sct_d
 }
 
 void sct_unity_renumber_siblings(sct_edits *edits, const sct_versions *versions, sct_doc *result) {
-    if (result->kind != SCT_DOC_SCENE && result->kind != SCT_DOC_PREFAB) return;
+    if (!sct_doc_has_entities(result)) return;
     const sct_hierarchy *hierarchy = sct_doc_hierarchy(result);
     if (hierarchy->entities.count == 0) return;
     list_new_roots(edits, versions, result);

@@ -19,19 +19,12 @@ void sct_rework_note(sct_rework *rework, sct_step_kind kind, const char *file, u
              (sct_step){ kind, line, file, sct_str_copy(arena, before).ptr, sct_str_copy(arena, after).ptr });
 }
 
-static bool reads(sct_arena *arena, const char *path, sct_str text) {
-    sct_doc *doc = sct_doc_open(arena, path, text, NULL);
-    bool sound = sct_doc_survey(doc);
-    sct_arena_free(doc->arena);
-    return sound;
-}
-
 sct_status sct_rework_edit(sct_rework *rework, const sct_member *member, sct_str text, sct_edits *edits,
                            sct_error *err) {
     if (edits->count == 0) return SCT_OK;
     const char *path = sct_graph_show(rework->graph, member);
     sct_str after = sct_splice(rework->arena, text, edits);
-    if (!reads(rework->arena, path, after) && reads(rework->arena, path, text))
+    if (!sct_text_is_sound(rework->arena, path, after) && sct_text_is_sound(rework->arena, path, text))
         return sct_fail(err, SCT_ERR_SYNTAX, path,
                         "with the new text it would not read back, so nothing was changed");
     SCT_PUSH(rework->arena, rework->changes,

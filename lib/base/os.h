@@ -74,12 +74,10 @@ sct_status sct_os_close(sct_os_file *file, sct_error *err);
 typedef struct sct_os_process sct_os_process;
 
 /* Starts `argv[0]`, found on the PATH, with no shell and with pipes for its three standard streams.
- * SCT_ERR_UNAVAILABLE means that it is not installed. It is waited for with its arena, if not before. */
-sct_status sct_os_spawn(sct_os_process **out, sct_arena *arena, const char *const *argv, sct_error *err);
-
-/* The same, with `NAME=value` in its environment unless `setting` is NULL. */
-sct_status sct_os_spawn_with(sct_os_process **out, sct_arena *arena, const char *const *argv,
-                             const char *setting, sct_error *err);
+ * SCT_ERR_UNAVAILABLE means that it is not installed. It is waited for with its arena, if not before.
+ * Unless NULL, `setting` is a `NAME=value` to add to its environment. */
+sct_status sct_os_spawn(sct_os_process **out, sct_arena *arena, const char *const *argv, const char *setting,
+                        sct_error *err);
 
 /* Sends all of `input` while gathering the program's output, and goes on until `output` holds at least
  * `wanted` bytes or the program has closed it. */

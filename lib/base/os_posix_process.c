@@ -76,12 +76,8 @@ static int start(sct_os_process *process, const char *const *argv, char *const *
     return code;
 }
 
-sct_status sct_os_spawn(sct_os_process **out, sct_arena *arena, const char *const *argv, sct_error *err) {
-    return sct_os_spawn_with(out, arena, argv, NULL, err);
-}
-
-sct_status sct_os_spawn_with(sct_os_process **out, sct_arena *arena, const char *const *argv,
-                             const char *setting, sct_error *err) {
+sct_status sct_os_spawn(sct_os_process **out, sct_arena *arena, const char *const *argv, const char *setting,
+                        sct_error *err) {
     sct_os_process *process = SCT_NEW(arena, sct_os_process);
     *process = (sct_os_process){ .ours = { -1, -1, -1 }, .theirs = { -1, -1, -1 }, .messages.arena = arena };
     sct_arena_defer(arena, abandon, process);

@@ -24,17 +24,13 @@ void sct_checker_flaw(sct_checker *checker, sct_project *project, sct_file *file
     va_end(args);
 }
 
-static bool has_entities(const sct_doc *doc) {
-    return doc->kind == SCT_DOC_SCENE || doc->kind == SCT_DOC_PREFAB;
-}
-
 static void check_doc(sct_checker *checker, sct_asset_checker *assets, sct_likely *likely,
                       const sct_selected *item) {
     const sct_project_rules *rules = item->project->format->project;
     sct_arena *scratch = sct_arena_child(checker->arena);
     sct_expansion *x = NULL;
     sct_error why;
-    if (rules->expansion && has_entities(item->doc) &&
+    if (rules->expansion && sct_doc_has_entities(item->doc) &&
         sct_expand(&x, scratch, item->project, item->file, &why) != SCT_OK) {
         sct_flaw flaw = { SCT_RULE_UNREADABLE, SCT_WARNING, SCT_NONE, .hint = "split the scene" };
         sct_checker_flaw(checker, item->project, item->file, flaw,
@@ -58,7 +54,7 @@ static sct_status check_project(sct_checker *checker, sct_project *project, sct_
     bool any_entities = false;
     SCT_EACH (const sct_selected, item, checker->selection.items) {
         if (item->project != project || !item->doc->surveyed) continue;
-        any_entities |= has_entities(item->doc);
+        any_entities |= sct_doc_has_entities(item->doc);
         check_doc(checker, &assets, &likely, item);
     }
     sct_likely_report(&likely);

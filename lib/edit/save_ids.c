@@ -257,8 +257,7 @@ static sct_status start(issuer *s, sct_fixer *fixer, sct_project *project, sct_e
     SCT_TRY(sct_id_fields_gather(&fields, project, fixer->opts.id_fields, err));
     bool any_entities = false;
     SCT_EACH (const sct_selected, item, fixer->selection.items)
-        any_entities |= item->project == project &&
-                        (item->doc->kind == SCT_DOC_SCENE || item->doc->kind == SCT_DOC_PREFAB);
+        any_entities |= item->project == project && sct_doc_has_entities(item->doc);
     fixer->has_id_fields |= fields.count > 0;
     s->ids = sct_save_ids_read(project, any_entities ? fields : (sct_id_fields){ 0 });
     sct_slips_note(&fixer->slips, project, &s->ids);

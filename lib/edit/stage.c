@@ -47,13 +47,6 @@ static bool merge_texts(sct_buf *out, const sct_str texts[3], bool by_words) {
     return true;
 }
 
-static bool reads(sct_arena *arena, const char *path, sct_str text) {
-    sct_doc *doc = sct_doc_open(arena, path, text, NULL);
-    bool sound = sct_doc_survey(doc);
-    sct_arena_free(doc->arena);
-    return sound;
-}
-
 static sct_status carry_over(sct_file_changes *out, sct_arena *arena, const sct_file_change *staged,
                              sct_error *err) {
     sct_file_change change = { .path = staged->path, .after = staged->after };
@@ -69,7 +62,8 @@ static sct_status carry_over(sct_file_changes *out, sct_arena *arena, const sct_
         };
         sct_buf merged = { .arena = arena };
         if (!merge_texts(&merged, texts, false) ||
-            (reads(arena, change.path, change.before) && !reads(arena, change.path, sct_buf_str(&merged))))
+            (sct_text_is_sound(arena, change.path, change.before) &&
+             !sct_text_is_sound(arena, change.path, sct_buf_str(&merged))))
             return sct_fail(
                 err, SCT_ERR_CHANGED, change.path,
                 "its unstaged edits touch the IDs that must change, so nothing was changed; stage them, or "

@@ -78,10 +78,6 @@ static sct_status read_records(sct_sheet *sheet, sct_doc *doc, sct_error *err) {
     return SCT_OK;
 }
 
-static bool has_entities(const sct_doc *doc) {
-    return doc->kind == SCT_DOC_SCENE || doc->kind == SCT_DOC_PREFAB;
-}
-
 sct_status sct_sheet_open(sct_sheet **out, sct_workspace *workspace, sct_file *file, sct_str text,
                           sct_error *err) {
     sct_arena *arena = workspace->arena;
@@ -90,7 +86,7 @@ sct_status sct_sheet_open(sct_sheet **out, sct_workspace *workspace, sct_file *f
     sct_doc *doc =
         text.ptr ? sct_doc_open(arena, shown, text, NULL) : sct_workspace_doc(workspace, file, NULL);
     if (!sct_doc_survey(doc)) return sct_doc_fail(doc, err);
-    if (!has_entities(doc))
+    if (!sct_doc_has_entities(doc))
         return sct_fail(err, SCT_ERR_FORMAT, shown, "only a scene or a prefab has entities");
     sct_sheet *sheet = *out = SCT_NEW(arena, sct_sheet);
     *sheet = (sct_sheet){ arena,
@@ -131,7 +127,8 @@ sct_status sct_sheets_open(sct_sheets *out, sct_workspace *workspace, sct_file *
         return SCT_OK;
     }
     SCT_EACH (const sct_selected, item, selection.items) {
-        if (item->doc->surveyed ? !has_entities(item->doc) : item->doc->fault.severity != SCT_ERROR) continue;
+        if (item->doc->surveyed ? !sct_doc_has_entities(item->doc) : item->doc->fault.severity != SCT_ERROR)
+            continue;
         if (item->project && sct_project_is_read_only(item->project, item->file)) continue;
         sct_status status = sct_sheet_open(&sheet, workspace, item->file, (sct_str){ 0 }, err);
         if (status != SCT_OK && strict) return status;

@@ -140,6 +140,13 @@ sct_doc *sct_doc_open(sct_arena *arena, const char *path, sct_str text, const sc
  * Until it has succeeded, it may make the objects anew. */
 bool sct_doc_survey(sct_doc *doc);
 
+/* Whether `text` would survey without a fault as the file at `path`. It keeps nothing in `arena`. */
+bool sct_text_is_sound(sct_arena *arena, const char *path, sct_str text);
+
+static inline bool sct_doc_has_entities(const sct_doc *doc) {
+    return doc->kind == SCT_DOC_SCENE || doc->kind == SCT_DOC_PREFAB;
+}
+
 /* The object's tree, which is kept. NULL for a frame, and for a body that cannot be read: the survey says
  * why. */
 const sct_node *sct_doc_body(sct_doc *doc, const sct_object *object);

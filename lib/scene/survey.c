@@ -150,3 +150,10 @@ sct_refs sct_doc_refs_of(const sct_doc *doc, uint32_t holder) {
     while (first + count < doc->refs.count && doc->refs.items[first + count].holder == holder) count++;
     return (sct_refs){ count ? doc->refs.items + first : NULL, count, count };
 }
+
+bool sct_text_is_sound(sct_arena *arena, const char *path, sct_str text) {
+    sct_doc *doc = sct_doc_open(arena, path, text, NULL);
+    bool sound = sct_doc_survey(doc);
+    sct_arena_free(doc->arena);
+    return sound;
+}

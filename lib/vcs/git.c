@@ -31,7 +31,7 @@ static sct_status start(sct_os_process **out, sct_git *git, const char *const *a
     for (; *common; common++) SCT_PUSH(git->arena, argv, *common);
     do SCT_PUSH(git->arena, argv, *args);
     while (*args++);
-    return sct_os_spawn_with(out, git->arena, argv.items, git->setting, err);
+    return sct_os_spawn(out, git->arena, argv.items, git->setting, err);
 }
 
 sct_status sct_git_run(sct_str *out, sct_git *git, const char *const *args, sct_str input, sct_error *err) {

@@ -21,8 +21,7 @@ typedef struct gallery {
 } gallery;
 
 static bool is_drawable(const sct_doc *doc) {
-    return doc->format && (doc->kind == SCT_DOC_SCENE || doc->kind == SCT_DOC_PREFAB) &&
-           (!doc->fault.text || doc->fault.severity == SCT_ERROR);
+    return doc->format && sct_doc_has_entities(doc) && (!doc->fault.text || doc->fault.severity == SCT_ERROR);
 }
 
 static sct_status find_scenes(sct_arena *arena, void *context, sct_error *err) {

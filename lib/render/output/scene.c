@@ -52,7 +52,7 @@ sct_status sct_list_scene(sct_list *out, sct_arena *arena, sct_project *project,
     if (!sct_doc_survey(doc)) return sct_doc_fail(doc, err);
     const sct_painter *painter = sct_painters;
     while (painter->format && painter->format != doc->format) painter++;
-    if (!painter->format || (doc->kind != SCT_DOC_SCENE && doc->kind != SCT_DOC_PREFAB))
+    if (!painter->format || !sct_doc_has_entities(doc))
         return sct_fail(err, SCT_ERR_FORMAT, doc->path, "only a scene or a prefab can be drawn");
     assets->bytes += doc->text.len;
     *out = sct_list_start(arena, assets, opts);
