@@ -52,9 +52,12 @@ static const option *find_option(const invocation *call, const char *word, size_
     return NULL;
 }
 
-/* Words in lower case are choices, and those in capitals are placeholders. */
+bool is_choice(const char *value) {
+    return value[0] >= 'a' && value[strcspn(value, "| \n")] == '|';
+}
+
 static bool is_allowed(const option *known, const char *value) {
-    if (!strchr(known->value, '|') || known->value[0] < 'a') return true;
+    if (!is_choice(known->value)) return true;
     for (const char *word = known->value; *word; word += *word == '|') {
         size_t length = strcspn(word, "|");
         if (length == strlen(value) && strncmp(word, value, length) == 0) return true;

@@ -56,10 +56,17 @@ typedef struct command {
 #include "commands.def"
 #undef COMMAND
 
+extern const command *const commands[];
+extern const size_t command_count;
+
 /* arguments.c */
 
 /* The options that every command has. */
 extern const option common_options[];
+
+/* Whether a value is spelled as `a|b`: words in lower case are choices, and those in capitals placeholders.
+ */
+bool is_choice(const char *value);
 
 /* Fills in `call`, whose arrays must have room for `argc` items. It prints what is wrong and returns false.
  */
@@ -83,7 +90,7 @@ bool option_number(uint64_t *out, const invocation *call, const char *name, uint
 int usage_error(const invocation *call, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 /* help.c */
-void print_overview(FILE *out, const command *const *commands, size_t count);
+void print_overview(FILE *out);
 void print_help(FILE *out, const command *subject);
 
 #endif

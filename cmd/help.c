@@ -2,11 +2,12 @@
 
 #include <string.h>
 
-void print_overview(FILE *out, const command *const *commands, size_t count) {
+void print_overview(FILE *out) {
     fputs("usage: scenetool COMMAND [OPTION...] [OPERAND...]\n\n"
           "Works on the scene files of Hazel, Unity and Godot, with no editor.\n\ncommands:\n",
           out);
-    for (size_t i = 0; i < count; i++) fprintf(out, "  %-9s %s\n", commands[i]->name, commands[i]->summary);
+    for (size_t i = 0; i < command_count; i++)
+        fprintf(out, "  %-11s %s\n", commands[i]->name, commands[i]->summary);
     fputs("\nexample:\n  scenetool check MyGame\n\n"
           "`scenetool COMMAND --help` has a command's options. The exit status is 0 if all is well,\n"
           "1 for errors found, differences, conflicts or no match, and 2 if the job could not be done.\n",

@@ -7,9 +7,10 @@
 #include <string.h>
 
 #define COMMAND(name) &name##_command,
-static const command *const commands[] = {
+const command *const commands[] = {
 #include "commands.def"
 };
+const size_t command_count = COUNT(commands);
 
 static const command *find_command(const char *name) {
     const char *names[COUNT(commands)];
@@ -78,7 +79,7 @@ static int dispatch(int argc, char **argv) {
     bool wants_help = strcmp(first, "help") == 0 || strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0;
     if (wants_help && argc > 2) return run_command(argv[0], argv[2], 1, (char *[]){ "--help" });
     if (wants_help || argc < 2) {
-        print_overview(wants_help ? stdout : stderr, commands, COUNT(commands));
+        print_overview(wants_help ? stdout : stderr);
         return wants_help ? EXIT_FINE : EXIT_FAILED;
     }
     if (strcmp(first, "--version") != 0) return run_command(argv[0], first, argc - 2, argv + 2);
