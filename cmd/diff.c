@@ -5,6 +5,8 @@
 #include "packs.h"
 #include "terminal.h"
 
+#include <string.h>
+
 static bool is_file(const char *path) {
     return path_exists(path) && !is_folder(path);
 }
@@ -20,6 +22,22 @@ static size_t count_revisions(const invocation *call) {
     size_t count = 0;
     while (count < call->operand_count && !path_exists(call->operands[count])) count++;
     return count;
+}
+
+typedef struct sides {
+    const char *before, *after;
+    char start[1024];
+} sides;
+
+/* As in git, `A..B` is A and B, and `A...B` is what B has changed since the two parted. */
+static void read_range(sides *s) {
+    const char *dots = strstr(s->before, "..");
+    if (!dots || strstr(s->before, "../") || strstr(s->before, "^{/")) return;
+    bool from_fork = dots[2] == '.';
+    s->after = dots[2 + from_fork] ? dots + 2 + from_fork : "HEAD";
+    if (from_fork) return;
+    snprintf(s->start, sizeof s->start, "%.*s", (int)(dots - s->before), s->before);
+    s->before = *s->start ? s->start : "HEAD";
 }
 
 static int report(const invocation *call, sct_changes *changes) {
@@ -68,25 +86,21 @@ static int run(const invocation *call) {
     const char *const *operands = call->operands;
     if (call->operand_count == 2 && (sct_is_pack(operands[0]) || sct_is_pack(operands[1])))
         return diff_packs(call);
-    size_t revisions = count_revisions(call);
+    bool of_files = names_two_files(call);
+    size_t named = of_files ? 2 : count_revisions(call);
+    if (named > 2) return usage_error(call, "diff takes at most two revisions; put paths after --");
+    sides s = { .before = named > 0 ? operands[0] : NULL, .after = named > 1 ? operands[1] : NULL };
+    if (named == 1) read_range(&s);
     sct_changes *changes;
     sct_error err;
-    sct_status status;
-    if (names_two_files(call))
-        status = sct_diff(&changes, (sct_input){ .path = operands[0] }, (sct_input){ .path = operands[1] },
-                          &opts, &err);
-    else if (revisions <= 2)
-        status = sct_diff_revisions(&changes, revisions > 0 ? operands[0] : NULL,
-                                    revisions > 1 ? operands[1] : NULL, operands + revisions,
-                                    call->operand_count - revisions, &opts, &err);
-    else
-        return usage_error(call, "diff takes at most two revisions; put paths after --");
+    sct_status status = of_files ? sct_diff(&changes, (sct_input){ .path = s.before },
+                                            (sct_input){ .path = s.after }, &opts, &err)
+                                 : sct_diff_revisions(&changes, s.before, s.after, operands + named,
+                                                      call->operand_count - named, &opts, &err);
     if (status != SCT_OK) return print_error(&err);
-    size_t sides = names_two_files(call) ? 2 : revisions;
-    bool written = write_review(call, changes,
-                                SCT_REVIEW_OPTS(.flags = names_two_files(call) ? SCT_REVIEW_FILES : 0,
-                                                .before = sides > 0 ? operands[0] : NULL,
-                                                .after = sides > 1 ? operands[1] : NULL));
+    bool written = write_review(
+        call, changes,
+        SCT_REVIEW_OPTS(.flags = of_files ? SCT_REVIEW_FILES : 0, .before = s.before, .after = s.after));
     int found = report(call, changes);
     return written ? found : EXIT_FAILED;
 }
@@ -98,7 +112,7 @@ const command diff_command = {
     .details =
         "Compares two files, or two revisions of a project: HEAD and the work tree by default. What only\n"
         "saving changes is left out. Exits 1 if there is a change.\n",
-    .example = "scenetool diff Old.hazel New.hazel\nscenetool diff main HEAD -- Assets/Scenes",
+    .example = "scenetool diff Old.hazel New.hazel\nscenetool diff main...HEAD -- Assets/Scenes",
     .options =
         (const option[]){
             { "stat", NULL, "only count the entities in each file", 0 },

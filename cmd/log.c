@@ -24,9 +24,7 @@ static void print_commit(const sct_commit *commit) {
     print_changes(stdout, commit->changes, false);
 }
 
-static int run(const invocation *call) {
-    const char *id = option_value(call, "id");
-    if (!id) return usage_error(call, "log needs --id; `scenetool ids` lists them");
+static int trace(const invocation *call, const char *id) {
     sct_history *history;
     sct_error err;
     sct_diff_opts opts =
@@ -51,14 +49,35 @@ static int run(const invocation *call) {
     return count ? EXIT_FINE : EXIT_FOUND;
 }
 
+static int run(const invocation *call) {
+    const char *id = option_value(call, "id"), *name = option_value(call, "name");
+    if (!id == !name) return usage_error(call, "log needs --id or --name; `scenetool query` lists both");
+    if (id) return trace(call, id);
+    sct_matches *matches;
+    sct_error err;
+    if (sct_query(&matches, call->operands[0], &SCT_FILTER(.names = SCT_WORDS(name)), NULL, &err) != SCT_OK)
+        return print_error(&err);
+    size_t count = 0;
+    while (sct_matches_at(matches, count)) count++;
+    int status =
+        count == 1
+            ? trace(call, sct_matches_at(matches, 0)->id)
+            : usage_error(call,
+                          "%zu entities are named %s now; give one's --id, which `scenetool query` lists",
+                          count, name);
+    sct_matches_free(matches);
+    return status;
+}
+
 const command log_command = {
     .name = "log",
-    .operands = "SCENE --id ID",
+    .operands = "SCENE --id ID\nSCENE --name GLOB",
     .summary = "list the commits that changed one entity, and how",
     .details = "Follows the file across renames, and a Godot node across renames and moves. Exits 1 if no\n"
                "commit has the entity.\n",
     .example = "scenetool log Levels/Cave.tscn --id Level/Door",
     .options = (const option[]){ { "id", "ID", "the entity", 0 },
+                                 { "name", "GLOB", "the one entity that has this name now", 0 },
                                  { "all", NULL, "show save noise too", 0 },
                                  FORMAT_OPTION,
                                  { 0 } },

@@ -25,6 +25,8 @@ static void report(const merge_request *request, const sct_merged *merged) {
     }
     if (account) print_changes(out, account, true);
     tell_conflicts(stderr, merged, file, request->opts.log->min_severity);
+    if (sct_merged_unsettled_count(merged) && strstr(request->ours, ".merge_file_")) /* as git names it */
+        fputs("       = `scenetool resolve` settles conflicts one at a time\n", stderr);
     FILE *listing = request->report ? fopen(request->report, "wb") : NULL;
     if (listing) tell_conflicts(listing, merged, file, SCT_INFO);
     if (request->report && (!listing || fclose(listing) != 0))

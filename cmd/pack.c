@@ -43,7 +43,7 @@ static void print_as_json(const sct_built *built) {
            totals->unreached, totals->elsewhere, totals->blocks, totals->cached_blocks);
 }
 
-static void print_as_text(const sct_built *built, sct_severity least) {
+static void print_as_text(const sct_built *built, const invocation *call) {
     const sct_built_totals *totals = sct_built_totals_of(built);
     const sct_built_file *file;
     const sct_built_type *type;
@@ -63,12 +63,14 @@ static void print_as_text(const sct_built *built, sct_severity least) {
     if (totals->cached_blocks)
         printf("%zu of %zu block%s came from the cache\n", totals->cached_blocks, totals->blocks,
                plural(totals->blocks));
-    if (totals->unreached)
+    bool is_addition = has_option(call, "against") && has_option(call, "root"); /* the base has the rest */
+    if (totals->unreached && !is_addition)
         printf("left out: %zu asset%s that no root reaches (see `scenetool refs --unused`, or add --all)\n",
                totals->unreached, plural(totals->unreached));
     if (totals->elsewhere)
         printf("not packed: %zu asset%s of the engine, or of packages that are not on this disk%s\n",
-               totals->elsewhere, plural(totals->elsewhere), least > SCT_INFO ? " (see --verbose)" : "");
+               totals->elsewhere, plural(totals->elsewhere),
+               call->log.min_severity > SCT_INFO ? " (see --verbose)" : "");
 }
 
 /* The user's own, so that a build writes nothing into the project. */
@@ -104,7 +106,7 @@ static int build(const invocation *call, const sct_pack_opts *opts) {
     if (has_stdout && option_is(call, "format", "json"))
         print_as_json(built);
     else if (has_stdout && call->log.min_severity < SCT_ERROR)
-        print_as_text(built, call->log.min_severity);
+        print_as_text(built, call);
     sct_built_free(built);
     return EXIT_FINE;
 }

@@ -53,8 +53,18 @@ sct_str sct_git_ask(sct_git *git, const char *const *args) {
     return sct_str_copy(git->arena, sct_str_head(answer, answer.len - sct_str_ends(answer, "\n")));
 }
 
+/* For `A...B` the commit where the two parted, as in `git checkout`; else a NULL ptr. */
+static sct_str find_fork(sct_git *git, sct_str revision) {
+    size_t dots = sct_str_find(revision, SCT_STR("..."));
+    if (dots == SCT_NO_INDEX) return (sct_str){ 0 };
+    const char *first = dots ? sct_str_copy(git->arena, sct_str_head(revision, dots)).ptr : "HEAD";
+    const char *second = revision.ptr + dots + strlen("...");
+    return sct_git_ask(git, SCT_GIT_ARGS("merge-base", "--", first, *second ? second : "HEAD"));
+}
+
 sct_status sct_git_find_tree(sct_str *out, sct_git *git, const char *revision, sct_error *err) {
-    const char *tree = sct_str_format(git->arena, "%s^{tree}", revision).ptr;
+    sct_str fork = find_fork(git, sct_str_of(revision));
+    const char *tree = sct_str_format(git->arena, "%s^{tree}", fork.ptr ? fork.ptr : revision).ptr;
     sct_status status =
         revision[0] == '-'
             ? SCT_ERR_IO

@@ -27,7 +27,8 @@ sct_status sct_git_run(sct_str *out, sct_git *git, const char *const *args, sct_
 /* A command's output without its last line end; a NULL ptr if it fails. */
 sct_str sct_git_ask(sct_git *git, const char *const *args);
 
-/* The object ID of the tree of a revision that a user gave; SCT_ERR_NOT_FOUND if it names none. */
+/* The object ID of the tree of a revision that a user gave, where `A...B` is the commit at which two
+ * parted; SCT_ERR_NOT_FOUND if it names none. */
 sct_status sct_git_find_tree(sct_str *out, sct_git *git, const char *revision, sct_error *err);
 
 /* A blob by object ID, `REV:PATH` or `:STAGE:PATH`, with a terminator; SCT_ERR_NOT_FOUND if there is none.

@@ -146,6 +146,23 @@ test_git_diff_and_diffs_of_revisions() {
     expect 2 scenetool diff nowhere
 }
 
+test_diff_takes_ranges_as_git_does() {
+    repository
+    branches "$OURS" "$THEIRS"
+    for range in main...side ...side; do
+        expect 1 scenetool diff $range --format json
+        is "$(json '[.changes[] | .field, .new]')" '["Rotation","[0, 0, 2]"]'
+    done
+    expect 1 scenetool diff side... --format json -- $S
+    is "$(json '[.changes[] | .field, .new]')" '["Translation","[1, 0, 0]"]'
+    for range in main..side ..side; do
+        expect 1 scenetool diff $range --format json
+        is "$(json '[.changes[].new]')" '["[0, 0, 0]","[0, 0, 2]"]'
+    done
+    expect 2 scenetool diff main...nowhere
+    has "$ERR" 'main...nowhere is no file, and no revision'
+}
+
 test_log_follows_renames_of_the_file_and_of_a_node() {
     git init -q
     printf '[gd_scene format=3]\n\n[node name="R" type="Node"]\n\n[node name="A" type="Node" parent="."]\n\n[node name="Door" type="Node2D" parent="A"]\nz_index = 1\n' >a.tscn
@@ -156,6 +173,11 @@ test_log_follows_renames_of_the_file_and_of_a_node() {
     sed -i 's/= 2/= 3/' b.tscn && git commit -qam again
     expect 0 scenetool log b.tscn --id B/Door --format json
     is "$(json '[.commits[] | .subject, .changes[0].new]')" '["again","3","raise","2","add",null]'
+    cp "$OUT" ../by-id
+    expect 0 scenetool log b.tscn --name Door --format json
+    same ../by-id "$OUT"
+    expect 2 scenetool log b.tscn --name '*'
+    has "$ERR" '3 entities are named *'
     expect 1 scenetool log b.tscn --id Nobody
 }
 
@@ -167,6 +189,7 @@ conflicted() {
 
 test_8_resolve_lists_conflicts_and_takes_them_one_at_a_time() {
     conflicted
+    has "$ERR" 'settles conflicts one at a time'
     expect 1 scenetool resolve
     has "$OUT" '1. Level.hazel: error: Gate: TagComponent.Tag: both sides changed it'
     expect 1 scenetool resolve --take 1=base
