@@ -1,5 +1,5 @@
 /* Small allocations are cut from shared blocks. A large one has a block of its own, so that a growing array
- * can be reallocated instead of leaving its old copies behind. */
+ * can be moved without leaving its old copies behind. */
 #include "base/arena.h"
 
 #include "base/error.h"
@@ -13,10 +13,14 @@ enum { LARGE = 1 }; /* a block for everything, so that the sanitizer sees each o
 #else
 enum { LARGE = 32 << 10 };
 #endif
-enum { FIRST_BLOCK = 4 << 10, LAST_BLOCK = 1 << 20 };
+
+/* A fresh page of 4 KiB costs as much as 30 KiB of a huge one, so a vast block is laid on huge pages. */
+enum { HUGE_PAGE = 2 << 20, VAST = LARGE == 1 ? INT32_MAX : HUGE_PAGE / 2 };
+enum { FIRST_BLOCK = 4 << 10, LAST_BLOCK = HUGE_PAGE - 64 };
 
 typedef struct block {
     struct block *previous, *next;
+    void *allocation;
 } block;
 
 typedef struct deferred {
@@ -39,7 +43,7 @@ static sct_arena *arena_new(void) {
     state *s = calloc(1, sizeof *s);
     if (!s) return NULL;
     s->arena.state = s;
-    s->blocks = (block){ &s->blocks, &s->blocks };
+    s->blocks = (block){ &s->blocks, &s->blocks, NULL };
     return &s->arena;
 }
 
@@ -86,7 +90,7 @@ sct_arena *sct_arena_child(sct_arena *parent) {
 }
 
 static void link_block(state *s, block *b) {
-    *b = (block){ &s->blocks, s->blocks.next };
+    *b = (block){ &s->blocks, s->blocks.next, b->allocation };
     b->next->previous = b;
     s->blocks.next = b;
 }
@@ -101,9 +105,9 @@ static void release(state *s, block *kept) {
     s->first_child = NULL;
     for (block *b = s->blocks.next, *next; b != &s->blocks; b = next) {
         next = b->next;
-        if (b != kept) free(b);
+        if (b != kept) free(b->allocation);
     }
-    s->blocks = (block){ &s->blocks, &s->blocks };
+    s->blocks = (block){ &s->blocks, &s->blocks, NULL };
 }
 
 void sct_arena_free(sct_arena *arena) {
@@ -127,9 +131,14 @@ void sct_arena_reset(sct_arena *arena) {
 }
 
 static void *try_block(sct_arena *arena, size_t size) {
-    block *b = size <= PTRDIFF_MAX - sizeof *b ? malloc(sizeof *b + size) : NULL;
-    if (!b) return NULL;
-    sct_os_expect_use(b, size);
+    if (size > PTRDIFF_MAX - 3 * (size_t)HUGE_PAGE) return NULL;
+    size_t alignment = size >= VAST ? HUGE_PAGE : 1,
+           whole = (sizeof(block) + size + alignment - 1) & -alignment;
+    char *allocation = malloc(whole + alignment - 1);
+    if (!allocation) return NULL;
+    block *b = (block *)(void *)(allocation + (-(uintptr_t)allocation & (alignment - 1)));
+    if (size >= VAST) sct_os_expect_use(b, whole);
+    b->allocation = allocation;
     link_block(arena->state, b);
     return b + 1;
 }
@@ -169,26 +178,20 @@ void *sct_alloc_zeroed(sct_arena *arena, size_t count, size_t size) {
     return memset(sct_alloc(arena, count * size), 0, count * size);
 }
 
-static void *resize_block(sct_arena *arena, void *memory, size_t size) {
-    block *b = realloc((block *)memory - 1, sizeof *b + size);
-    if (!b) sct_arena_exhausted(arena);
-    sct_os_expect_use(b, size);
-    b->previous->next = b;
-    b->next->previous = b;
-    return b + 1;
+static void drop_block(void *memory) {
+    const block *b = (block *)memory - 1;
+    b->previous->next = b->next;
+    b->next->previous = b->previous;
+    free(b->allocation);
 }
 
 void *sct_grow(sct_arena *arena, void *items, size_t *capacity, size_t wanted, size_t item_size) {
     size_t count = *capacity * 2 > wanted ? *capacity * 2 : wanted < 4 ? 4 : wanted;
     if (count > PTRDIFF_MAX / 2 / item_size) sct_arena_exhausted(arena);
     size_t old_size = *capacity * item_size, size = count * item_size;
-    void *grown;
-    if (old_size >= LARGE) {
-        grown = resize_block(arena, items, size);
-    } else {
-        grown = size >= LARGE ? new_block(arena, size) : sct_alloc(arena, size);
-        if (old_size) memcpy(grown, items, old_size);
-    }
+    void *grown = size >= LARGE ? new_block(arena, size) : sct_alloc(arena, size);
+    if (old_size) memcpy(grown, items, old_size);
+    if (old_size >= LARGE) drop_block(items);
     *capacity = count;
     return grown;
 }

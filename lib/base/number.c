@@ -5,12 +5,12 @@
 #include <math.h>
 
 bool sct_parse_digits(uint64_t *out, sct_str text, unsigned base) {
-    enum { NEVER_OVERFLOWS = 16 }; /* digits, in any base that is taken */
+    size_t never_overflows = base <= 10 ? 19 : 16; /* digits */
     uint64_t value = 0;
     for (size_t i = 0; i < text.len; i++) {
-        unsigned digit = (unsigned)sct_hex_value(text.ptr[i]);
+        unsigned digit = (unsigned)(base <= 10 ? text.ptr[i] - '0' : sct_hex_value(text.ptr[i]));
         if (digit >= base) return false;
-        if (i >= NEVER_OVERFLOWS && value > (UINT64_MAX - digit) / base) return false;
+        if (i >= never_overflows && value > (UINT64_MAX - digit) / base) return false;
         value = value * base + digit;
     }
     *out = value;

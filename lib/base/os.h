@@ -101,7 +101,7 @@ void sct_os_run_threads(void (*work)(void *context), void *const *contexts, unsi
 /* Fills `into` from the system's generator; at most 256 bytes. */
 sct_status sct_os_random(void *into, size_t size, sct_error *err);
 
-/* A hint that all of this memory is about to be written. */
+/* A hint that all of this memory, which is whole huge pages, is about to be written. */
 void sct_os_expect_use(void *memory, size_t size);
 
 #endif

@@ -234,11 +234,7 @@ sct_status sct_os_random(void *into, size_t size, sct_error *err) {
 
 void sct_os_expect_use(void *memory, size_t size) {
 #ifdef MADV_HUGEPAGE
-    /* Page faults are a third of the time that reading a large file takes. */
-    const size_t page = 4096, huge_page = 2 << 20;
-    if (size < 2 * huge_page) return;
-    size_t skip = (page - (uintptr_t)memory % page) % page;
-    (void)madvise((char *)memory + skip, size - skip, MADV_HUGEPAGE);
+    (void)madvise(memory, size, MADV_HUGEPAGE);
 #else
     (void)memory;
     (void)size;

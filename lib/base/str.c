@@ -33,8 +33,13 @@ size_t sct_str_find_last(sct_str s, char c) {
 }
 
 bool sct_str_among(sct_str word, const char *list) {
-    for (sct_str rest = sct_str_of(list); rest.len;)
-        if (sct_str_eq(sct_str_cut(&rest, ' '), word)) return true;
+    for (const char *p = list; p && *p; p += *p == ' ') {
+        size_t same = 0;
+        while (same < word.len && p[same] == word.ptr[same] && p[same] != ' ' && p[same]) same++;
+        p += same;
+        if (same == word.len && (*p == ' ' || !*p)) return true;
+        while (*p != ' ' && *p) p++;
+    }
     return false;
 }
 

@@ -39,12 +39,21 @@ static inline sct_str sct_str_from(sct_str s, size_t count) {
     return count < s.len ? (sct_str){ s.ptr + count, s.len - count } : (sct_str){ sct_str_end(s), 0 };
 }
 
+/* Whether the first and the last `size` bytes are equal. With a constant size this is four loads. */
+static inline bool sct_ends_equal(const char *a, const char *b, size_t length, size_t size) {
+    return memcmp(a, b, size) == 0 && memcmp(a + length - size, b + length - size, size) == 0;
+}
+
+/* Keys and IDs are short, and a call would cost more than comparing them. */
 static inline bool sct_str_eq(sct_str a, sct_str b) {
-    return a.len == b.len && (a.len == 0 || memcmp(a.ptr, b.ptr, a.len) == 0);
+    if (a.len != b.len) return false;
+    if (a.len >= 8 && a.len <= 16) return sct_ends_equal(a.ptr, b.ptr, a.len, 8);
+    if (a.len >= 4 && a.len < 8) return sct_ends_equal(a.ptr, b.ptr, a.len, 4);
+    return a.len == 0 || (a.ptr[0] == b.ptr[0] && memcmp(a.ptr, b.ptr, a.len) == 0);
 }
 
 static inline bool sct_str_is(sct_str s, const char *text) {
-    return sct_str_eq(s, (sct_str){ text, strlen(text) });
+    return s.len == strlen(text) && (s.len == 0 || memcmp(s.ptr, text, strlen(text)) == 0);
 }
 
 static inline bool sct_str_starts(sct_str s, const char *prefix) {
@@ -87,7 +96,7 @@ static inline bool sct_str_has(sct_str s, const char *needle) {
     return sct_str_find(s, sct_str_of(needle)) != SCT_NO_INDEX;
 }
 
-/* Whether `word` is one of the words in `list`, which single spaces part. */
+/* Whether `word` is one of the words in `list`, which single spaces part. NULL has none. */
 bool sct_str_among(sct_str word, const char *list);
 
 /* Without the spaces, tabs and line ends at both ends. */

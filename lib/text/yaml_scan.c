@@ -6,6 +6,8 @@
  * next line that has content, with that line's indent in `indent`. */
 #include "text/yaml.h"
 
+#include "text/yaml_classes.h"
+
 typedef struct scanner {
     sct_reader *reader;
     const char *base, *p, *end, *line;
@@ -13,55 +15,6 @@ typedef struct scanner {
     unsigned depth;
     bool comments, stopped;
 } scanner;
-
-enum { END = -1 };
-
-enum {
-    LINE_END = 1,
-    BLANK = 2,
-    ENDS_BLOCK_PLAIN = 4,
-    ENDS_FLOW_PLAIN = 8,
-    NEVER_STARTS_PLAIN = 16,
-    BRACKET_OR_COMMA = 32
-};
-enum {
-    ENDS_PLAIN = ENDS_BLOCK_PLAIN | ENDS_FLOW_PLAIN,
-    FLOW_MARK = BRACKET_OR_COMMA | ENDS_FLOW_PLAIN | NEVER_STARTS_PLAIN
-};
-
-/* `:` and `#` only may end a plain scalar: it depends on their neighbours. */
-static const unsigned char classes[256] = {
-    ['\0'] = LINE_END | ENDS_PLAIN,
-    ['\n'] = LINE_END | ENDS_PLAIN,
-    ['\r'] = LINE_END | ENDS_PLAIN,
-    [' '] = BLANK,
-    ['\t'] = BLANK,
-    [':'] = ENDS_PLAIN,
-    ['#'] = ENDS_PLAIN,
-    [','] = FLOW_MARK,
-    ['['] = FLOW_MARK,
-    [']'] = FLOW_MARK,
-    ['{'] = FLOW_MARK,
-    ['}'] = FLOW_MARK,
-    ['"'] = NEVER_STARTS_PLAIN,
-    ['\''] = NEVER_STARTS_PLAIN,
-    ['&'] = NEVER_STARTS_PLAIN,
-    ['*'] = NEVER_STARTS_PLAIN,
-    ['!'] = NEVER_STARTS_PLAIN,
-    ['|'] = NEVER_STARTS_PLAIN,
-    ['>'] = NEVER_STARTS_PLAIN,
-    ['%'] = NEVER_STARTS_PLAIN,
-    ['@'] = NEVER_STARTS_PLAIN,
-    ['`'] = NEVER_STARTS_PLAIN,
-};
-
-static inline bool is(char c, unsigned wanted) {
-    return classes[(unsigned char)c] & wanted;
-}
-
-static inline bool is_indicator(const char *p, char indicator) {
-    return p[0] == indicator && is(p[1], BLANK | LINE_END);
-}
 
 static inline const char *skip_blanks(const char *p) {
     while (is(*p, BLANK)) p++;
@@ -371,7 +324,8 @@ sct_node *sct_yaml_scan(sct_reader *reader, sct_span range, unsigned flags) {
 }
 
 sct_node *sct_yaml_read(sct_reader *reader, sct_span range, unsigned flags) {
-    sct_node *root = sct_yaml_scan(reader, range, flags);
+    sct_node *root = sct_yaml_read_usual(reader, range);
+    if (!root) root = sct_yaml_scan(reader, range, flags);
     if (root) return root;
     /* The scanner's fault may only be YAML that it does not know. If it is real, its words are plainer. */
     sct_fault scanned = reader->fault;

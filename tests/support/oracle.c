@@ -20,7 +20,33 @@ static bool same_tree(const sct_node *a, const sct_node *b, bool spans) {
     return !a && !b;
 }
 
+static bool identical(const sct_node *a, const sct_node *b) {
+    for (; a && b; a = a->next, b = b->next)
+        if (a->kind != b->kind || a->flags != b->flags || a->entry != b->entry ||
+            a->span.start != b->span.start || a->span.end != b->span.end || !sct_str_eq(a->key, b->key) ||
+            !sct_str_eq(a->text, b->text) || !identical(a->first, b->first))
+            return false;
+    return !a && !b;
+}
+
+test_agreement test_short_cut_agrees(sct_str text) {
+    sct_arena *arena = sct_arena_child(test_arena());
+    sct_reader reader = { .nodes = arena, .strings = arena, .text = sct_str_copy(arena, text) };
+    sct_span all = { 0, (uint32_t)text.len };
+    const sct_node *usual = sct_yaml_read_usual(&reader, all);
+    test_agreement outcome = !usual ? TEST_ONE_CANNOT_READ
+                             : identical(usual, sct_yaml_scan(&reader, all, 0)) &&
+                                     identical(usual, sct_yaml_scan(&reader, all, SCT_YAML_NO_COMMENTS))
+                                 ? TEST_AGREES
+                                 : TEST_DIFFERS;
+    if (outcome == TEST_DIFFERS)
+        print_error("the short cut and the scanner differ on:\n%.*s\n", SCT_FMT(sct_str_head(text, 2000)));
+    sct_arena_free(arena);
+    return outcome;
+}
+
 test_agreement test_scanner_agrees(sct_str text, bool spans) {
+    if (test_short_cut_agrees(text) == TEST_DIFFERS) return TEST_DIFFERS;
     sct_arena *arena = sct_arena_child(test_arena());
     sct_reader reader = { .nodes = arena, .strings = arena, .text = sct_str_copy(arena, text) };
     sct_span all = { 0, (uint32_t)text.len };

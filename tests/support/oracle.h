@@ -6,7 +6,11 @@
 
 typedef enum test_agreement { TEST_AGREES, TEST_DIFFERS, TEST_ONE_CANNOT_READ } test_agreement;
 
-/* Reads a text both ways, and compares the trees; with `spans`, every offset too. It prints a difference. */
+/* Holds the reader of usual text against the scanner, whose tree it must make exactly. */
+test_agreement test_short_cut_agrees(sct_str text);
+
+/* Does that, then compares the scanner's tree with libyaml's; with `spans`, every offset too. Both print a
+ * difference. */
 test_agreement test_scanner_agrees(sct_str text, bool spans);
 
 #endif
