@@ -22,8 +22,9 @@ PUBLIC_FLAGS := -std=c11 -D_DEFAULT_SOURCE -D_FILE_OFFSET_BITS=64 -Ilib/include
 PRIVATE_FLAGS := $(PUBLIC_FLAGS) -Ilib -Iformats
 LIB_LIBS = -lyaml -pthread
 
-LIB_SOURCES := $(sort $(wildcard lib/*/*.c formats/*.c formats/*/*.c))
-CMD_SOURCES := $(sort $(wildcard cmd/*.c))
+WINDOWS_ONLY := $(wildcard lib/base/os_windows*.c cmd/*_windows.c tests/windows/*.c)
+LIB_SOURCES := $(filter-out $(WINDOWS_ONLY),$(sort $(wildcard lib/*/*.c formats/*.c formats/*/*.c)))
+CMD_SOURCES := $(filter-out $(WINDOWS_ONLY),$(sort $(wildcard cmd/*.c)))
 LIB_OBJECTS = $(LIB_SOURCES:%.c=$(BUILD)/obj/%.o)
 CMD_OBJECTS = $(CMD_SOURCES:%.c=$(BUILD)/obj/%.o)
 

@@ -10,7 +10,7 @@ LIB_LIBS += $(PACK_LINK)
 archive_or_flag = $(or $(filter /%,$(shell $(CC) -print-file-name=lib$1.a)),-l$1)
 $(BUILD)/scenetool: PACK_LINK = $(foreach name,$(PACK_LIBS),$(call archive_or_flag,$(name)))
 
-READER_SOURCES := $(sort $(wildcard lib/reader/*.c lib/base/os_*_map.c)) lib/base/error.c
+READER_SOURCES := $(sort $(wildcard lib/reader/*.c)) lib/base/error.c lib/base/os_posix_error.c lib/base/os_posix_map.c
 READER_OBJECTS := $(READER_SOURCES:%.c=$(BUILD)/obj/%.o)
 
 all: $(BUILD)/libscenetool-pack.a

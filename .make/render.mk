@@ -48,9 +48,10 @@ $(BUILD)/tests/bench/quads: TEST_LIBS = -lOSMesa
 
 # The review page, as a C string.
 REVIEW_PAGE := lib/render/review/page
-$(BUILD)/obj/review_page.o: $(REVIEW_PAGE).html $(REVIEW_PAGE).css $(REVIEW_PAGE).js
+REVIEW_PAGE_SOURCE := $(BUILD)/review_page.c
+$(REVIEW_PAGE_SOURCE): $(REVIEW_PAGE).html $(REVIEW_PAGE).css $(REVIEW_PAGE).js
 	@mkdir -p $(@D)
 	@{ echo 'const char sct_review_page[] = ""' && \
 		sed -e '/^<style>$$/r $(REVIEW_PAGE).css' -e '/^<script>$$/r $(REVIEW_PAGE).js' $< | \
-		sed -e 's/[\\"?]/\\&/g' -e 's/.*/"&\\n"/' && echo ';'; } | $(CC) -fPIC -fvisibility=hidden -x c -c - -o $@
-$(BUILD)/scenetool-draw.so: $(BUILD)/obj/review_page.o
+		sed -e 's/[\\"?]/\\&/g' -e 's/.*/"&\\n"/' && echo ';'; } >$@
+$(BUILD)/scenetool-draw.so: $(REVIEW_PAGE_SOURCE:%.c=$(BUILD)/obj/%.o)

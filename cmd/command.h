@@ -9,6 +9,12 @@
 
 enum { EXIT_FINE = 0, EXIT_FOUND = 1, EXIT_FAILED = 2 };
 
+#ifdef __MINGW_PRINTF_FORMAT /* where `printf` means the one from before C99 */
+#define PRINTF_STYLE __MINGW_PRINTF_FORMAT
+#else
+#define PRINTF_STYLE printf
+#endif
+
 #define COUNT(array) (sizeof(array) / sizeof *(array))
 
 typedef struct option {
@@ -87,7 +93,7 @@ const char **option_values(const invocation *call, const char *name);
 bool option_number(uint64_t *out, const invocation *call, const char *name, uint64_t least, uint64_t most);
 
 /* Prints a mistake in the command line, and returns EXIT_FAILED. */
-int usage_error(const invocation *call, const char *format, ...) __attribute__((format(printf, 2, 3)));
+int usage_error(const invocation *call, const char *format, ...) __attribute__((format(PRINTF_STYLE, 2, 3)));
 
 /* help.c */
 void print_overview(FILE *out);

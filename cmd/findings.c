@@ -55,7 +55,13 @@ void print_findings_as_annotations(const sct_report *report, sct_severity least)
 
 static void print_uri(const char *path) {
     static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-._~/";
-    fputs(*path == '/' ? "\"file://" : "\"", stdout);
+    putchar('"');
+    if (*path >= 'A' && *path <= 'Z' && strncmp(path + 1, ":/", 2) == 0) {
+        printf("file:///%c:", *path);
+        path += 2;
+    } else if (*path == '/') {
+        fputs(path[1] == '/' ? "file:" : "file://", stdout); /* two slashes begin a server's name */
+    }
     for (const char *p = path; *p; p++)
         if (strchr(plain, *p))
             putchar(*p);

@@ -2,6 +2,7 @@
 
 #include "changes.h"
 #include "output.h"
+#include "terminal.h"
 
 #include <string.h>
 
@@ -27,7 +28,7 @@ static void report(const merge_request *request, const sct_merged *merged) {
     tell_conflicts(stderr, merged, file, request->opts.log->min_severity);
     if (sct_merged_unsettled_count(merged) && strstr(request->ours, ".merge_file_")) /* as git names it */
         fputs("       = `scenetool resolve` settles conflicts one at a time\n", stderr);
-    FILE *listing = request->report ? fopen(request->report, "wb") : NULL;
+    FILE *listing = request->report ? create_file(request->report) : NULL;
     if (listing) tell_conflicts(listing, merged, file, SCT_INFO);
     if (request->report && (!listing || fclose(listing) != 0))
         print_finding(stderr, &(sct_finding){ .severity = SCT_WARNING,

@@ -12,7 +12,7 @@ static bool takes_colour(FILE *out) {
     if (out == asked) return answer;
     const char *no_color = getenv("NO_COLOR"), *term = getenv("TERM");
     asked = out;
-    return answer = is_terminal(out) && !(no_color && *no_color) && !(term && strcmp(term, "dumb") == 0);
+    return answer = takes_escapes(out) && !(no_color && *no_color) && !(term && strcmp(term, "dumb") == 0);
 }
 
 void set_colour(FILE *out, colour wanted) {
@@ -113,6 +113,14 @@ static void print_excerpt(FILE *out, const sct_finding *finding) {
     fputc('\n', out);
 }
 
+/* Windows does not buffer a terminal by lines. */
+static void end_message(FILE *out) {
+    static FILE *asked;
+    static bool is_watched;
+    if (out != asked) is_watched = is_terminal(asked = out);
+    if (is_watched) fflush(out);
+}
+
 void print_finding(FILE *out, const sct_finding *finding) {
     static const colour colours[] = { [SCT_INFO] = CYAN, [SCT_WARNING] = YELLOW, [SCT_ERROR] = RED };
     set_colour(out, BOLD);
@@ -126,10 +134,12 @@ void print_finding(FILE *out, const sct_finding *finding) {
     if (has_text(finding->rule)) fprintf(out, " [%s]", finding->rule);
     fputc('\n', out);
     if (has_text(finding->excerpt)) print_excerpt(out, finding);
-    if (!has_text(finding->hint)) return;
-    fputs("       = ", out);
-    print_text(out, finding->hint);
-    fputc('\n', out);
+    if (has_text(finding->hint)) {
+        fputs("       = ", out);
+        print_text(out, finding->hint);
+        fputc('\n', out);
+    }
+    end_message(out);
 }
 
 int print_error(const sct_error *err) {

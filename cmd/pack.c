@@ -73,15 +73,6 @@ static void print_as_text(const sct_built *built, const invocation *call) {
                call->log.min_severity > SCT_INFO ? " (see --verbose)" : "");
 }
 
-/* The user's own, so that a build writes nothing into the project. */
-static const char *default_cache(char *buffer, size_t size) {
-    const char *cache = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
-    bool named = cache && *cache == '/';
-    if (!named && !(home && *home)) return NULL;
-    int length = snprintf(buffer, size, "%s%s/scenetool", named ? cache : home, named ? "" : "/.cache");
-    return (size_t)length < size ? buffer : NULL;
-}
-
 static const flag_option flags[] = { { "all", SCT_PACK_ALL },
                                      { "strip-paths", SCT_PACK_STRIP_PATHS },
                                      { "split", SCT_PACK_SPLIT },
@@ -119,10 +110,10 @@ static int run(const invocation *call) {
         return EXIT_FAILED;
     char buffer[4096];
     const char *cache =
-        has_option(call, "cache") ? option_value(call, "cache") : default_cache(buffer, sizeof buffer);
+        has_option(call, "cache") ? option_value(call, "cache") : user_cache_folder(buffer, sizeof buffer);
     const char **lists[] = { option_values(call, "root"), option_values(call, "include"),
                              option_values(call, "exclude"), option_values(call, "against") };
-    bool wants_progress = is_terminal(stderr) && call->log.min_severity < SCT_ERROR;
+    bool wants_progress = takes_escapes(stderr) && call->log.min_severity < SCT_ERROR;
     int status = build(
         call,
         &SCT_PACK_OPTS(.log = &call->log, .flags = option_flags(call, flags) | (level ? 0U : SCT_PACK_STORE),

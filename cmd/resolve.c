@@ -55,7 +55,7 @@ static void ask(session *s, size_t index) {
         fprintf(stderr, "[o]urs, [t]heirs, [b]ase, %s[s]kip or [q]uit? ",
                 conflict_at(s, index)->takes_value ? "=VALUE, " : "");
         fflush(stderr);
-        s->quit = !fgets(answer, sizeof answer, stdin) || answer[0] == 'q';
+        s->quit = !read_line(answer, sizeof answer) || answer[0] == 'q';
         if (s->quit || answer[0] == 's') return;
         answer[strcspn(answer, "\r\n")] = '\0';
         sct_choice choice = answer[0] == '=' ? SCT_TAKE_VALUE : parse_side(answer);

@@ -7,14 +7,32 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+/* Packs are mapped, so this is how the system tells of one that was cut short under us. */
+static void end_for_lost_pack(int number) {
+    static const char message[] =
+        "scenetool: error: cannot read a pack: another program changed it meanwhile\n";
+    (void)number;
+    (void)!write(STDERR_FILENO, message, sizeof message - 1);
+    _exit(2);
+}
+
 void prepare_streams(void) {
     static char buffer[BUFSIZ];
     setvbuf(stderr, buffer, is_terminal(stderr) ? _IOLBF : _IOFBF, sizeof buffer);
     signal(SIGXFSZ, SIG_IGN); /* so that a write past the limit fails, and its draft is removed */
+    signal(SIGBUS, end_for_lost_pack);
 }
 
 bool is_terminal(FILE *stream) {
     return isatty(fileno(stream));
+}
+
+bool takes_escapes(FILE *stream) {
+    return is_terminal(stream);
+}
+
+bool read_line(char *line, size_t size) {
+    return fgets(line, (int)size, stdin);
 }
 
 bool is_folder(const char *path) {
@@ -25,6 +43,18 @@ bool is_folder(const char *path) {
 bool path_exists(const char *path) {
     struct stat st;
     return stat(path, &st) == 0;
+}
+
+FILE *create_file(const char *path) {
+    return fopen(path, "wb");
+}
+
+const char *user_cache_folder(char *buffer, size_t size) {
+    const char *cache = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
+    bool named = cache && *cache == '/';
+    if (!named && !(home && *home)) return NULL;
+    int length = snprintf(buffer, size, "%s%s/scenetool", named ? cache : home, named ? "" : "/.cache");
+    return (size_t)length < size ? buffer : NULL;
 }
 
 char *path_unless_installed(const char *program) {

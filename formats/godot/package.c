@@ -3,10 +3,9 @@
  * products go in wherever the project has them. */
 #include "pack/package.h"
 
+#include "base/os_md5.h"
 #include "base/path.h"
 #include "godot/assets.h"
-
-#include <md5.h>
 
 #define UID_CACHE ".godot/uid_cache.bin"
 #define CLASS_CACHE ".godot/global_script_class_cache.cfg"
@@ -122,7 +121,7 @@ static sct_items final_items(packing *p) {
 
 static sct_status add_to_md5(void *md5, sct_str bytes, sct_error *err) {
     (void)err;
-    MD5Update(md5, (const uint8_t *)bytes.ptr, bytes.len);
+    sct_md5_add(md5, bytes);
     return SCT_OK;
 }
 
@@ -150,14 +149,13 @@ static void add_header(sct_buf *out, const packing *p, size_t count) {
 static sct_status add_directory(sct_buf *out, const packing *p, sct_items items, sct_error *err) {
     size_t flag_bytes = p->is_godot_4 ? 4 : 0;
     uint64_t place = out->len;
-    SCT_EACH (const sct_item, item, items)
-        place += 4 + path_bytes(item) + 8 + 8 + MD5_DIGEST_LENGTH + flag_bytes;
+    sct_md5 *md5;
+    SCT_TRY(sct_md5_open(&md5, out->arena, err));
+    SCT_EACH (const sct_item, item, items) place += 4 + path_bytes(item) + 8 + 8 + SCT_MD5_SIZE + flag_bytes;
     SCT_EACH (const sct_item, item, items) {
-        MD5_CTX md5;
-        uint8_t digest[MD5_DIGEST_LENGTH];
-        MD5Init(&md5);
-        SCT_TRY(sct_item_pour(out->arena, item, add_to_md5, &md5, err));
-        MD5Final(digest, &md5);
+        uint8_t digest[SCT_MD5_SIZE];
+        SCT_TRY(sct_item_pour(out->arena, item, add_to_md5, md5, err));
+        sct_md5_take(digest, md5);
         place += padding(place, ALIGNMENT);
         sct_buf_add_le(out, 4, path_bytes(item));
         sct_buf_format(out, SCT_GODOT_RES "%s", item->path.ptr);

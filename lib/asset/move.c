@@ -108,7 +108,7 @@ static sct_status add_source(mover *m, const request *r, const char *source, sct
     if (member->owner)
         return sct_fail(err, SCT_ERR_ARGUMENT, source, "a sidecar goes with its asset; move %s",
                         sct_graph_show(graph, member->owner));
-    sct_str destination = sct_str_of(r->destination),
+    sct_str destination = sct_path_given(graph->arena, r->destination),
             target = sct_path_join(graph->arena, workspace->working_folder, destination);
     if (r->count > 1 || sct_str_ends(destination, "/") || sct_os_stat(r->destination).kind == SCT_FOLDER)
         target = sct_path_join(graph->arena, target, file->name);

@@ -1,6 +1,7 @@
 /* Finding what files use. They are read on all cores, each in an arena that is then freed, so that memory
  * holds only the uses. What those lead to is worked out afterwards, on the workspace's own thread. */
 #include "asset/memo.h"
+#include "base/file.h"
 #include "base/parallel.h"
 #include "base/path.h"
 #include "check/finding.h"
@@ -278,6 +279,5 @@ sct_status sct_graph_text(sct_str *out, sct_arena *arena, const sct_graph *graph
                           sct_error *err) {
     SCT_TRY(sct_workspace_read(out, arena, graph->project->workspace, member->file, SIZE_MAX, err));
     if (sct_digest_eq(sct_digest_of(out->ptr, out->len), member->text_digest)) return SCT_OK;
-    return sct_fail(err, SCT_ERR_CHANGED, sct_graph_show(graph, member),
-                    "another program changed it meanwhile, so nothing was written; run the command again");
+    return sct_fail_changed(sct_graph_show(graph, member), err);
 }

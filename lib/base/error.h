@@ -4,7 +4,9 @@
 
 #include <scenetool/base.h>
 
-#if defined(__GNUC__)
+#if defined(__MINGW32__) && !defined(__clang__) /* where `printf` means the one from before C99 */
+#define SCT_PRINTF(format_index, first) __attribute__((format(gnu_printf, format_index, first)))
+#elif defined(__GNUC__)
 #define SCT_PRINTF(format_index, first) __attribute__((format(printf, format_index, first)))
 #else
 #define SCT_PRINTF(format_index, first)

@@ -1,11 +1,9 @@
 #include "base/file.h"
 
-#include "base/path.h"
-
-#include <inttypes.h>
-#include <stdio.h>
-
-#define DRAFT_PREFIX ".scenetool-draft-"
+sct_status sct_fail_changed(const char *path, sct_error *err) {
+    return sct_fail(err, SCT_ERR_CHANGED, path,
+                    "another program changed it meanwhile, so nothing was written; run the command again");
+}
 
 static sct_status read_up_to(sct_str *out, sct_arena *arena, sct_os_file *file, size_t most, sct_error *err) {
     sct_buf buf = { .arena = arena };
@@ -20,7 +18,7 @@ static sct_status read_up_to(sct_str *out, sct_arena *arena, sct_os_file *file, 
     return SCT_OK;
 }
 
-static sct_status read_file(sct_str *out, sct_arena *arena, const char *path, size_t most, sct_error *err) {
+static sct_status read_once(sct_str *out, sct_arena *arena, const char *path, size_t most, sct_error *err) {
     sct_os_file *file;
     SCT_TRY(sct_os_open(&file, arena, path, err));
     bool too_large = most > SCT_MOST_FILE_BYTES && sct_os_size(file) > SCT_MOST_FILE_BYTES;
@@ -28,6 +26,18 @@ static sct_status read_file(sct_str *out, sct_arena *arena, const char *path, si
     (void)sct_os_close(file, NULL);
     if (status == SCT_OK && (too_large || out->len > SCT_MOST_FILE_BYTES))
         return sct_fail(err, SCT_ERR_LIMIT, path, "it is larger than the limit of 2 GiB");
+    /* What is left of a file that an editor is saving can pass for a whole one, with objects deleted. */
+    uint64_t expected = sct_os_size(file) < most ? sct_os_size(file) : most;
+    if (status == SCT_OK && expected && out->len != expected)
+        return sct_fail(err, SCT_ERR_CHANGED, path, "cannot read it: another program changed it meanwhile");
+    return status;
+}
+
+static sct_status read_file(sct_str *out, sct_arena *arena, const char *path, size_t most, sct_error *err) {
+    enum { TRIES = 4 };
+    sct_status status = SCT_ERR_CHANGED;
+    for (int i = 0; i < TRIES && status == SCT_ERR_CHANGED; i++)
+        status = read_once(out, arena, path, most, err);
     return status;
 }
 
@@ -39,55 +49,26 @@ sct_status sct_file_read_head(sct_str *out, sct_arena *arena, const char *path, 
     return read_file(out, arena, path, most, err);
 }
 
-bool sct_is_draft_name(sct_str name) {
-    return sct_str_starts(name, DRAFT_PREFIX);
+static sct_status compare_with(bool *out, sct_arena *arena, const char *path, sct_str bytes, sct_error *err) {
+    enum { PIECE = 256 << 10 }; /* it stays in the processor's cache */
+    size_t size = bytes.len < PIECE ? bytes.len + 1 : PIECE, got;
+    char *piece = sct_alloc(arena, size);
+    sct_os_file *file;
+    SCT_TRY(sct_os_open(&file, arena, path, err));
+    do {
+        SCT_TRY(sct_os_read(&got, file, piece, size, err));
+        *out = sct_str_eq((sct_str){ piece, got }, sct_str_head(bytes, size));
+        bytes = sct_str_from(bytes, size);
+    } while (*out && got == size);
+    return SCT_OK;
 }
 
-static void discard(void *context) {
-    const sct_draft *draft = context;
-    if (draft->temporary) (void)sct_os_remove(draft->temporary, NULL);
-}
-
-/* People know the file by its own name, not by the draft's. */
-static sct_status blame_path(const sct_draft *draft, sct_status status, sct_error *err) {
-    if (status != SCT_OK && err) snprintf(err->file, sizeof err->file, "%s", draft->path);
-    return status;
-}
-
-sct_status sct_draft_open(sct_draft **out, sct_arena *arena, const char *path, sct_error *err) {
-    sct_draft *draft = *out = SCT_NEW(arena, sct_draft);
-    draft->path = draft->target = sct_str_copy(arena, sct_str_of(path)).ptr;
+sct_status sct_file_holds(bool *out, sct_arena *arena, const char *path, sct_str bytes, sct_error *err) {
     sct_os_info info = sct_os_stat(path);
-    if (info.kind == SCT_FOLDER) return sct_fail(err, SCT_ERR_IO, path, "cannot write it: it is a folder");
-    if (info.kind == SCT_SPECIAL) return sct_os_open_special(&draft->file, arena, path, err);
-    if (info.read_only)
-        return sct_fail(err, SCT_ERR_READ_ONLY, path,
-                        "it is read-only, so nothing was changed; check it out or unlock it, and try again");
-    sct_str target;
-    uint64_t unique;
-    SCT_TRY(sct_os_real_path(&target, arena, path, err));
-    SCT_TRY(sct_os_random(&unique, sizeof unique, err));
-    sct_str name = sct_str_format(arena, DRAFT_PREFIX "%016" PRIx64, unique);
-    draft->target = target.ptr;
-    draft->temporary = sct_path_join(arena, sct_path_folder(target), name).ptr;
-    sct_arena_defer(arena, discard, draft);
-    return blame_path(draft, sct_os_create(&draft->file, arena, draft->temporary, draft->target, err), err);
-}
-
-sct_status sct_draft_write(sct_draft *draft, sct_str bytes, sct_error *err) {
-    return blame_path(draft, sct_os_write(draft->file, bytes, err), err);
-}
-
-sct_status sct_draft_publish(sct_draft *draft, sct_error *err) {
-    sct_status status = sct_os_close(draft->file, err);
-    if (status == SCT_OK && draft->temporary) status = sct_os_rename(draft->temporary, draft->target, err);
-    if (status == SCT_OK) draft->temporary = NULL;
-    return blame_path(draft, status, err);
-}
-
-sct_status sct_file_write(sct_arena *arena, const char *path, sct_str bytes, sct_error *err) {
-    sct_draft *draft;
-    SCT_TRY(sct_draft_open(&draft, arena, path, err));
-    SCT_TRY(sct_draft_write(draft, bytes, err));
-    return sct_draft_publish(draft, err);
+    *out = info.kind == SCT_ABSENT && !bytes.ptr;
+    if (info.kind != SCT_REGULAR || !bytes.ptr || info.size != bytes.len) return SCT_OK;
+    sct_arena *scratch = sct_arena_child(arena);
+    sct_status status = compare_with(out, scratch, path, bytes, err);
+    sct_arena_free(scratch);
+    return status;
 }

@@ -89,11 +89,13 @@ int sct_os_finish(sct_os_process *process, sct_buf *output, sct_str *messages);
 
 /* Threads */
 
+/* The stack is the size of Linux's, for which the limits on nesting were chosen. Others give far less. */
+enum { SCT_OS_MOST_THREADS = 64, SCT_OS_STACK_BYTES = 8 << 20 };
+
 unsigned sct_os_core_count(void);
 
 /* Calls `work` with each of `count` contexts at the same time, the first on this thread, and waits for all.
  * A context for which no thread can be started is run here afterwards. */
-enum { SCT_OS_MOST_THREADS = 64 };
 void sct_os_run_threads(void (*work)(void *context), void *const *contexts, unsigned count);
 
 /* The rest */

@@ -1,12 +1,12 @@
-/* Files, threads and randomness on POSIX systems. */
+/* Files and randomness on POSIX systems. */
 #include "base/os.h"
 
+#include "base/os_posix.h"
 #include "base/path.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/file.h>
@@ -20,15 +20,6 @@ struct sct_os_file {
     uint64_t size;
     const char *path;
 };
-
-static sct_status fail_errno(sct_error *err, const char *path, const char *action) {
-    int code = errno;
-    char reason[128] = "unknown error";
-    (void)strerror_r(code, reason, sizeof reason);
-    reason[0] = sct_to_lower(reason[0]);
-    sct_status status = code == ENOENT ? SCT_ERR_NOT_FOUND : code == ENOMEM ? SCT_ERR_MEMORY : SCT_ERR_IO;
-    return sct_fail(err, status, path, "cannot %s: %s", action, reason);
-}
 
 sct_os_info sct_os_stat(const char *path) {
     struct stat st;
@@ -59,7 +50,7 @@ static sct_os_entry describe_entry(sct_arena *arena, const char *folder, const s
 sct_status sct_os_list(sct_os_entries *out, sct_arena *arena, const char *path, sct_error *err) {
     sct_arena *scope = sct_arena_child(arena);
     DIR *folder = opendir(path);
-    if (!folder) return fail_errno(err, path, "list the folder");
+    if (!folder) return sct_posix_fail(err, path, "list the folder");
     sct_arena_defer(scope, close_folder, folder);
     for (;;) {
         errno = 0;
@@ -69,7 +60,7 @@ sct_status sct_os_list(sct_os_entries *out, sct_arena *arena, const char *path, 
         sct_os_entry entry = describe_entry(arena, path, found);
         SCT_PUSH(arena, *out, entry);
     }
-    sct_status status = errno ? fail_errno(err, path, "list the folder") : SCT_OK;
+    sct_status status = errno ? sct_posix_fail(err, path, "list the folder") : SCT_OK;
     sct_arena_free(scope);
     return status;
 }
@@ -80,10 +71,10 @@ sct_status sct_os_real_path(sct_str *out, sct_arena *arena, const char *path, sc
         *out = sct_str_copy(arena, sct_str_of(real));
         return SCT_OK;
     }
-    if (errno != ENOENT) return fail_errno(err, path, "follow the path");
+    if (errno != ENOENT) return sct_posix_fail(err, path, "follow the path");
     sct_str folder = sct_path_folder(sct_str_of(path));
     if (!realpath(folder.len ? sct_str_copy(arena, folder).ptr : ".", real))
-        return fail_errno(err, path, "find its folder");
+        return sct_posix_fail(err, path, "find its folder");
     *out = sct_path_join(arena, sct_str_of(real), sct_path_name(sct_str_of(path)));
     return SCT_OK;
 }
@@ -94,15 +85,15 @@ sct_status sct_os_make_folders(sct_arena *arena, const char *path, sct_error *er
     if (above.len && above.len < strlen(path))
         SCT_TRY(sct_os_make_folders(arena, sct_str_copy(arena, above).ptr, err));
     if (mkdir(path, 0777) == 0 || (errno == EEXIST && sct_os_stat(path).kind == SCT_FOLDER)) return SCT_OK;
-    return fail_errno(err, path, "make the folder");
+    return sct_posix_fail(err, path, "make the folder");
 }
 
 sct_status sct_os_rename(const char *from, const char *to, sct_error *err) {
-    return rename(from, to) == 0 ? SCT_OK : fail_errno(err, to, "replace the file");
+    return rename(from, to) == 0 ? SCT_OK : sct_posix_fail(err, to, "replace the file");
 }
 
 sct_status sct_os_remove(const char *path, sct_error *err) {
-    return remove(path) == 0 || errno == ENOENT ? SCT_OK : fail_errno(err, path, "remove it");
+    return remove(path) == 0 || errno == ENOENT ? SCT_OK : sct_posix_fail(err, path, "remove it");
 }
 
 bool sct_os_is_executable(const char *path) {
@@ -112,7 +103,7 @@ bool sct_os_is_executable(const char *path) {
 sct_status sct_os_make_executable(const char *path, sct_error *err) {
     struct stat st;
     bool done = stat(path, &st) == 0 && chmod(path, st.st_mode | (st.st_mode & 0444) >> 2) == 0;
-    return done ? SCT_OK : fail_errno(err, path, "make it executable");
+    return done ? SCT_OK : sct_posix_fail(err, path, "make it executable");
 }
 
 static void close_file(void *file) {
@@ -126,7 +117,7 @@ static sct_status open_file(sct_os_file **out, sct_arena *arena, const char *pat
     sct_arena_defer(arena, close_file, file);
     *out = file;
     file->fd = open(path, flags | O_CLOEXEC, 0666);
-    return file->fd >= 0 ? SCT_OK : fail_errno(err, path, flags == O_RDONLY ? "read it" : "write it");
+    return file->fd >= 0 ? SCT_OK : sct_posix_fail(err, path, flags == O_RDONLY ? "read it" : "write it");
 }
 
 void sct_os_lock_folder(sct_arena *arena, const char *path) {
@@ -139,7 +130,7 @@ void sct_os_lock_folder(sct_arena *arena, const char *path) {
 sct_status sct_os_open(sct_os_file **out, sct_arena *arena, const char *path, sct_error *err) {
     SCT_TRY(open_file(out, arena, path, O_RDONLY, err));
     struct stat st;
-    if (fstat((*out)->fd, &st) != 0) return fail_errno(err, path, "read it");
+    if (fstat((*out)->fd, &st) != 0) return sct_posix_fail(err, path, "read it");
     (*out)->size = S_ISREG(st.st_mode) ? (uint64_t)st.st_size : 0;
     return SCT_OK;
 }
@@ -167,69 +158,39 @@ sct_status sct_os_read(size_t *got, sct_os_file *file, void *into, size_t size, 
     for (*got = 0; *got < size;) {
         ssize_t count = read(file->fd, (char *)into + *got, size - *got);
         if (count == 0) break;
-        if (count < 0 && errno != EINTR) return fail_errno(err, file->path, "read it");
+        if (count < 0 && errno != EINTR) return sct_posix_fail(err, file->path, "read it");
         if (count > 0) *got += (size_t)count;
     }
     return SCT_OK;
 }
 
 sct_status sct_os_seek(sct_os_file *file, uint64_t offset, sct_error *err) {
-    return lseek(file->fd, (off_t)offset, SEEK_SET) >= 0 ? SCT_OK : fail_errno(err, file->path, "read it");
+    return lseek(file->fd, (off_t)offset, SEEK_SET) >= 0 ? SCT_OK
+                                                         : sct_posix_fail(err, file->path, "read it");
 }
 
 sct_status sct_os_write(sct_os_file *file, sct_str bytes, sct_error *err) {
     while (bytes.len) {
         ssize_t count = write(file->fd, bytes.ptr, bytes.len);
-        if (count < 0 && errno != EINTR) return fail_errno(err, file->path, "write it");
+        if (count < 0 && errno != EINTR) return sct_posix_fail(err, file->path, "write it");
         if (count > 0) bytes = sct_str_from(bytes, (size_t)count);
     }
     return SCT_OK;
 }
 
 sct_status sct_os_sync(sct_os_file *file, sct_error *err) {
-    return fsync(file->fd) == 0 || errno == EINVAL ? SCT_OK : fail_errno(err, file->path, "write it");
+    return fsync(file->fd) == 0 || errno == EINVAL ? SCT_OK : sct_posix_fail(err, file->path, "write it");
 }
 
 sct_status sct_os_close(sct_os_file *file, sct_error *err) {
     int fd = file->fd;
     file->fd = -1;
-    return fd < 0 || close(fd) == 0 ? SCT_OK : fail_errno(err, file->path, "write it");
-}
-
-unsigned sct_os_core_count(void) {
-    long count = sysconf(_SC_NPROCESSORS_ONLN);
-    return count < 1 ? 1 : count > SCT_OS_MOST_THREADS ? SCT_OS_MOST_THREADS : (unsigned)count;
-}
-
-typedef struct thread {
-    pthread_t handle;
-    bool started;
-    void (*work)(void *);
-    void *context;
-} thread;
-
-static void *thread_main(void *argument) {
-    const thread *t = argument;
-    t->work(t->context);
-    return NULL;
-}
-
-void sct_os_run_threads(void (*work)(void *context), void *const *contexts, unsigned count) {
-    thread threads[SCT_OS_MOST_THREADS];
-    for (unsigned i = 0; i < count; i++) {
-        threads[i] = (thread){ .work = work, .context = contexts[i] };
-        threads[i].started = i > 0 && pthread_create(&threads[i].handle, NULL, thread_main, &threads[i]) == 0;
-    }
-    for (unsigned i = 0; i < count; i++) {
-        if (threads[i].started)
-            pthread_join(threads[i].handle, NULL);
-        else
-            work(contexts[i]);
-    }
+    return fd < 0 || close(fd) == 0 ? SCT_OK : sct_posix_fail(err, file->path, "write it");
 }
 
 sct_status sct_os_random(void *into, size_t size, sct_error *err) {
-    return getentropy(into, size) == 0 ? SCT_OK : fail_errno(err, NULL, "get random numbers from the system");
+    return getentropy(into, size) == 0 ? SCT_OK
+                                       : sct_posix_fail(err, NULL, "get random numbers from the system");
 }
 
 void sct_os_expect_use(void *memory, size_t size) {

@@ -1,31 +1,23 @@
 #include "base/os_map.h"
 
-#include "base/str.h"
+#include "base/error.h"
+#include "base/os_posix.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-static sct_status fail_to_read(sct_error *err, const char *path) {
-    int code = errno;
-    char reason[128] = "unknown error";
-    (void)strerror_r(code, reason, sizeof reason);
-    reason[0] = sct_to_lower(reason[0]);
-    return sct_fail(err, code == ENOENT ? SCT_ERR_NOT_FOUND : SCT_ERR_IO, path, "cannot read it: %s", reason);
-}
-
 static sct_status map_open_file(sct_str *out, int fd, const char *path, sct_error *err) {
     struct stat st;
-    if (fstat(fd, &st) != 0) return fail_to_read(err, path);
+    if (fstat(fd, &st) != 0) return sct_posix_fail(err, path, "read it");
     if (!S_ISREG(st.st_mode))
         return sct_fail(err, SCT_ERR_IO, path, "cannot read it: it is not an ordinary file");
     if ((uint64_t)st.st_size > PTRDIFF_MAX)
         return sct_fail(err, SCT_ERR_LIMIT, path, "it is too large for this system's address space");
     if (st.st_size == 0) return SCT_OK;
     const void *memory = mmap(NULL, (size_t)st.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
-    if (memory == MAP_FAILED) return fail_to_read(err, path);
+    if (memory == MAP_FAILED) return sct_posix_fail(err, path, "read it");
     *out = (sct_str){ memory, (size_t)st.st_size };
     return SCT_OK;
 }
@@ -33,7 +25,7 @@ static sct_status map_open_file(sct_str *out, int fd, const char *path, sct_erro
 sct_status sct_os_map(sct_str *out, const char *path, sct_error *err) {
     *out = (sct_str){ 0 };
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    if (fd < 0) return fail_to_read(err, path);
+    if (fd < 0) return sct_posix_fail(err, path, "read it");
     sct_status status = map_open_file(out, fd, path, err);
     close(fd);
     return status;

@@ -1,11 +1,25 @@
 #include "base/path.h"
 
+#include "base/os_kind.h"
+
 static bool has_drive(sct_str path) {
     return path.len >= 3 && sct_is_letter(path.ptr[0]) && path.ptr[1] == ':' && path.ptr[2] == '/';
 }
 
+/* Of `//server/share/`, or 0. */
+static size_t share_length(sct_str path) {
+    if (!SCT_ON_WINDOWS || !sct_str_starts(path, "//")) return 0;
+    sct_str rest = sct_str_from(path, 2), server = sct_str_cut(&rest, '/'), share = sct_str_cut(&rest, '/');
+    return server.len && share.len ? path.len - rest.len : 0;
+}
+
 static size_t root_length(sct_str path) {
-    return has_drive(path) ? 3 : sct_str_starts(path, "/");
+    size_t share = share_length(path);
+    return share ? share : has_drive(path) ? 3 : sct_str_starts(path, "/");
+}
+
+sct_str sct_path_root(sct_str path) {
+    return sct_str_head(path, root_length(path));
 }
 
 bool sct_path_is_absolute(sct_str path) {
@@ -34,6 +48,18 @@ bool sct_path_has_extension(sct_str path, const char *list) {
     return false;
 }
 
+static sct_str as_windows_reads(sct_arena *arena, sct_str path) {
+    path = sct_path_forward(arena, path);
+    if (sct_str_starts(path, "//?/UNC/")) return sct_str_format(arena, "//%s", path.ptr + strlen("//?/UNC/"));
+    if (sct_str_starts(path, "//?/")) path = sct_str_from(path, strlen("//?/"));
+    bool has_small_drive = has_drive(path) && path.ptr[0] >= 'a';
+    return has_small_drive ? sct_str_format(arena, "%c%s", path.ptr[0] - 'a' + 'A', path.ptr + 1) : path;
+}
+
+sct_str sct_path_given(sct_arena *arena, const char *path) {
+    return SCT_ON_WINDOWS ? as_windows_reads(arena, sct_str_of(path)) : sct_str_of(path);
+}
+
 static void add_parts(sct_buf *out, size_t root, sct_str parts) {
     while (parts.len) {
         sct_str part = sct_str_cut(&parts, '/'), so_far = sct_buf_str(out);
@@ -49,7 +75,11 @@ static void add_parts(sct_buf *out, size_t root, sct_str parts) {
 }
 
 sct_str sct_path_join(sct_arena *arena, sct_str folder, sct_str path) {
-    if (sct_path_is_absolute(path)) {
+    bool on_windows_disk = SCT_ON_WINDOWS && root_length(folder) > 1;
+    if (on_windows_disk) path = as_windows_reads(arena, path);
+    if (on_windows_disk && root_length(path) == 1) { /* the top of the same drive */
+        folder = sct_path_root(folder);
+    } else if (sct_path_is_absolute(path)) {
         folder = path;
         path = SCT_STR("");
     }
@@ -57,8 +87,10 @@ sct_str sct_path_join(sct_arena *arena, sct_str folder, sct_str path) {
     size_t root = root_length(folder);
     sct_buf_reserve(&out, folder.len + path.len + 1);
     sct_buf_add(&out, sct_str_head(folder, root));
-    add_parts(&out, root, sct_str_from(folder, root));
-    add_parts(&out, root, path);
+    if (root && out.ptr[root - 1] != '/') sct_buf_add_char(&out, '/');
+    size_t kept = out.len;
+    add_parts(&out, kept, sct_str_from(folder, root));
+    add_parts(&out, kept, path);
     return sct_buf_str(&out);
 }
 

@@ -5,7 +5,12 @@
 
 #include "base/str.h"
 
-/* Starts with a slash, or with a drive letter. */
+/* A path of the disk as a caller typed it. On Windows its back slashes are turned, and its drive is a
+ * capital. */
+sct_str sct_path_given(sct_arena *arena, const char *path);
+
+/* `/`, `C:/`, or on Windows `//server/share/`; empty for a relative path. */
+sct_str sct_path_root(sct_str path);
 bool sct_path_is_absolute(sct_str path);
 
 /* The last part; all before it, without the slash unless that is the root; the last part from its last dot.
@@ -17,7 +22,8 @@ sct_str sct_path_extension(sct_str path);
 /* Whether the extension, in any letter case and without its dot, is among the words of `list`. */
 bool sct_path_has_extension(sct_str path, const char *list);
 
-/* `path` counted from `folder`, with `.`, `..` and doubled slashes worked out. The empty path is `folder`. */
+/* `path` counted from `folder`, with `.`, `..` and doubled slashes worked out. The empty path is `folder`.
+ * From a drive or a share on Windows, `path` is read as sct_path_given reads it. */
 sct_str sct_path_join(sct_arena *arena, sct_str folder, sct_str path);
 
 /* How to get from `folder` to `path`, both absolute and worked out; "." if they are one. */

@@ -2,7 +2,7 @@
 #ifndef SCT_BASE_TRANSACTION_H
 #define SCT_BASE_TRANSACTION_H
 
-#include "base/file.h"
+#include "base/draft.h"
 
 /* The folder, at a project's root, for what the tool keeps. */
 #define SCT_STATE_FOLDER ".scenetool"
@@ -27,8 +27,8 @@ typedef SCT_VEC(sct_file_move) sct_file_moves;
 sct_status sct_transaction_move(sct_arena *arena, sct_str root, sct_file_changes changes,
                                 sct_file_moves moves, sct_error *err);
 
-/* Finishes a change that was cut short in the project at `root`, if there is one. If that moves anything it
- * gives SCT_ERR_CHANGED, since the folders that the caller has listed are out of date. */
+/* Finishes or rolls back a change that was cut short in the project at `root`, if there is one. If that moves
+ * anything it gives SCT_ERR_CHANGED, since the folders that the caller has listed are out of date. */
 sct_status sct_transaction_recover(sct_arena *arena, sct_str root, const sct_log *log, sct_error *err);
 
 /* Makes the state folder, which ignores itself in git, and returns its path. */

@@ -63,9 +63,6 @@ static sct_status perform(sct_arena *arena, const deed *d, sct_file_changes ledg
     SCT_EACH (const sct_file_change, change, d->changes) {
         sct_str bin =
             sct_str_format(arena, "%s/" SCT_STATE_FOLDER "/deleted-%zu", d->roots.items[0].ptr, moves.count);
-        if (!change->before.ptr)
-            SCT_TRY(sct_os_make_folders(
-                arena, sct_str_copy(arena, sct_path_folder(sct_str_of(change->path))).ptr, err));
         if (change->after.ptr) SCT_PUSH(arena, changes, *change);
         if (change->after.ptr) continue;
         SCT_TRY(sct_os_remove(bin.ptr, err));

@@ -1,5 +1,5 @@
 /* The `merge` job: by ID if it can be, and else by lines, with markers that hold both sides. */
-#include "base/file.h"
+#include "base/draft.h"
 #include "base/path.h"
 #include "merge/account.h"
 #include "merge/markers.h"
@@ -247,12 +247,9 @@ typedef struct writing {
 
 static sct_status write_result(sct_arena *arena, void *context, sct_error *err) {
     const writing *call = context;
-    sct_os_info info = sct_os_stat(call->path);
-    sct_str now;
-    bool may_hold_it = info.kind == SCT_REGULAR && info.size == call->text.len &&
-                       sct_file_read(&now, arena, call->path, NULL) == SCT_OK;
-    return may_hold_it && sct_str_eq(now, call->text) ? SCT_OK
-                                                      : sct_file_write(arena, call->path, call->text, err);
+    bool holds_it;
+    if (sct_file_holds(&holds_it, arena, call->path, call->text, NULL) == SCT_OK && holds_it) return SCT_OK;
+    return sct_file_write(arena, call->path, call->text, err);
 }
 
 sct_status sct_merged_write(const sct_merged *merged, const char *path, sct_error *err) {

@@ -146,8 +146,7 @@ static sct_status share_out(builder *b, sct_error *err) {
 }
 
 static sct_status open_output(sct_draft **out, builder *b, const char *path, sct_error *err) {
-    sct_str folder = sct_path_folder(sct_str_of(path));
-    if (folder.len) SCT_TRY(sct_os_make_folders(b->arena, sct_str_copy(b->arena, folder).ptr, err));
+    SCT_TRY(sct_draft_folder(b->arena, sct_path_folder(sct_path_given(b->arena, path)), err));
     SCT_TRY(sct_draft_open(out, b->arena, path, err));
     SCT_PUSH(b->arena, b->drafts, *out);
     return SCT_OK;

@@ -2,15 +2,11 @@
  * times are never asked. */
 #include "pack/cargo.h"
 
+#include "base/file.h"
 #include "base/parallel.h"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
-
-static sct_status fail_changed(const sct_item *item, sct_error *err) {
-    return sct_fail(err, SCT_ERR_CHANGED, item->source,
-                    "another program changed it meanwhile, so nothing was written; run the command again");
-}
 
 /* With `file` NULL, from the item's bytes. */
 static sct_status read_on(char *into, size_t size, sct_os_file *file, const sct_item *item, uint64_t offset,
@@ -20,7 +16,7 @@ static sct_status read_on(char *into, size_t size, sct_os_file *file, const sct_
         SCT_TRY(sct_os_read(&got, file, into, size, err));
     else
         memcpy(into, item->bytes.ptr + offset, size);
-    return got == size ? SCT_OK : fail_changed(item, err);
+    return got == size ? SCT_OK : sct_fail_changed(item->source, err);
 }
 
 /* A little at a time, so that both hashes find it in the processor's cache. */
@@ -71,5 +67,5 @@ sct_status sct_item_read(char *into, sct_arena *arena, const sct_item *item, siz
                     (uint64_t)chunk * SCT_PACK_MOST_BLOCK_BYTES, err));
     sct_arena_free(scratch);
     sct_digest now = sct_digest_of(into, sct_chunk_size(item->size, chunk));
-    return sct_digest_eq(now, item->chunks[chunk]) ? SCT_OK : fail_changed(item, err);
+    return sct_digest_eq(now, item->chunks[chunk]) ? SCT_OK : sct_fail_changed(item->source, err);
 }

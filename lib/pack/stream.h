@@ -4,7 +4,7 @@
 
 #include <scenetool/pack.h>
 
-#include "base/file.h"
+#include "base/draft.h"
 #include "pack/cargo.h"
 
 /* A whole small item, or a chunk of a large one. */

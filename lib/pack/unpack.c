@@ -1,6 +1,6 @@
 /* A pack's paths are not trusted. Each is checked as text, and against the links that are on the disk, before
  * anything is written. */
-#include "base/file.h"
+#include "base/draft.h"
 #include "base/path.h"
 #include "pack/listing.h"
 
@@ -110,30 +110,18 @@ static int compare_places(const void *left, const void *right) {
     return a->start != b->start ? SCT_ORDER(a->start, b->start) : SCT_ORDER(a->entry.number, b->entry.number);
 }
 
-/* It runs after the drafts have been removed, and so takes away just the new folders that stayed empty. */
-static void remove_if_empty(void *folder) {
-    (void)sct_os_remove(folder, NULL);
-}
-
-static sct_status make_folder(const unpacker *u, const char *path, sct_error *err) {
-    if (sct_os_stat(path).kind == SCT_FOLDER) return SCT_OK;
-    SCT_TRY(sct_os_make_folders(u->arena, path, err));
-    sct_arena_defer(u->arena, remove_if_empty, (void *)path);
-    return SCT_OK;
-}
-
 static sct_status unpack(sct_arena *arena, void *context, sct_error *err) {
     unpacker *u = context;
     u->arena = u->names.arena = sct_arena_child(arena);
     sct_listing *listing;
     SCT_TRY(sct_listing_read(&listing, arena, u->pack, err));
     SCT_TRY(sct_cursor_open(&u->cursor, arena, u->pack, err));
-    SCT_TRY(make_folder(u, u->folder, err));
+    SCT_TRY(sct_draft_folder(u->arena, sct_path_given(arena, u->folder), err));
     SCT_TRY(sct_os_real_path(&u->real_folder, arena, u->folder, err));
     SCT_EACH (const sct_listed, row, listing->rows)
         if (!(row->entry.flags & SCT_ENTRY_NO_ASSET)) SCT_TRY(add_parcel(u, row, err));
     SCT_SORT(u->parcels, compare_places);
-    SCT_EACH (const sct_str, folder, u->folders) SCT_TRY(make_folder(u, folder->ptr, err));
+    SCT_EACH (const sct_str, folder, u->folders) SCT_TRY(sct_draft_folder(u->arena, *folder, err));
     SCT_EACH (parcel, p, u->parcels)
         if (!p->is_there) SCT_TRY(write_parcel(u, p, err));
     SCT_EACH (const parcel, p, u->parcels)

@@ -1,6 +1,6 @@
 #include "project/workspace.h"
 
-#include "base/file.h"
+#include "base/draft.h"
 #include "base/parallel.h"
 #include "base/path.h"
 #include "base/transaction.h"
@@ -110,7 +110,7 @@ static sct_file *find_top(sct_workspace *workspace, sct_str name) {
 }
 
 sct_file *sct_workspace_at(sct_workspace *workspace, sct_str path) {
-    sct_str top = sct_str_head(path, sct_str_find(path, SCT_STR("/")) + 1);
+    sct_str top = sct_path_root(path);
     return sct_workspace_find(workspace, find_top(workspace, top), sct_str_from(path, top.len), NULL);
 }
 
@@ -128,14 +128,14 @@ static sct_file *find_unlisted(sct_workspace *workspace, sct_file *folder, sct_s
 }
 
 sct_status sct_workspace_locate(sct_file **out, sct_workspace *workspace, const char *path, sct_error *err) {
-    sct_str given = sct_str_of(path),
+    sct_str given = sct_path_given(workspace->arena, path),
             absolute = sct_path_join(workspace->arena, workspace->working_folder, given);
     if (sct_path_is_absolute(given)) workspace->show_absolute = true;
     if (sct_str_has(given, "/..")) { /* after a link, `..` is not the folder that the text suggests */
         sct_str real;
         if (sct_os_real_path(&real, workspace->arena, path, NULL) == SCT_OK) absolute = real;
     }
-    sct_str top = sct_str_head(absolute, sct_str_find(absolute, SCT_STR("/")) + 1);
+    sct_str top = sct_path_root(absolute);
     sct_file *file = find_top(workspace, top);
     for (sct_str rest = sct_str_from(absolute, top.len); file && rest.len;) {
         sct_str name = sct_str_cut(&rest, '/');

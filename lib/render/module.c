@@ -1,6 +1,7 @@
 #include "render/module.h"
 
 #include "base/os.h"
+#include "base/os_kind.h"
 #include "base/os_module.h"
 #include "base/path.h"
 
@@ -17,7 +18,8 @@ static const char *locate(sct_arena *arena, const char *folder, sct_str file) {
 
 sct_status sct_module_load(const void **table, sct_arena *arena, const char *folder, const char *name,
                            sct_error *err) {
-    const char *path = locate(arena, folder, sct_str_format(arena, "scenetool-%s.so", name));
+    const char *path =
+        locate(arena, folder, sct_str_format(arena, "scenetool-%s.%s", name, SCT_ON_WINDOWS ? "dll" : "so"));
     sct_os_module *module;
     sct_error why;
     if (sct_os_module_load(&module, path, &why) != SCT_OK)

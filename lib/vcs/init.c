@@ -1,6 +1,6 @@
 /* The `init` job. */
 #include "asset/recorded.h"
-#include "base/file.h"
+#include "base/draft.h"
 #include "base/path.h"
 #include "vcs/setup.h"
 

@@ -1,7 +1,7 @@
 /* A list of memories, with an index by a digest of scene, ID and field. */
 #include <scenetool/state.h>
 
-#include "base/file.h"
+#include "base/draft.h"
 #include "base/map.h"
 #include "base/wire.h"
 
@@ -133,7 +133,7 @@ static sct_status write_state(sct_arena *arena, void *context, sct_error *err) {
     sct_draft *draft;
     SCT_TRY(sct_draft_open(&draft, arena, e->path, err));
     SCT_TRY(sct_draft_write(draft, sct_wire_seal(&out), err));
-    if (draft->temporary) SCT_TRY(sct_os_sync(draft->file, err));
+    SCT_TRY(sct_draft_finish(draft, err));
     return sct_draft_publish(draft, err);
 }
 

@@ -1,7 +1,7 @@
 /* A world as a scene's file: its changes, made in a fresh sheet of the text that it was loaded from. */
 #include "world/world.h"
 
-#include "base/file.h"
+#include "base/draft.h"
 
 typedef struct writer {
     sct_world *world;

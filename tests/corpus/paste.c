@@ -2,7 +2,7 @@
  * does. */
 #include "support/support.h"
 
-#include "base/file.h"
+#include "base/draft.h"
 #include "godot/godot.h"
 #include "scene/hierarchy.h"
 #include "text/lines.h"

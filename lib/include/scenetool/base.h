@@ -17,6 +17,8 @@
 
 #if defined(__GNUC__) && !defined(_WIN32)
 #define SCT_API __attribute__((visibility("default")))
+#elif defined(SCT_BUILDING_DLL)
+#define SCT_API __declspec(dllexport)
 #else
 #define SCT_API
 #endif

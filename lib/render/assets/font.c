@@ -2,6 +2,9 @@
 #include "render/assets/assets.h"
 
 #include "base/file.h"
+#include "base/os_kind.h"
+#include "base/os_module.h"
+#include "base/path.h"
 
 #include <stb/stb_truetype.h>
 
@@ -48,6 +51,12 @@ static sct_status load_font(void **out, sct_assets *assets, sct_file *file, sct_
     return SCT_OK;
 }
 
+static void try_font(void **slot, sct_assets *assets, const char *path) {
+    sct_str bytes;
+    if (sct_file_read(&bytes, assets->arena, path, NULL) == SCT_OK)
+        (void)load_font(slot, assets, NULL, bytes, NULL, NULL);
+}
+
 sct_font *sct_default_font(sct_assets *assets) {
     static const char *const places[] = {
         "/usr/share/fonts/truetype/open-sans/OpenSans-Regular.ttf",
@@ -57,10 +66,13 @@ sct_font *sct_default_font(sct_assets *assets) {
         "/usr/local/share/fonts/open-sans/OpenSans-Regular.ttf",
     };
     void **slot = sct_assets_slot(assets, "default font", SCT_STR(""));
-    sct_str bytes;
-    for (size_t i = 0; !*slot && i < SCT_COUNT(places); i++)
-        if (sct_file_read(&bytes, assets->arena, places[i], NULL) == SCT_OK)
-            (void)load_font(slot, assets, NULL, bytes, NULL, NULL);
+    if (SCT_ON_WINDOWS && !*slot) /* it comes in the zip */
+        try_font(
+            slot, assets,
+            sct_path_join(assets->arena, sct_os_own_folder(assets->arena), SCT_STR("OpenSans-Regular.ttf"))
+                .ptr);
+    for (size_t i = 0; !SCT_ON_WINDOWS && !*slot && i < SCT_COUNT(places); i++)
+        try_font(slot, assets, places[i]);
     return *slot;
 }
 

@@ -2,6 +2,7 @@
  * that either will do; the few constants needed are part of their binary interfaces. */
 #include "render/gl/gl.h"
 
+#include "base/os_kind.h"
 #include "base/os_module.h"
 
 typedef sct_os_function *function_finder(const char *name);
@@ -73,8 +74,9 @@ typedef struct backend {
 } backend;
 
 static const backend backends[] = {
-    { "osmesa", "libOSMesa.so.8", "libosmesa6", "OSMesaGetProcAddress", "OSMesaCreateContextAttribs",
-      open_osmesa, bind_osmesa, close_osmesa },
+    { "osmesa", SCT_ON_WINDOWS ? "osmesa.dll" : "libOSMesa.so.8",
+      SCT_ON_WINDOWS ? "an osmesa.dll beside scenetool.exe" : "libosmesa6", "OSMesaGetProcAddress",
+      "OSMesaCreateContextAttribs", open_osmesa, bind_osmesa, close_osmesa },
     { "egl", "libEGL.so.1", "libegl1, libegl-mesa0 and libgl1-mesa-dri", "eglGetProcAddress",
       "eglGetPlatformDisplay", open_egl, bind_egl, close_egl },
 };
@@ -98,7 +100,7 @@ sct_status sct_gl_open(sct_gl **out, sct_arena *arena, const char *wanted, sct_e
     *out = SCT_NEW(arena, sct_gl);
     sct_buf advice = { .arena = arena };
     for (const backend *b = backends; b < backends + SCT_COUNT(backends); b++) {
-        if (wanted && strcmp(wanted, b->name) != 0) continue;
+        if (wanted ? strcmp(wanted, b->name) != 0 : SCT_ON_WINDOWS && b->open == open_egl) continue;
         if (open_backend(*out, arena, b, err) == SCT_OK) return SCT_OK;
         sct_buf_format(&advice, "%s%s (%s)", advice.len ? ", or else " : "", b->packages, err->text);
     }

@@ -1,7 +1,7 @@
 /* Writing a picture's files. */
 #include "render/output/output.h"
 
-#include "base/file.h"
+#include "base/draft.h"
 #include "base/parallel.h"
 
 #include <stb/stb_image_write.h>

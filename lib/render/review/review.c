@@ -6,7 +6,7 @@
 #include "render/review/review.h"
 
 #include "base/base64.h"
-#include "base/file.h"
+#include "base/draft.h"
 #include "vcs/git.h"
 
 #define MARKER "@REVIEW@"

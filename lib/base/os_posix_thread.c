@@ -1,0 +1,48 @@
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for sched_getaffinity */
+#include "base/os.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <unistd.h>
+
+unsigned sct_os_core_count(void) {
+    long count = 0;
+#ifdef CPU_COUNT /* a CI job may be held to a few cores of many */
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) count = CPU_COUNT(&allowed);
+#endif
+    if (count == 0) count = sysconf(_SC_NPROCESSORS_ONLN);
+    return count < 1 ? 1 : count > SCT_OS_MOST_THREADS ? SCT_OS_MOST_THREADS : (unsigned)count;
+}
+
+typedef struct thread {
+    pthread_t handle;
+    bool started;
+    void (*work)(void *);
+    void *context;
+} thread;
+
+static void *thread_main(void *argument) {
+    const thread *t = argument;
+    t->work(t->context);
+    return NULL;
+}
+
+void sct_os_run_threads(void (*work)(void *context), void *const *contexts, unsigned count) {
+    thread threads[SCT_OS_MOST_THREADS];
+    pthread_attr_t attributes;
+    bool has_attributes = pthread_attr_init(&attributes) == 0;
+    if (has_attributes) pthread_attr_setstacksize(&attributes, SCT_OS_STACK_BYTES);
+    for (unsigned i = 0; i < count; i++) {
+        threads[i] = (thread){ .work = work, .context = contexts[i] };
+        threads[i].started = i > 0 && has_attributes &&
+                             pthread_create(&threads[i].handle, &attributes, thread_main, &threads[i]) == 0;
+    }
+    if (has_attributes) pthread_attr_destroy(&attributes);
+    for (unsigned i = 0; i < count; i++) {
+        if (threads[i].started)
+            pthread_join(threads[i].handle, NULL);
+        else
+            work(contexts[i]);
+    }
+}
