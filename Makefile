@@ -11,10 +11,12 @@
 .SECONDARY:
 .PHONY: all setup clean
 
+comma := ,
 BUILD ?= build
 CFLAGS ?= -O2 -g
 VERSION := $(shell sed -n 's/^\#define SCT_VERSION "\(.*\)"/\1/p' lib/include/scenetool/base.h)
 SONAME := libscenetool.so.0
+SONAME_FLAG := $(if $(filter Darwin,$(shell uname)),-install_name$(comma)@rpath/,-soname$(comma))
 
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wvla -Wformat=2 -Wno-format-truncation \
     -Wno-unknown-warning-option
@@ -54,7 +56,7 @@ $(BUILD)/libscenetool.a: $(LIB_OBJECTS)
 	@echo $(AR) qcs $@ ...; $(AR) qcs $@ $^
 
 $(BUILD)/libscenetool.so.$(VERSION): $(LIB_OBJECTS)
-	@echo $(CC) -shared -o $@ ...; $(CC) -shared -Wl,-soname,$(SONAME) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIB_LIBS)
+	@echo $(CC) -shared -o $@ ...; $(CC) -shared -Wl,$(SONAME_FLAG)$(SONAME) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIB_LIBS)
 
 $(BUILD)/libscenetool.so: $(BUILD)/libscenetool.so.$(VERSION)
 	ln -sf $(<F) $(BUILD)/$(SONAME)

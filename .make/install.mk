@@ -37,7 +37,10 @@ dist:
 abi: $(BUILD)/libscenetool.so
 	.make/abi $< >lib/libscenetool.abi
 
-test-install: all
+$(BUILD)/actionlint:
+	micromamba create --yes --quiet --prefix $(abspath $@) --channel conda-forge actionlint
+
+test-install: all $(BUILD)/actionlint
 	@$(TEST_ENV) tests/run $(wildcard tests/install/*$(ONLY)*.sh)
 
 # Too slow for CI: whole builds from the tarball and from a clone, and a bare Debian, which takes root.

@@ -38,8 +38,12 @@ $(BUILD)/scenetool-svg.so: $(BUILD)/obj/lib/render/codecs/svg.o
 $(BUILD)/scenetool-svg.so: MODULE_LIBS = $(shell pkg-config --libs librsvg-2.0)
 $(BUILD)/obj/lib/render/codecs/svg.o $(BUILD)/tidy/lib/render/codecs/svg.ok: PRIVATE_FLAGS += $(SVG_FLAGS)
 
+# A module has its own copy of the library, which it must neither export nor mix with the program's. Apple's linker
+# binds names that way unasked.
+MODULE_FLAGS := $(if $(filter Darwin,$(shell uname)),,-Wl$(comma)--exclude-libs$(comma)ALL -Wl$(comma)--as-needed)
+
 $(BUILD)/scenetool-%.so: $(BUILD)/libscenetool.a
-	$(CC) -shared -Wl,--exclude-libs,ALL -Wl,--as-needed $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) \
+	$(CC) -shared $(MODULE_FLAGS) $(CFLAGS) $(LDFLAGS) -o $@ $(filter %.o,$^) \
 		$(BUILD)/libscenetool.a $(MODULE_LIBS) $(LIB_LIBS) -lm
 
 test: $(BUILD)/tests/tools/pixel

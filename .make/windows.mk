@@ -1,5 +1,5 @@
 # make windows cross-builds a zip, and make test-windows runs it under wine: see scenetool-windows(7).
-.PHONY: windows windows-files windows-strict setup-windows test-windows
+.PHONY: windows setup-windows test-windows
 
 WINDOWS_PACKAGES := gcc-mingw-w64-x86-64-win32 libz-mingw-w64-dev mandoc zip
 CI_PACKAGES += $(WINDOWS_PACKAGES) wine wine64 unzip
@@ -69,3 +69,20 @@ windows: $(WINDOWS_FOLDER).zip
 	@echo Made $<.
 
 -include $(shell find $(WINDOWS_BUILD)/obj -name '*.d' 2>/dev/null)
+
+# Suites of which no test can run under wine.
+NOT_UNDER_WINE := $(patsubst %,tests/cli/%.sh,faults library manual render_% staged vcs)
+WINE_SUITES = $(filter-out $(NOT_UNDER_WINE),$(wildcard tests/windows/*$(ONLY)*.sh tests/cli/*$(ONLY)*.sh))
+
+$(WINDOWS_BUILD)/tests/echo.exe: WINDOWS_LINK += -municode
+$(WINDOWS_BUILD)/tests/%.exe: $(WINDOWS_BUILD)/obj/tests/windows/%.o $(WINDOWS_BUILD)/library.a
+	@mkdir -p $(@D)
+	$(WINDOWS_LINK) -o $@ $^ -lbcrypt
+
+$(BUILD)/windows/zstd-for-linux: | $(WINDOWS_HEADERS)/ready
+	micromamba create --yes --quiet --prefix $(abspath $@) --channel conda-forge zstd=$$(sed -n \
+		's/^#define ZSTD_VERSION_[A-Z]* *\([0-9][0-9]*\).*/\1/p' $(WINDOWS_HEADERS)/zstd.h | paste -sd .)
+
+test-windows: all $(WINDOWS_FOLDER).zip $(BUILD)/windows/zstd-for-linux $(WINDOWS_BUILD)/tests/echo.exe \
+		$(WINDOWS_BUILD)/tests/holder.exe
+	@$(TEST_ENV) tests/windows/run $(WINDOWS_FOLDER).zip $(WINE_SUITES)

@@ -7,13 +7,15 @@
 
 static sct_str next_line(sct_str *rest) {
     sct_str line = sct_str_cut(rest, '\n');
-    return sct_str_head(line, line.len - sct_str_ends(line, "\r"));
+    while (sct_str_ends(line, "\r")) line.len--;
+    return line;
 }
 
 /* line = id, a tab or a space, path */
 static const char *parse_line(sct_recorded_ids *out, sct_arena *arena, sct_str line, sct_id_style style) {
     if (sct_str_starts(line, HEADER) && !sct_str_is(sct_str_trim(line), HEADER VERSION))
         return "a later release wrote this file; use that release";
+    if (line.len && memchr(line.ptr, '\0', line.len)) return "a NUL byte in the text";
     if (sct_str_starts(line, "#") || sct_str_trim(line).len == 0) return NULL;
     if (sct_find_conflict_marker(line, false) != SCT_NO_INDEX)
         return "a merge conflict was left here; keep the lines of both sides, and delete the markers";

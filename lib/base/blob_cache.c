@@ -52,10 +52,11 @@ bool sct_blob_cache_get(char *entry, size_t *size, size_t most, sct_arena *arena
     sct_os_file *file;
     size_t got;
     const char *path = entry_path(arena, cache, entry_name(arena, key));
-    if (sct_os_stat(path).kind != SCT_REGULAR || sct_os_open(&file, arena, path, NULL) != SCT_OK ||
-        sct_os_read(&got, file, entry, SCT_BLOB_HEADER_BYTES + most, NULL) != SCT_OK ||
-        got < SCT_BLOB_HEADER_BYTES)
+    if (sct_os_stat(path).kind != SCT_REGULAR || sct_os_open(&file, arena, path, NULL) != SCT_OK)
         return false;
+    sct_status status = sct_os_read(&got, file, entry, SCT_BLOB_HEADER_BYTES + most, NULL);
+    (void)sct_os_close(file, NULL); /* Windows could not replace a damaged one that is open */
+    if (status != SCT_OK || got < SCT_BLOB_HEADER_BYTES) return false;
     char header[SCT_BLOB_HEADER_BYTES];
     *size = got - SCT_BLOB_HEADER_BYTES;
     make_header(header, key, (sct_str){ entry + SCT_BLOB_HEADER_BYTES, *size });

@@ -2,6 +2,7 @@
 
 #include "base/str.h"
 
+#include <float.h>
 #include <math.h>
 
 bool sct_parse_digits(uint64_t *out, sct_str text, unsigned base) {
@@ -68,7 +69,7 @@ bool sct_parse_double(double *out, sct_str text) {
     }
     double value = times_power_of_ten((double)mantissa, exponent);
     *out = negative ? -value : value;
-    return isfinite(value);
+    return fabs(value) <= DBL_MAX;
 }
 
 /* Engines print a float with a point or a signed exponent. Hexadecimal text such as `12e4` has neither. */

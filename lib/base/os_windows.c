@@ -63,8 +63,9 @@ static void close_search(void *search) {
  */
 static sct_os_entry describe_entry(sct_arena *arena, const char *folder, const WIN32_FIND_DATAW *found) {
     sct_os_entry entry = { .name = sct_win_narrow(arena, found->cFileName) };
-    entry.is_link = found->dwFileAttributes & FILE_ATTRIBUTE_REPARSE_POINT &&
-                    IsReparseTagNameSurrogate(found->dwReserved0);
+    DWORD tag = found->dwReserved0; /* wine leaves it 0 */
+    entry.is_link =
+        found->dwFileAttributes & FILE_ATTRIBUTE_REPARSE_POINT && (!tag || IsReparseTagNameSurrogate(tag));
     entry.kind = entry.is_link ? sct_os_stat(sct_str_format(arena, "%s/%s", folder, entry.name.ptr).ptr).kind
                                : describe(found->dwFileAttributes, 0, 0).kind;
     return entry;

@@ -116,8 +116,8 @@ sct_status sct_os_open(sct_os_file **out, sct_arena *arena, const char *path, sc
     sct_os_file *file = *out = new_file(arena, path);
     if (!open_existing(file, GENERIC_READ)) {
         sct_status status = sct_win_fail(err, path, "read it");
-        bool is_folder = status != SCT_ERR_NOT_FOUND && sct_os_stat(path).kind == SCT_FOLDER;
-        return is_folder ? sct_fail(err, SCT_ERR_IO, path, "cannot read it: is a directory") : status;
+        if (status == SCT_ERR_NOT_FOUND || sct_os_stat(path).kind != SCT_FOLDER) return status;
+        return sct_fail(err, SCT_ERR_IO, path, "cannot read it: is a directory");
     }
     LARGE_INTEGER size;
     if (GetFileType(file->handle) == FILE_TYPE_DISK && GetFileSizeEx(file->handle, &size))

@@ -154,6 +154,7 @@ test_names_stay_text() {
 }
 
 test_colour_only_on_a_terminal_and_never_with_no_color() {
+    posix_only
     { scene && entity 0 A; } >s.hazel
     expect 1 env -u NO_COLOR TERM=xterm script -qec 'scenetool check' /dev/null
     has "$OUT" $'\e[31m'

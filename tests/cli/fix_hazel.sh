@@ -167,6 +167,7 @@ test_a_dry_run_prints_a_patch_that_applies() {
 }
 
 test_modes_and_links_survive() {
+    posix_only
     { scene && entity 0 A; } >../target.hazel
     chmod 640 ../target.hazel
     ln -s ../target.hazel s.hazel
@@ -178,6 +179,7 @@ test_modes_and_links_survive() {
 }
 
 test_a_write_that_fails_leaves_everything() {
+    posix_only
     { scene && entity 0 A; } >a.hazel
     { scene && for _ in $(seq 100); do entity 0 B; done; } >b.hazel
     cp -r . ../before

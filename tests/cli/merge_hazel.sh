@@ -193,6 +193,7 @@ test_a_project_declares_list_keys_and_throw_away_fields() {
 
 # Situation 3.
 test_the_output_is_replaced_whole_or_not_at_all() {
+    posix_only
     { scene && for id in $(seq 100); do entity "$id" E; done; } >base
     sides '5s/E/O/' '12s/E/T/'
     cp ours before

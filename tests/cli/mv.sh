@@ -37,8 +37,8 @@ test_paths_keep_their_spelling_and_line_ends() {
     expect 0 scenetool mv game/Assets/Textures/Floor.png game/Assets/Ground/
     cmp wanted game/Assets/Scenes/Hall.hazel
     has game/Assets/Scenes/Cave.hazel 'TexturePath: Ground\Floor.png'
-    expect 0 scenetool mv game/Assets/Textures/Door.png "game/Assets/#1: door.png"
-    has game/Assets/Scenes/Hall.hazel 'TexturePath: "#1: door.png"'
+    expect 0 scenetool mv game/Assets/Textures/Door.png "game/Assets/#1 door.png"
+    has game/Assets/Scenes/Hall.hazel 'TexturePath: "#1 door.png"'
 }
 
 test_a_dry_run_changes_nothing() {

@@ -58,6 +58,7 @@ test_a_terminal_gets_a_progress_bar() {
 }
 
 test_a_full_disk_leaves_the_old_pack_and_no_draft() {
+    posix_only
     game hazel
     mkdir out
     expect 0 scenetool pack game --all --split -o out/game.pack

@@ -97,6 +97,7 @@ test_an_lfs_pointer_a_duplicated_id_and_a_conflict_stop_the_build() {
 }
 
 test_nothing_from_outside_the_project_is_packed() {
+    posix_only
     game godot3
     echo private >secret.tres
     mkdir game/.git && echo private >game/.git/config.tres

@@ -56,6 +56,7 @@ test_unused_says_what_it_could_not_see() {
 }
 
 test_graphviz_keeps_a_name_as_text() {
+    posix_only
     game hazel
     mv game/Assets/Scenes/Cave.hazel 'game/Assets/Scenes/a"]; b.hazel'
     expect 0 scenetool refs game --format dot

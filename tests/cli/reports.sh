@@ -36,6 +36,7 @@ test_rules_can_be_switched_off_or_given_another_severity_and_paths_excluded() {
 }
 
 test_annotations_and_sarif_keep_odd_names_as_text() {
+    posix_only
     project godot && cp gold.tscn $'z 100%,\n::x.tscn'
     expect 1 scenetool check --format github
     is "$(wc -l <"$OUT")" 1

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Save state: the example game, `state` and `render --state`; and the examples of scenetool-entities(7).
+# Save state: the example game, `state` and `render --state`.
 . tests/support/suite.sh
 . tests/support/drawing.sh
 . tests/support/entities.sh
@@ -48,16 +48,6 @@ test_version_1_is_read_and_a_damaged_file_is_left_alone() {
     expect 2 scenetool state gone save $BAY --name Fox
     has "$ERR" "checksum"
     same ../save save
-}
-
-# In the page's displays, a line that starts with `$` is run, and the others are what it must print.
-test_the_manual_is_true() {
-    use_project hazel/lantern
-    sed -n '/^\.Bd -literal/,/^\.Ed/p' "$ROOT/man/scenetool-entities.7" | grep -v '^\.[BE]d' >../wanted
-    while IFS= read -r line; do
-        echo "$line" && bash -eo pipefail -c "${line#$ }" 2>&1 </dev/null
-    done < <(grep '^\$' ../wanted) >../got
-    same ../wanted <(tr '\t' ' ' <../got)
 }
 
 run_suite

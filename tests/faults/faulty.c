@@ -64,7 +64,7 @@ static void mend_shrunk(const trial *t, const run *r, tree now) {
 }
 
 static void judge_answer(const trial *t, const run *r, tree now) {
-    const char *torn = tree_stray(now, t->old, t->new, TREE_WORK);
+    const char *torn = t->loose ? tree_stray(now, t->old, t->new, TREE_WORK) : tree_torn(now, t->old, t->new);
     demand(!torn, t, r, "neither old nor new:", torn);
     if (r->status == KILLED && t->fault.kind == FAULT_KILL) return;
     demand(r->status >= 0 && r->status <= FAILED, t, r, "it crashed", NULL);

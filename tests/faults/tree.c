@@ -99,3 +99,16 @@ const char *tree_stray(tree now, tree a, tree b, tree_view view) {
         }
     return NULL;
 }
+
+static bool lies_anywhere(tree in, const tree_entry *like) {
+    SCT_EACH (const tree_entry, entry, in)
+        if (are_same(entry, like)) return true;
+    return false;
+}
+
+const char *tree_torn(tree now, tree a, tree b) {
+    SCT_EACH (const tree_entry, entry, now)
+        if (is_in_view(entry, TREE_WORK) && !lies_anywhere(a, entry) && !lies_anywhere(b, entry))
+            return entry->path.ptr;
+    return NULL;
+}

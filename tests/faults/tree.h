@@ -29,4 +29,7 @@ typedef enum tree_view {
 /* The path of something that is neither as in `a` nor as in `b`, or NULL. */
 const char *tree_stray(tree now, tree a, tree b, tree_view view);
 
+/* The same for people's files, but wherever they lie: one that is to move is changed first. */
+const char *tree_torn(tree now, tree a, tree b);
+
 #endif

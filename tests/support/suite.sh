@@ -47,6 +47,19 @@ json() {
     jq -rc "$1" "$OUT"
 }
 
+# skip: ends a test that cannot run here, from any depth of subshells.
+skip() {
+    touch "$HOME/skipped"
+    exit 1
+}
+
+posix_only() {
+    [ -z "${WINDOWS_FOLDER:-}" ] || skip
+}
+
+# shellcheck source=tests/support/wine.sh
+[ -z "${WINDOWS_FOLDER:-}" ] || source tests/support/wine.sh
+
 run_suite() {
     local name scratch status=0
     for name in $(compgen -A function test_); do
@@ -60,7 +73,8 @@ run_suite() {
             "$name"
         )
         # Not `if ( ... )`, in which set -e would be ignored.
-        case $? in
+        case $?$([ ! -e "$scratch/skipped" ] || echo skipped) in
+        *skipped) echo "[  SKIPPED ] $name" ;;
         0) echo "[       OK ] $name" ;;
         *) echo "[  FAILED  ] $name" && status=1 ;;
         esac

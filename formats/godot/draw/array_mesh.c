@@ -57,7 +57,7 @@ static void find_channels_4(channel *position, channel *uv, sct_arena *arena, co
                      more.len / count,
                      position->encoding,
                      { -scale.x / 2, -scale.y / 2 },
-                     { scale.x ? scale.x : 1, scale.y ? scale.y : 1 } };
+                     { scale.x != 0 ? scale.x : 1, scale.y != 0 ? scale.y : 1 } };
 }
 
 /* Godot's front faces are clockwise. */

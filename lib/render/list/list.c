@@ -54,7 +54,7 @@ bool sct_list_wants_camera(const sct_list *list, uint32_t entity, bool is_main) 
 
 void sct_list_use_camera(sct_list *list, uint32_t entity, sct_view view) {
     list->camera = entity;
-    bool has_extent = view.fov ? view.near > 0 && fabsf(tanf(view.fov / 2)) > 1e-6f : view.height != 0;
+    bool has_extent = view.fov != 0 ? view.near > 0 && fabsf(tanf(view.fov / 2)) > 1e-6f : view.height != 0;
     list->has_view = has_extent && view.near != view.far && isnormal(sct_determinant(&view.pose));
     if (list->has_view)
         list->view = view;

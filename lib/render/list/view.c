@@ -71,14 +71,14 @@ sct_projection sct_list_projection(const sct_list *list, bool on_screen) {
     }
     const sct_view *view = &list->view;
     sct_affine to_view = sct_inverse(view->pose), lens = SCT_IDENTITY;
-    float depth = view->far - view->near, zoom = view->fov ? 1 / tanf(view->fov / 2) : 2 / view->height;
+    float depth = view->far - view->near, zoom = view->fov != 0 ? 1 / tanf(view->fov / 2) : 2 / view->height;
     lens.x.x = zoom * height / width;
     lens.y.y = -zoom;
-    lens.z.z = view->fov ? -(view->far + view->near) / depth : -2 / depth;
-    lens.origin.z = view->fov ? -2 * view->far * view->near / depth : -(view->far + view->near) / depth;
+    lens.z.z = view->fov != 0 ? -(view->far + view->near) / depth : -2 / depth;
+    lens.origin.z = view->fov != 0 ? -2 * view->far * view->near / depth : -(view->far + view->near) / depth;
     p.to_clip = sct_compose(lens, to_view);
     p.mirrors = sct_determinant(&view->pose) < 0;
-    if (view->fov) {
+    if (view->fov != 0) {
         p.w_axis = SCT_VEC3(-to_view.x.z, -to_view.y.z, -to_view.z.z);
         p.w_origin = -to_view.origin.z;
     }

@@ -53,9 +53,9 @@ static uint32_t color_at(uint32_t index) {
     return color;
 }
 
-static bool stands_out(const sct_full_picture *picture, const neighbours *near, uint32_t color) {
-    for (uint32_t i = 0; i < near->count; i++) {
-        uint32_t other = picture->entities.items[near->ids[i]].color;
+static bool stands_out(const sct_full_picture *picture, const neighbours *nearby, uint32_t color) {
+    for (uint32_t i = 0; i < nearby->count; i++) {
+        uint32_t other = picture->entities.items[nearby->ids[i]].color;
         int distance = 0;
         for (int shift = 0; shift < 24; shift += 8)
             distance += abs((int)(color >> shift & 255) - (int)(other >> shift & 255));
