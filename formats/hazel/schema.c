@@ -86,11 +86,7 @@ static const char *const type_names[] = {
 
 static bool is_float(const sct_node *value) {
     sct_str text = sct_node_text(value);
-    size_t at = text.len && text.ptr[0] == '-', digits = 0, points = 0;
-    for (; at < text.len && (sct_is_digit(text.ptr[at]) || text.ptr[at] == '.'); at++)
-        points += text.ptr[at] == '.', digits++;
-    if (at == text.len && text.len < 32)
-        return points <= 1 && digits > points; /* the usual case needs no arithmetic */
+    if (sct_is_plain_decimal(text)) return true;
     double number;
     if (sct_parse_double(&number, text)) return fabs(number) <= FLT_MAX * 1.00000003;
     return sct_str_among(text, ".inf .Inf .INF +.inf -.inf -.Inf -.INF .nan .NaN .NAN");
@@ -200,8 +196,11 @@ static void check_script_field(sct_survey *survey, const sct_node *item) {
 
 static void check_map(sct_survey *survey, sct_str owner, const sct_node *map, const field *fields) {
     uint32_t seen = 0;
+    const field *next = fields; /* the editor writes them in this order */
     SCT_EACH_CHILD (entry, map) {
-        const field *known = find_field(fields, entry->key);
+        const field *known =
+            next->key.len && sct_str_eq(next->key, entry->key) ? next : find_field(fields, entry->key);
+        if (known) next = known + 1;
         if (!known || seen & 1U << (known - fields)) continue;
         seen |= 1U << (known - fields);
         if (!has_type(entry, known->type)) {

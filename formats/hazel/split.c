@@ -124,6 +124,9 @@ static line add_block(sct_doc *doc, sct_role role, line first, uint32_t *from) {
     sct_str text = doc->text;
     uint32_t last = first.start, at = first.next;
     while (at < text.len) {
+        uint32_t skipped = sct_skip_indented(text, at, first.indent);
+        if (skipped > at) last = sct_line_start(text, skipped - 1);
+        at = skipped;
         const char *p = text.ptr + at;
         if (text.len - at > first.indent && p[0] == ' ' && p[first.indent] == ' ') {
             last = at;

@@ -52,9 +52,9 @@ enum { FEWEST_DIGITS = 7 };
 
 static meaning meaning_of(sct_str key, meaning inherited) {
     if (inherited != UNKNOWN) return inherited;
-    for (const key_meaning *known = key_meanings; known < key_meanings + SCT_COUNT(key_meanings); known++)
-        if (known->key.len == key.len && known->key.ptr[0] == key.ptr[0] && sct_str_eq(known->key, key))
-            return known->meaning;
+#pragma GCC unroll 64 /* which turns the table into tests of constants */
+    for (size_t i = 0; i < SCT_COUNT(key_meanings); i++)
+        if (sct_str_eq(key_meanings[i].key, key)) return key_meanings[i].meaning;
     return UNKNOWN;
 }
 
@@ -69,7 +69,8 @@ static bool is_large_id(sct_str text) {
 
 static bool is_path(sct_str key, sct_str text) {
     double number;
-    if (text.len < 3 || key.len < 4 || !(sct_str_has(key, "ath") || sct_str_has(key, "exture"))) return false;
+    if (text.len < 3 || key.len < 4 || sct_is_plain_decimal(text)) return false;
+    if (!sct_str_has(key, "ath") && !sct_str_has(key, "exture")) return false;
     bool has_folder = sct_str_has(text, "/") || sct_str_has(text, "\\");
     return (has_folder || sct_str_has(text, ".")) && !sct_parse_double(&number, text) &&
            !sct_str_has(text, "\n");

@@ -32,7 +32,6 @@ static inline const sct_node *sct_unity_modification(const sct_node *fields, con
 const sct_ref *sct_unity_ref_of(const sct_doc *doc, uint32_t holder, sct_ref_kind kind, uint8_t flags);
 
 /* checks.c */
-#define SCT_UNITY_SCENE_ROOTS_ID "9223372036854775807"
 typedef SCT_VEC(uint32_t) sct_objects;
 
 /* The transforms and instances with no parent that a scene's SceneRoots leaves out. */

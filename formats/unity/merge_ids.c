@@ -58,6 +58,7 @@ static void unite_stand_ins(sct_versions *versions) {
     sct_map by_meaning = { .arena = arena };
     SCT_VEC(stand_ins) all = { 0 };
     for (sct_side side = SCT_BASE; side < SCT_SIDES && versions->docs[side]; side++) {
+        if (!sct_doc_has_role(versions->docs[side], SCT_ROLE_STAND_IN)) continue;
         SCT_EACH (const sct_object, object, versions->docs[side]->objects) {
             if (object->role != SCT_ROLE_STAND_IN || is_everywhere(versions, object->key)) continue;
             sct_str meaning = meaning_of(arena, versions->docs[side], object);
@@ -133,10 +134,11 @@ static void part_collisions(sct_versions *versions) {
     sct_map taken = { .arena = versions->arena }, moved = { .arena = versions->arena };
     for (int pass = 0; pass < 2 && (pass == 0 || moved.count);
          pass++) { /* a component goes with its GameObject */
+        size_t guess = 0;
         SCT_EACH (const sct_object, object, theirs->objects) {
-            const sct_object *ours = sct_doc_find(versions->docs[SCT_BASE], object->key)
-                                         ? NULL
-                                         : sct_doc_find(versions->docs[SCT_OURS], object->key);
+            const sct_object *old = sct_doc_find_near(versions->docs[SCT_BASE], object->key, guess),
+                             *ours = old ? NULL : sct_doc_find(versions->docs[SCT_OURS], object->key);
+            if (old) guess = sct_doc_index(versions->docs[SCT_BASE], old) + 1;
             if (!ours || sct_map_has(&moved, object->key)) continue;
             if (pass == 0 ? !are_two_objects(versions, ours, object)
                           : !sct_map_has(&moved, field_text(theirs, object, "m_GameObject.fileID")))

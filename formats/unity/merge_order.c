@@ -42,10 +42,11 @@ static uint64_t describe_siblings(bool *in_step, sct_doc *doc, uint32_t first) {
 }
 
 /* Indexes that a side had wrong already are not the merge's to mend. */
-static bool is_as_on_a_side(const sct_versions *versions, const sct_object *parent, uint64_t description) {
+static bool is_as_on_a_side(const sct_versions *versions, const sct_doc *result, const sct_object *parent,
+                            uint64_t description) {
     for (sct_side side = SCT_OURS; side < SCT_SIDES; side++) {
         sct_doc *doc = versions->docs[side];
-        if (!sct_doc_survey(doc)) continue;
+        if (!sct_doc_survey_like(doc, result)) continue;
         const sct_hierarchy *hierarchy = sct_doc_hierarchy(doc);
         const sct_object *same = parent ? sct_doc_find(doc, parent->key) : NULL;
         uint32_t entity = same ? hierarchy->entity_of[sct_doc_index(doc, same)] : SCT_NONE;
@@ -63,7 +64,7 @@ static void renumber(sct_edits *edits, const sct_versions *versions, sct_doc *re
                      const sct_object *parent, uint32_t first) {
     bool in_step;
     uint64_t description = describe_siblings(&in_step, result, first);
-    if (in_step || is_as_on_a_side(versions, parent, description)) return;
+    if (in_step || is_as_on_a_side(versions, result, parent, description)) return;
     const sct_branch *all = sct_doc_hierarchy(result)->entities.items;
     for (uint32_t at = first, index = 0; at != SCT_NONE; at = all[at].next_sibling, index++) {
         const sct_object *holder = rank_holder(result, all[at].object);
@@ -94,11 +95,18 @@ static void list_new_roots(sct_edits *edits, const sct_versions *versions, sct_d
     }
 }
 
+static bool has_ranks(const sct_doc *doc) {
+    SCT_EACH (const sct_object, object, doc->objects)
+        if (object->rank != SCT_NONE) return true;
+    return false;
+}
+
 void sct_unity_renumber_siblings(sct_edits *edits, const sct_versions *versions, sct_doc *result) {
     if (!sct_doc_has_entities(result)) return;
     const sct_hierarchy *hierarchy = sct_doc_hierarchy(result);
     if (hierarchy->entities.count == 0) return;
     list_new_roots(edits, versions, result);
+    if (!has_ranks(result)) return;
     if (result->kind == SCT_DOC_SCENE) renumber(edits, versions, result, NULL, hierarchy->first_root);
     SCT_EACH (const sct_branch, branch, hierarchy->entities) {
         const sct_object *parent = &result->objects.items[branch->object];
@@ -145,16 +153,33 @@ static sorted *describe_order(sct_arena *arena, sct_doc *doc, bool as_prefab) {
 }
 
 static bool is_in_order(sct_arena *arena, sct_doc *doc, bool as_prefab) {
-    const sorted *order = describe_order(arena, doc, as_prefab);
+    const sorted *order = as_prefab ? describe_order(arena, doc, true) : NULL;
+    const sct_object *objects = doc->objects.items;
     for (size_t i = 1; i < doc->objects.count; i++)
-        if (compare_sorted(&order[i - 1], &order[i]) > 0) return false;
+        if ((order ? compare_sorted(&order[i - 1], &order[i])
+                   : sct_compare_naturally(objects[i - 1].key, objects[i].key)) > 0)
+            return false;
     return true;
+}
+
+/* Neighbours that ours has too are either in order, or show that ours was not. */
+static bool has_new_disorder(const sct_doc *result, const sct_doc *ours) {
+    const sct_object *objects = result->objects.items, *before = NULL;
+    for (size_t i = 0; i < result->objects.count; i++) {
+        const sct_object *in_ours =
+            sct_doc_find_near(ours, objects[i].key, before ? sct_doc_index(ours, before) + 1 : 0);
+        bool is_new = !before || in_ours != before + 1;
+        if (i && is_new && sct_compare_naturally(objects[i - 1].key, objects[i].key) > 0) return true;
+        before = in_ours;
+    }
+    return false;
 }
 
 /* Order means nothing, but the editor's own spares the next save a large diff. A file that was not in it
  * stays so. */
 sct_doc *sct_unity_sort_documents(const sct_versions *versions, sct_doc *result) {
     sct_arena *arena = result->arena;
+    if (result->kind != SCT_DOC_PREFAB && !has_new_disorder(result, versions->docs[SCT_OURS])) return result;
     for (int as_prefab = 0; as_prefab <= (result->kind == SCT_DOC_PREFAB); as_prefab++) {
         if (is_in_order(arena, result, as_prefab)) return result;
         if (!is_in_order(arena, versions->docs[SCT_OURS], as_prefab)) continue;

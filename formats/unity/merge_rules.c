@@ -206,11 +206,11 @@ static void find_flaws(sct_doc *doc) {
     SCT_EACH (const sct_ref, ref, doc->refs) {
         bool is_component = ref->kind == SCT_REF_OWNER && ref->object != SCT_NONE &&
                             objects[ref->holder].role == SCT_ROLE_COMPONENT;
-        sct_str kind = is_component && objects[ref->holder].tag != SCT_UNITY_MONO_BEHAVIOUR
-                           ? single_kind(&objects[ref->holder])
-                           : SCT_STR("");
-        if (kind.len == 0 || latest[ref->object] == ref->holder + 1) continue;
+        if (!is_component || objects[ref->holder].tag == SCT_UNITY_MONO_BEHAVIOUR ||
+            latest[ref->object] == ref->holder + 1)
+            continue;
         uint32_t other = latest[ref->object];
+        sct_str kind = other ? single_kind(&objects[ref->holder]) : SCT_STR("");
         while (other && !sct_str_among(objects[other - 1].type, kind.ptr)) other = earlier[other - 1];
         sct_flaw flaw = { SCT_RULE_HIERARCHY, SCT_ERROR, ref->holder, ref->target_span.start,
                           .subject = other ? objects[other - 1].key : kind };
@@ -228,6 +228,7 @@ const sct_merge_rules sct_unity_merge_rules = {
     .tie = tie,
     .essence = essence,
     .demand = demand,
+    .landmark = SCT_UNITY_SCENE_ROOTS_ID,
     .unspoken = "m_Modification m_Modifications m_SavedProperties",
     .spell_text = sct_yaml_spell,
     .patterns = "*.unity *.prefab *.asset *.mat *.anim *.controller *.overrideController *.physicMaterial "

@@ -10,6 +10,7 @@
 #include <inttypes.h>
 
 #define HEADER "--- !u!"
+#define BAD_HEADER "a document's header must be `--- !u!CLASS &ID`"
 
 static bool is_meta(sct_str text) {
     sct_str head = sct_str_head(text, 256);
@@ -76,7 +77,7 @@ static uint32_t find_header(sct_str text, uint32_t from) {
         if (!mark) break;
         at = (size_t)(mark - text.ptr);
         size_t start = at - BEFORE_MARK;
-        bool starts_line = start <= sct_bom_length(text) || text.ptr[start - 1] == '\n';
+        bool starts_line = text.ptr[start - (start > 0)] == '\n' || start <= sct_bom_length(text);
         if (starts_line && sct_str_starts(sct_str_from(text, start), HEADER)) return (uint32_t)start;
     }
     return (uint32_t)text.len;
@@ -92,24 +93,26 @@ static void set_id(sct_doc *doc, sct_object *object, sct_str id) {
         object->key = number ? sct_str_format(doc->arena, "%" PRId64, number) : SCT_STR("");
 }
 
+static bool is_entity_class(uint64_t class_id) {
+    return class_id == SCT_UNITY_GAME_OBJECT || class_id == SCT_UNITY_PREFAB_INSTANCE;
+}
+
 /* header: '--- !u!' class ' &' fileID [' stripped'] */
 static bool add_document(sct_doc *doc, sct_span span) {
-    sct_str text = doc->text,
-            rest =
-                sct_str_trim(sct_span_text(text, (sct_span){ span.start, sct_line_end(text, span.start) }));
+    uint32_t body = sct_line_after(doc->text, span.start);
+    sct_str rest = sct_str_trim(sct_doc_slice(doc, (sct_span){ span.start, body }));
     rest = sct_str_from(rest, strlen(HEADER));
     sct_str class_text = sct_str_cut(&rest, ' '), anchor = sct_str_cut(&rest, ' ');
     uint64_t class_id;
     if (!sct_parse_digits(&class_id, class_text, 10) || class_id > UINT32_MAX || !sct_str_starts(anchor, "&"))
         return false;
     if (rest.len && !sct_str_is(rest, "stripped")) return false;
-    bool is_entity = class_id == SCT_UNITY_GAME_OBJECT || class_id == SCT_UNITY_PREFAB_INSTANCE;
+    bool is_entity = is_entity_class(class_id);
     sct_object *object = sct_doc_add_object(doc,
                                             rest.len    ? SCT_ROLE_STAND_IN
                                             : is_entity ? SCT_ROLE_ENTITY
                                                         : SCT_ROLE_RESOURCE,
                                             span);
-    uint32_t body = sct_line_after(text, span.start);
     object->body_span.start = body < span.end ? body : span.end;
     object->tag = (uint32_t)class_id;
     sct_str first_line = sct_str_head(sct_doc_slice(doc, object->body_span), 128);
@@ -118,23 +121,43 @@ static bool add_document(sct_doc *doc, sct_span span) {
     return true;
 }
 
-void sct_unity_split(sct_doc *doc) {
+static void classify(sct_doc *doc) {
     enum { RENDER_SETTINGS = 104 };
+    doc->kind = sct_path_has_extension(sct_str_of(doc->path), "unity") ? SCT_DOC_SCENE : SCT_DOC_ASSET;
+    for (size_t i = 0; i < doc->objects.count && doc->kind != SCT_DOC_SCENE; i++) {
+        const sct_object *object = &doc->objects.items[i];
+        if (object->tag == RENDER_SETTINGS || object->tag == SCT_UNITY_SCENE_ROOTS)
+            doc->kind = SCT_DOC_SCENE;
+        else if (object->role != SCT_ROLE_STAND_IN && is_entity_class(object->tag))
+            doc->kind = SCT_DOC_PREFAB;
+    }
+}
+
+/* What stands before the first header belongs to no object, so a merge would not look after it. */
+static void check_preamble(sct_doc *doc, uint32_t end) {
+    for (uint32_t at = sct_bom_length(doc->text); at < end; at = sct_line_after(doc->text, at)) {
+        sct_str line = sct_str_trim(sct_doc_slice(doc, (sct_span){ at, sct_line_after(doc->text, at) }));
+        if (line.len == 0 || line.ptr[0] == '%' || line.ptr[0] == '#') continue;
+        sct_doc_set_fault(doc, at, BAD_HEADER);
+        return;
+    }
+}
+
+void sct_unity_split(sct_doc *doc) {
     if (is_meta(doc->text)) {
         split_meta(doc);
         return;
     }
-    doc->kind = sct_path_has_extension(sct_str_of(doc->path), "unity") ? SCT_DOC_SCENE : SCT_DOC_ASSET;
-    for (uint32_t start = find_header(doc->text, 0), next; start < doc->text.len; start = next) {
-        next = find_header(doc->text, start + 1);
-        if (!add_document(doc, (sct_span){ start, trim_line_ends(doc->text, start, next) })) {
-            sct_doc_set_fault(doc, start, "a document's header must be `--- !u!CLASS &ID`");
-            return;
-        }
-        const sct_object *added = &doc->objects.items[doc->objects.count - 1];
-        if (added->tag == RENDER_SETTINGS || added->tag == SCT_UNITY_SCENE_ROOTS) doc->kind = SCT_DOC_SCENE;
-        if (added->role == SCT_ROLE_ENTITY && doc->kind == SCT_DOC_ASSET) doc->kind = SCT_DOC_PREFAB;
+    uint32_t start = find_header(doc->text, 0);
+    check_preamble(doc, start);
+    while (start < doc->text.len && !doc->fault.text) {
+        uint32_t next = find_header(doc->text, start + strlen(HEADER));
+        if (add_document(doc, (sct_span){ start, trim_line_ends(doc->text, start, next) }))
+            start = sct_doc_copy_objects(doc, next);
+        else
+            sct_doc_set_fault(doc, start, BAD_HEADER);
     }
+    classify(doc);
 }
 
 const sct_node *sct_unity_parse(sct_reader *reader, const sct_doc *doc, const sct_object *object) {

@@ -52,7 +52,7 @@ static void add_reference(sct_survey *survey, const sct_node *value, sct_str fie
                     .target = id->text,
                     .target_span = id->span,
                     .field = field };
-    ref.asset = sct_unity_guid(survey->arena, sct_node_text(guid));
+    ref.asset = guid ? sct_unity_guid(survey->arena, sct_node_text(guid)) : SCT_STR("");
     if (guid && ref.asset.len) {
         ref.kind = SCT_REF_ASSET;
         ref.asset_span = guid->span;
@@ -80,11 +80,27 @@ static void survey_value(sct_survey *survey, const sct_node *value, sct_str fiel
     }
 }
 
+/* Most fields that have parts are null references or vectors. */
+static bool may_refer(const sct_node *field) {
+    if (field->kind != SCT_MAP) return field->first || field->text.len == 32;
+    const sct_node *first = field->first;
+    if (first && sct_str_is(first->key, "fileID")) return first->next || !sct_str_is(first->text, "0");
+    SCT_EACH_CHILD (child, field)
+        if (child->first || child->text.len == 32) return true;
+    return false;
+}
+
+bool sct_unity_is_dull(const sct_node *field) {
+    bool is_read = sct_str_is(field->key, "m_Name") || sct_str_is(field->key, "m_GameObject") ||
+                   sct_str_is(field->key, "m_RootOrder") || sct_str_starts(field->key, "m_IsPrefab");
+    return !is_read && !may_refer(field);
+}
+
 static void survey_fields(sct_survey *survey, const sct_node *fields) {
     SCT_EACH_CHILD (field, fields) {
         if (survey->object->tag == SCT_UNITY_PREFAB_INSTANCE && sct_str_is(field->key, "m_Modification"))
             survey_fields(survey, field);
-        else if (field->first || field->text.len == 32)
+        else if (may_refer(field))
             survey_value(survey, field, field->key, link_of(survey->object, field->key));
     }
 }
@@ -140,11 +156,21 @@ void sct_unity_survey(sct_survey *survey, const sct_node *body) {
     }
 }
 
+static bool names_a_stand_in(const sct_doc *doc, const sct_ref *ref) {
+    return ref->object != SCT_NONE && doc->objects.items[ref->object].role == SCT_ROLE_STAND_IN;
+}
+
 /* A stripped document has no lists and no parent, so a link to one is not answered. */
 void sct_unity_conclude(sct_doc *doc) {
+    if (!sct_doc_has_role(doc, SCT_ROLE_STAND_IN)) return;
     SCT_EACH (sct_ref, ref, doc->refs)
-        if (ref->object != SCT_NONE && doc->objects.items[ref->object].role == SCT_ROLE_STAND_IN)
-            ref->flags |= SCT_REF_ONE_WAY;
+        if (names_a_stand_in(doc, ref)) ref->flags |= SCT_REF_ONE_WAY;
+}
+
+bool sct_unity_survey_stands_alone(const sct_doc *doc, sct_refs refs) {
+    SCT_EACH (const sct_ref, ref, refs)
+        if (ref->flags & SCT_REF_ONE_WAY && names_a_stand_in(doc, ref)) return false;
+    return doc->kind != SCT_DOC_SIDECAR;
 }
 
 void sct_unity_parts(sct_parts *out, sct_arena *arena, sct_doc *doc, uint32_t object) {

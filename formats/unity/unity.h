@@ -33,6 +33,8 @@ static inline sct_str sct_unity_file_id(const sct_node *reference) {
     return sct_str_is(id, "0") ? SCT_STR("") : id;
 }
 
+#define SCT_UNITY_SCENE_ROOTS_ID "9223372036854775807"
+
 /* split.c */
 bool sct_unity_recognise(sct_str text, sct_str path);
 void sct_unity_split(sct_doc *doc);
@@ -46,7 +48,9 @@ sct_span sct_unity_find_meta_guid(sct_str text);
 
 /* survey.c */
 void sct_unity_survey(sct_survey *survey, const sct_node *body);
+bool sct_unity_is_dull(const sct_node *field);
 void sct_unity_conclude(sct_doc *doc);
+bool sct_unity_survey_stands_alone(const sct_doc *doc, sct_refs refs);
 void sct_unity_parts(sct_parts *out, sct_arena *arena, sct_doc *doc, uint32_t object);
 
 /* assets.c */

@@ -16,7 +16,7 @@ enum { LARGE = 32 << 10 };
 
 /* A fresh page of 4 KiB costs as much as 30 KiB of a huge one, so a vast block is laid on huge pages. */
 enum { HUGE_PAGE = 2 << 20, VAST = LARGE == 1 ? INT32_MAX : HUGE_PAGE / 2 };
-enum { FIRST_BLOCK = 4 << 10, LAST_BLOCK = HUGE_PAGE - 64 };
+enum { FIRST_BLOCK = 4 << 10, LAST_BLOCK = HUGE_PAGE };
 
 typedef struct block {
     struct block *previous, *next;
@@ -132,12 +132,13 @@ void sct_arena_reset(sct_arena *arena) {
 
 static void *try_block(sct_arena *arena, size_t size) {
     if (size > PTRDIFF_MAX - 3 * (size_t)HUGE_PAGE) return NULL;
-    size_t alignment = size >= VAST ? HUGE_PAGE : 1,
-           whole = (sizeof(block) + size + alignment - 1) & -alignment;
-    char *allocation = malloc(whole + alignment - 1);
+    size_t alignment = size >= VAST ? HUGE_PAGE : 1, whole = (size + alignment / 2) & -alignment;
+    char *allocation = malloc(sizeof(block) + (whole > size ? whole : size) + alignment - 1);
     if (!allocation) return NULL;
-    block *b = (block *)(void *)(allocation + (-(uintptr_t)allocation & (alignment - 1)));
-    if (size >= VAST) sct_os_expect_use(b, whole);
+    char *memory = allocation + sizeof(block);
+    memory += -(uintptr_t)memory & (alignment - 1);
+    if (size >= VAST) sct_os_expect_use(memory, whole);
+    block *b = (block *)(void *)memory - 1;
     b->allocation = allocation;
     link_block(arena->state, b);
     return b + 1;
@@ -197,5 +198,8 @@ void *sct_grow(sct_arena *arena, void *items, size_t *capacity, size_t wanted, s
 }
 
 void sct_sort(void *items, size_t count, size_t item_size, int (*compare)(const void *, const void *)) {
-    if (count > 1) qsort(items, count, item_size, compare);
+    const char *item = items;
+    size_t in_order = 1;
+    for (; in_order < count && compare(item, item + item_size) <= 0; item += item_size) in_order++;
+    if (in_order < count) qsort(items, count, item_size, compare);
 }

@@ -1,14 +1,33 @@
 #include "base/number.h"
 
-#include "base/str.h"
+#include "base/bytes.h"
 
 #include <float.h>
 #include <math.h>
 
+#define EACH_BYTE(byte) (UINT64_C(0x0101010101010101) * (byte))
+
+/* The top bit of each byte that is no digit. */
+static uint64_t other_than_digits(uint64_t word) {
+    word ^= EACH_BYTE('0');
+    return (((word & EACH_BYTE(0x7f)) + EACH_BYTE(0x7f - 9)) | word) & EACH_BYTE(0x80);
+}
+
+/* Neighbours are joined into pairs, then fours, then the eight. */
+static uint64_t value_of_eight_digits(uint64_t word) {
+    word &= EACH_BYTE(15);
+    word = (word * 10 + (word >> 8)) & 0x00ff00ff00ff00ffU;
+    word = (word * 100 + (word >> 16)) & 0x0000ffff0000ffffU;
+    return (word * 10000 + (word >> 32)) & 0xffffffffU;
+}
+
 bool sct_parse_digits(uint64_t *out, sct_str text, unsigned base) {
-    size_t never_overflows = base <= 10 ? 19 : 16; /* digits */
+    size_t never_overflows = base <= 10 ? 19 : 16, i = 0; /* digits */
     uint64_t value = 0;
-    for (size_t i = 0; i < text.len; i++) {
+    for (; base == 10 && i < 16 && i + 8 <= text.len && !other_than_digits(sct_load_word(text.ptr + i));
+         i += 8)
+        value = value * 100000000 + value_of_eight_digits(sct_load_word(text.ptr + i));
+    for (; i < text.len; i++) {
         unsigned digit = (unsigned)(base <= 10 ? text.ptr[i] - '0' : sct_hex_value(text.ptr[i]));
         if (digit >= base) return false;
         if (i >= never_overflows && value > (UINT64_MAX - digit) / base) return false;
@@ -70,6 +89,26 @@ bool sct_parse_double(double *out, sct_str text) {
     double value = times_power_of_ten((double)mantissa, exponent);
     *out = negative ? -value : value;
     return fabs(value) <= DBL_MAX;
+}
+
+bool sct_is_plain_decimal(sct_str text) {
+    if (text.len == 1) return sct_is_digit(text.ptr[0]);
+    if (text.len == 0 || text.len > 16) return false;
+    size_t sign = text.ptr[0] == '-';
+    if (text.len < 8) {
+        size_t points = 0, digits = 0;
+        for (size_t i = sign; i < text.len; i++)
+            points += text.ptr[i] == '.', digits += sct_is_digit(text.ptr[i]);
+        return digits && points <= 1 && sign + points + digits == text.len;
+    }
+    /* The two words overlap, so the second's bytes that the first has are shifted out. */
+    uint64_t first = other_than_digits(sct_load_word(text.ptr)) & ~(uint64_t)(0x80 * sign),
+             last = other_than_digits(sct_load_word(text.ptr + text.len - 8)) >> 4 * (16 - text.len) >>
+                    4 * (16 - text.len);
+    uint64_t odd = first | last >> 1;
+    if (odd == 0) return true;
+    size_t bit = (size_t)__builtin_ctzll(odd);
+    return (odd & (odd - 1)) == 0 && text.ptr[bit / 8 + (first ? 0 : 8)] == '.';
 }
 
 /* Engines print a float with a point or a signed exponent. Hexadecimal text such as `12e4` has neither. */

@@ -14,18 +14,29 @@ static sct_status read_if_present(sct_str *out, sct_arena *arena, const char *pa
     return sct_os_stat(path).kind == SCT_ABSENT ? SCT_OK : sct_file_read(out, arena, path, err);
 }
 
-static sct_status finish_move(sct_arena *arena, sct_str root, sct_str given_from, sct_str given_to,
-                              const sct_log *log, sct_error *err) {
-    sct_str from, to;
-    if (sct_os_real_path(&from, arena, given_from.ptr, NULL) != SCT_OK ||
-        sct_os_stat(from.ptr).kind == SCT_ABSENT)
-        return SCT_OK;
-    if (sct_os_real_path(&to, arena, given_to.ptr, NULL) == SCT_OK &&
-        sct_os_stat(to.ptr).kind == SCT_ABSENT && sct_path_within(from, root) && sct_path_within(to, root) &&
-        !sct_str_has(sct_str_from(to, root.len), "/.git/"))
+/* A journal can come with a download, so its moves are not trusted to stay inside. The path need not exist.
+ */
+static bool leads_inside(sct_arena *arena, sct_str root, sct_str path) {
+    sct_str real, rest = SCT_STR("");
+    while (sct_os_stat(path.ptr).kind == SCT_ABSENT && sct_path_folder(path).len < path.len) {
+        rest = sct_path_join(arena, sct_path_name(path), rest);
+        path = sct_str_copy(arena, sct_path_folder(path));
+    }
+    if (sct_os_real_path(&real, arena, path.ptr, NULL) != SCT_OK) return false;
+    real = sct_path_join(arena, real, rest);
+    return sct_path_within(real, root) && !sct_str_has(sct_str_from(real, root.len), "/.git/");
+}
+
+static sct_status finish_move(sct_arena *arena, sct_str root, sct_str from, sct_str to, const sct_log *log,
+                              sct_error *err) {
+    if (sct_os_stat(from.ptr).kind == SCT_ABSENT) return SCT_OK;
+    if (sct_os_stat(to.ptr).kind == SCT_ABSENT && leads_inside(arena, root, from) &&
+        leads_inside(arena, root, to)) {
+        SCT_TRY(sct_draft_folder(arena, sct_path_folder(to), err));
         return sct_os_rename(from.ptr, to.ptr, err);
+    }
     sct_log_note(log, SCT_WARNING, from.ptr,
-                 "an interrupted command meant to move it to %s, which cannot be done now", given_to.ptr);
+                 "an interrupted command meant to move it to %s, which cannot be done now", to.ptr);
     return SCT_OK;
 }
 

@@ -53,7 +53,8 @@ static void report_twins(sct_doc *doc, const sct_object *first, size_t entity_co
 static void check_ids(sct_doc *doc) {
     size_t entity_count = 0;
     sct_locator locator = { .text = doc->text };
-    SCT_EACH (const sct_object, object, doc->objects) entity_count += object->role == SCT_ROLE_ENTITY;
+    for (size_t i = 0; doc->has_unsure_keys && i < doc->objects.count; i++)
+        entity_count += doc->objects.items[i].role == SCT_ROLE_ENTITY;
     SCT_EACH (const sct_object, object, doc->objects) {
         if (object->flags & SCT_OBJECT_REPEAT) continue;
         if (object->twin != SCT_NONE)
@@ -91,7 +92,9 @@ static const relation relations[] = {
 /* Links are compared by ID, since that is all that the engine has: objects with one ID count as the first. */
 static uint32_t first_with_key(const sct_doc *doc, uint32_t object) {
     const sct_object *o = &doc->objects.items[object];
-    return o->flags & SCT_OBJECT_REPEAT ? sct_doc_index(doc, sct_doc_find(doc, o->key)) : object;
+    return doc->has_unsure_keys && o->flags & SCT_OBJECT_REPEAT
+               ? sct_doc_index(doc, sct_doc_find(doc, o->key))
+               : object;
 }
 
 static sct_str pair_key(sct_arena *arena, uint32_t lower, uint32_t upper) {
@@ -124,16 +127,50 @@ static void report_unanswered(sct_doc *doc, const relation *r, const sct_ref *re
                       other, r->lowers, r->upper);
 }
 
+/* What is said of one lower object's link, from each of its ends. */
+typedef struct claims {
+    uint32_t upper[2]; /* plus one; SCT_NONE if that end speaks twice */
+    bool needs_answer;
+} claims;
+
+static bool is_of(const sct_doc *doc, const relation *r, const sct_ref *ref) {
+    /* A holder with no key cannot be named: that is the fault. */
+    return (ref->kind == r->up || ref->kind == r->down) && ref->object != SCT_NONE &&
+           (!doc->has_unsure_keys || doc->objects.items[ref->holder].key.len);
+}
+
+static bool is_plainly_sound(const claims *c) {
+    if (c->upper[0] == SCT_NONE || c->upper[1] == SCT_NONE) return false;
+    return c->upper[0] == c->upper[1] || !c->needs_answer;
+}
+
+/* Returns NULL if all are plainly sound, as in nearly every file. */
+static const claims *find_claims(sct_arena *arena, const sct_doc *doc, const relation *r) {
+    claims *all = SCT_NEW_ARRAY(arena, claims, doc->objects.count);
+    SCT_EACH (const sct_ref, ref, doc->refs) {
+        if (!is_of(doc, r, ref)) continue;
+        bool upward = ref->kind == r->up;
+        uint32_t holder = first_with_key(doc, ref->holder);
+        claims *c = &all[upward ? holder : ref->object];
+        c->upper[upward] = c->upper[upward] ? SCT_NONE : (upward ? ref->object : holder) + 1;
+        c->needs_answer |= !(ref->flags & SCT_REF_ONE_WAY);
+    }
+    for (size_t i = 0; i < doc->objects.count; i++)
+        if (!is_plainly_sound(&all[i])) return all;
+    return NULL;
+}
+
 static void check_relation(sct_doc *doc, const relation *r) {
     sct_arena *scratch = sct_arena_child(doc->arena);
     sct_map stated[2] = { { .arena = scratch }, { .arena = scratch } },
             seen[2] = { { .arena = scratch }, { .arena = scratch } };
-    for (int pass = 0; pass < 2; pass++) {
+    const claims *said = find_claims(scratch, doc, r);
+    for (int pass = 0; pass < 2 && said; pass++) {
         SCT_EACH (const sct_ref, ref, doc->refs) {
-            if ((ref->kind != r->up && ref->kind != r->down) || ref->object == SCT_NONE) continue;
-            if (doc->objects.items[ref->holder].key.len == 0)
-                continue; /* it cannot be named: that is the fault */
             bool upward = ref->kind == r->up;
+            if (!is_of(doc, r, ref) ||
+                is_plainly_sound(&said[upward ? first_with_key(doc, ref->holder) : ref->object]))
+                continue;
             sct_str key = link_key(scratch, doc, ref, upward);
             size_t earlier = sct_map_tally(pass ? &seen[upward] : &stated[upward], key);
             size_t answers = ref->flags & SCT_REF_ONE_WAY ? (upward ? SIZE_MAX : 1)
@@ -160,8 +197,8 @@ void sct_check_structure(sct_doc *doc) {
     check_ids(doc);
     check_targets(doc);
     bool has_links = false;
-    SCT_EACH (const sct_ref, ref, doc->refs)
-        has_links |= ref->kind >= SCT_REF_PARENT && ref->kind <= SCT_REF_PART;
+    for (size_t i = 0; i < doc->refs.count && !has_links; i++)
+        has_links = sct_ref_opposite(doc->refs.items[i].kind) >= 0;
     if (!has_links) return;
     for (size_t i = 0; i < SCT_COUNT(relations); i++) check_relation(doc, &relations[i]);
     check_cycles(doc);

@@ -160,8 +160,7 @@ static void tell_match(sct_comparer *c, const places *p, const sct_rekeying *rek
     bool is_entity = old->role == SCT_ROLE_ENTITY && new->role == SCT_ROLE_ENTITY;
     c->moved = has_moved(c, old_entity, new_entity);
     c->renamed = is_entity && !sct_str_eq(old->name, new->name);
-    bool same = sct_str_eq(sct_doc_slice(c->versions.docs[SCT_BASE], old->span),
-                           sct_doc_slice(c->versions.docs[SCT_OURS], new->span));
+    bool same = sct_objects_identical(c->versions.docs[SCT_BASE], old, c->versions.docs[SCT_OURS], new);
     if (same && !rekeying && !(is_entity && c->moved)) return;
     set_model(c, p, SCT_OURS);
     if (rekeying) tell_rekeying(c, rekeying);
@@ -230,9 +229,22 @@ static sct_status fail_on_version(const sct_comparer *c, const sct_doc *faulty, 
     return sct_doc_fail(&named, err);
 }
 
+/* Giving the base new IDs takes all of its references. */
+static bool match_narrowly(sct_matches *out, sct_versions *versions) {
+    sct_versions narrow = *versions;
+    if (!sct_versions_narrow(&narrow) || !sct_versions_survey(&narrow)) return false;
+    *out = sct_match_again_by_name(&narrow, sct_match_objects(&narrow));
+    if (narrow.rekeyings.count > versions->rekeyings.count) return false;
+    *versions = narrow;
+    return true;
+}
+
 static sct_status compare(sct_comparer *c, const sct_str texts[2], const char *const names[2],
                           sct_error *err) {
-    const sct_doc *faulty = sct_versions_open(&c->versions, c->arena, c->path, texts, 2);
+    sct_matches matches;
+    const sct_doc *faulty = sct_versions_open(&c->versions, c->arena, c->path,
+                                              &(sct_read_inputs){ .texts = { texts[0], texts[1] } }, 2);
+    bool is_narrow = !faulty && match_narrowly(&matches, &c->versions);
     if (!faulty && !sct_versions_survey(&c->versions)) faulty = sct_versions_faulty(&c->versions);
     if (faulty) return fail_on_version(c, faulty, names, err);
     const sct_format *format = c->versions.docs[SCT_OURS]->format;
@@ -241,7 +253,7 @@ static sct_status compare(sct_comparer *c, const sct_str texts[2], const char *c
     SCT_TRY(sct_settings_near(&settings, c->arena, c->path, err));
     c->book = sct_rulebook_make(c->arena, format->merge, settings);
     c->book.arena = sct_arena_child(c->arena);
-    tell_all(c, sct_match_again_by_name(&c->versions, sct_match_objects(&c->versions)));
+    tell_all(c, is_narrow ? matches : sct_match_again_by_name(&c->versions, sct_match_objects(&c->versions)));
     return SCT_OK;
 }
 

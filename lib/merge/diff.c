@@ -17,10 +17,11 @@ const char *sct_change_kind_name(sct_change_kind kind) {
 static sct_status diff(sct_arena *arena, void *context, sct_error *err) {
     const diffing *call = context;
     sct_arena *scratch = sct_arena_child(arena);
-    sct_str texts[2];
+    sct_read_inputs read;
+    const sct_str *texts = read.texts;
     const char *names[2] = { call->inputs[0].path ? call->inputs[0].path : "before",
                              call->inputs[1].path ? call->inputs[1].path : "after" };
-    for (int i = 0; i < 2; i++) SCT_TRY(sct_input_read(&texts[i], scratch, call->inputs[i], err));
+    SCT_TRY(sct_inputs_read(&read, scratch, NULL, call->inputs, 2, err));
     sct_workspace *workspace;
     SCT_TRY(sct_workspace_open(&workspace, scratch, &sct_disk, call->opts.log, err));
     sct_changes *changes = sct_changes_new(arena);

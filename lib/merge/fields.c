@@ -18,7 +18,7 @@ static bool mentions(sct_str text, sct_str word) {
 }
 
 static const sct_pin *find_pin(const sct_weaver *w, const sct_str texts[SCT_SIDES]) {
-    SCT_EACH (const sct_pin, pin, w->slot->pins)
+    SCT_EACH (const sct_pin, pin, sct_dispute_of(w->slot).pins)
         if (mentions(texts[SCT_OURS], pin->word) || mentions(texts[SCT_THEIRS], pin->word)) return pin;
     return NULL;
 }
@@ -30,7 +30,8 @@ static sct_piece settle(sct_weaver *w, const sct_field *field, const char *reaso
     sct_side holder = field->values[SCT_OURS] ? SCT_OURS : SCT_THEIRS;
     clash.takes_value = !field->values[holder]->first || field->values[holder]->flags & SCT_NODE_INLINE;
     const char *typed;
-    sct_side winner = sct_merger_settle(&typed, w->merger, &w->slot->clashes, clash);
+    sct_side winner =
+        sct_merger_settle(&typed, w->merger, &sct_open_dispute(w->merger, w->slot)->clashes, clash);
     return typed ? sct_piece_with_value(w, field, holder, sct_str_of(typed))
                  : sct_piece_take(w, field, winner);
 }
@@ -42,7 +43,7 @@ static sct_side settle_order(sct_weaver *w, const sct_field *collection, sct_pla
                         .match = w->slot->match };
     for (sct_side side = SCT_BASE; side < SCT_SIDES; side++)
         clash.values[side] = sct_describe_briefly(w->arena, collection->values[side]);
-    return sct_merger_settle(NULL, w->merger, &w->slot->clashes, clash);
+    return sct_merger_settle(NULL, w->merger, &sct_open_dispute(w->merger, w->slot)->clashes, clash);
 }
 
 static sct_piece merge_members(sct_weaver *w, const sct_field *collection, const sct_field_rule *rule) {

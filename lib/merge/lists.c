@@ -112,12 +112,13 @@ bool sct_merge_items(sct_piece *out, sct_weaver *w, const sct_field *list) {
         m.descriptions[side] = sct_describe_items(w->arena, list->values[side]);
         SCT_EACH_CHILD (item, list->values[side]) SCT_PUSH(w->arena, m.items[side], item);
     }
-    size_t clash_count = w->slot->clashes.count;
+    size_t clash_count = sct_dispute_of(w->slot).clashes.count;
     if (sct_pieces_can_join(list) && merge_regions(&m)) {
         *out = sct_pieces_join(w, list, m.pieces);
         return true;
     }
-    w->slot->clashes.count = clash_count; /* the list as a whole is the conflict */
+    sct_open_dispute(w->merger, w->slot)->clashes.count =
+        clash_count; /* the list as a whole is the conflict */
     return false;
 }
 

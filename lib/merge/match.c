@@ -116,12 +116,6 @@ static void pair_by_content(pairing *p) {
     }
 }
 
-static bool has_unsure_keys(const sct_doc *doc) {
-    SCT_EACH (const sct_object, object, doc->objects)
-        if (!has_sure_key(object)) return true;
-    return false;
-}
-
 /* For each object of `new`, its partner in `old`, or SCT_NONE. */
 static const uint32_t *pair_up(sct_arena *arena, const sct_doc *old, const sct_doc *new) {
     pairing p = { .arena = arena, .docs = { old, new } };
@@ -131,13 +125,12 @@ static const uint32_t *pair_up(sct_arena *arena, const sct_doc *old, const sct_d
     }
     for (uint32_t i = 0, guess = 0; i < new->objects.count; i++) {
         const sct_object *object = &new->objects.items[i];
-        bool in_step = guess < old->objects.count && sct_str_eq(old->objects.items[guess].key, object->key);
-        const sct_object *partner = in_step ? &old->objects.items[guess] : sct_doc_find(old, object->key);
+        const sct_object *partner = sct_doc_find_near(old, object->key, guess);
         if (partner) guess = sct_doc_index(old, partner) + 1;
         if (partner && has_sure_key(object) && has_sure_key(partner))
             join(&p, sct_doc_index(old, partner), i);
     }
-    if (!has_unsure_keys(old) && !has_unsure_keys(new)) return p.partner[1];
+    if (!old->has_unsure_keys && !new->has_unsure_keys) return p.partner[1];
     for (int d = 0; d < 2; d++)
         for (uint32_t i = 0; i < p.docs[d]->objects.count; i++)
             if (p.partner[d][i] == SCT_NONE) SCT_PUSH(arena, p.left[d], i);
@@ -153,15 +146,16 @@ static sct_str addition_key(const sct_doc *doc, const sct_object *object) {
 sct_matches sct_match_objects(sct_versions *versions) {
     sct_arena *arena = versions->arena;
     sct_doc *const *docs = versions->docs;
-    if (has_unsure_keys(docs[SCT_BASE]) || has_unsure_keys(docs[SCT_OURS]) ||
-        (docs[SCT_THEIRS] && has_unsure_keys(docs[SCT_THEIRS])))
-        (void)sct_versions_survey(versions);
+    for (sct_side side = SCT_BASE; side < SCT_SIDES; side++)
+        if (docs[side] && docs[side]->has_unsure_keys) (void)sct_versions_survey(versions);
     sct_matches matches = { 0 };
+    SCT_RESERVE(arena, matches, docs[SCT_BASE]->objects.count / 8 * 9);
     SCT_EACH (const sct_object, object, docs[SCT_BASE]->objects)
         SCT_PUSH(arena, matches, (sct_match){ { object } });
     sct_map added = { .arena = arena };
     for (sct_side side = SCT_OURS; side < SCT_SIDES && docs[side]; side++) {
-        const uint32_t *partners = pair_up(arena, docs[SCT_BASE], docs[side]);
+        sct_arena *scratch = sct_arena_child(arena);
+        const uint32_t *partners = pair_up(scratch, docs[SCT_BASE], docs[side]);
         for (size_t i = 0; i < docs[side]->objects.count; i++) {
             const sct_object *object = &docs[side]->objects.items[i];
             size_t index = partners[i];
@@ -172,6 +166,7 @@ sct_matches sct_match_objects(sct_versions *versions) {
             }
             matches.items[index].objects[side] = object;
         }
+        sct_arena_free(scratch);
     }
     return matches;
 }

@@ -57,7 +57,7 @@ static bool learn_inherited(judge *j) {
     for (sct_side side = SCT_OURS; side < SCT_SIDES; side++) {
         sct_doc *const docs[] = { versions->docs[side], versions->originals[side] };
         for (size_t i = 0; i < SCT_COUNT(docs); i++) {
-            if (!sct_doc_survey(docs[i])) return false;
+            if (!sct_doc_survey_like(docs[i], j->result)) return false;
             find_flaws(j, docs[i]);
             SCT_EACH (const sct_flaw, flaw, docs[i]->flaws)
                 if (docs[i] == versions->originals[side] || flaw->rule != SCT_RULE_DANGLING_REFERENCE ||
@@ -80,10 +80,10 @@ static bool pin_mentions(judge *j, sct_slot *slot, const sct_slot *of, sct_side 
     if (!slot || !of || slot->pinned || !slot->match->objects[SCT_OURS] || !slot->match->objects[SCT_THEIRS])
         return false;
     sct_str word = sct_path_name(sct_match_any(of->match)->id);
-    SCT_EACH (const sct_pin, pin, slot->pins)
+    SCT_EACH (const sct_pin, pin, sct_dispute_of(slot).pins)
         if (sct_str_eq(pin->word, word)) return false;
     if (word.len == 0) return false;
-    SCT_PUSH(j->merger->arena, slot->pins, (sct_pin){ word, side });
+    SCT_PUSH(j->merger->arena, sct_open_dispute(j->merger, slot)->pins, (sct_pin){ word, side });
     slot->done = false;
     return true;
 }
@@ -105,10 +105,12 @@ static bool mend(judge *j, sct_slot *holder, sct_slot *target, sct_side side) {
 
 /* A fault that follows from how a conflict was settled is a part of that conflict, and goes its way. */
 static bool follows_from_conflict(sct_side *side, const judge *j, const sct_slot *slot) {
-    if (!slot || !(slot->pinned || slot->pins.count || slot->clashes.count)) return false;
-    *side = slot->pinned       ? slot->side
-            : slot->pins.count ? slot->pins.items[0].side
-                               : sct_side_chosen(slot->clashes.items[0].choice, j->merger->winner);
+    if (!slot || !(slot->pinned || sct_dispute_of(slot).pins.count || sct_dispute_of(slot).clashes.count))
+        return false;
+    *side = slot->pinned ? slot->side
+            : sct_dispute_of(slot).pins.count
+                ? sct_dispute_of(slot).pins.items[0].side
+                : sct_side_chosen(sct_dispute_of(slot).clashes.items[0].choice, j->merger->winner);
     return true;
 }
 
@@ -171,7 +173,7 @@ static void handle(judge *j, const sct_flaw *flaw, bool by_demand) {
         j->progress |= follow_demand(j, flaw, holder, target);
         return;
     }
-    SCT_EACH (const sct_clash, clash, holder->clashes)
+    SCT_EACH (const sct_clash, clash, sct_dispute_of(holder).clashes)
         if (clash->choice == SCT_TAKE_VALUE)
             return; /* what a person typed is not replaced behind their back */
     const sct_hierarchy *hierarchy = sct_doc_hierarchy(j->result);

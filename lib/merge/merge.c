@@ -26,7 +26,7 @@ typedef struct merging {
 
     sct_arena *arena;
     sct_merged *merged;
-    sct_str texts[SCT_SIDES];
+    sct_read_inputs read;
     const sct_settings *settings;
     sct_marker_style style;
     sct_versions versions;
@@ -51,15 +51,16 @@ static void give_up(merging *m, const char *reason) {
     add_conflict(m, conflict);
     bool opaque = false;
     for (sct_side side = SCT_BASE; side < SCT_SIDES; side++)
-        opaque |= sct_is_binary(m->texts[side]) || sct_is_lfs_pointer(m->texts[side]);
+        opaque |= sct_is_binary(m->read.texts[side]) || sct_is_lfs_pointer(m->read.texts[side]);
     if (opaque || conflict.choice != SCT_UNDECIDED) {
-        m->merged->text = m->texts[sct_side_chosen(conflict.choice, SCT_OURS)];
+        m->merged->text = m->read.texts[sct_side_chosen(conflict.choice, SCT_OURS)];
         return;
     }
     size_t count;
-    sct_str texts[SCT_SIDES] = { sct_with_line_ending(m->arena, m->texts[SCT_BASE], m->style.line_end),
-                                 m->texts[SCT_OURS],
-                                 sct_with_line_ending(m->arena, m->texts[SCT_THEIRS], m->style.line_end) };
+    sct_str texts[SCT_SIDES] = {
+        sct_with_line_ending(m->arena, m->read.texts[SCT_BASE], m->style.line_end), m->read.texts[SCT_OURS],
+        sct_with_line_ending(m->arena, m->read.texts[SCT_THEIRS], m->style.line_end)
+    };
     m->merged->text = sct_mark_lines(&count, m->arena, texts, &m->style);
     texts[SCT_BASE] = (sct_str){ 0 };
     if (count == 0) m->merged->text = sct_mark_lines(&count, m->arena, texts, &m->style);
@@ -70,7 +71,7 @@ static void give_up_on_input(merging *m, const sct_doc *faulty) {
     while (side < SCT_THEIRS && m->versions.docs[side] != faulty) side++;
     size_t count = 1;
     if (faulty->fault.rule == SCT_RULE_UNREADABLE && m->opts.flags & SCT_MERGE_PLAIN_TEXT)
-        m->merged->text = sct_mark_lines(&count, m->arena, m->texts, &m->style);
+        m->merged->text = sct_mark_lines(&count, m->arena, m->read.texts, &m->style);
     if (count == 0) return;
     sct_error err;
     bool has_place = sct_doc_fail(faulty, &err) == SCT_ERR_SYNTAX;
@@ -112,7 +113,8 @@ static void report_clash(merging *m, const sct_clash *clash) {
 static sct_clashes gather_clashes(const sct_merger *merger) {
     sct_clashes all = { 0 };
     for (size_t i = 0; i < merger->matches.count; i++)
-        SCT_EACH (const sct_clash, clash, merger->slots[i].clashes) SCT_PUSH(merger->arena, all, *clash);
+        SCT_EACH (const sct_clash, clash, sct_dispute_of(&merger->slots[i]).clashes)
+            SCT_PUSH(merger->arena, all, *clash);
     SCT_EACH (const sct_clash, clash, merger->clashes) SCT_PUSH(merger->arena, all, *clash);
     return all;
 }
@@ -160,17 +162,13 @@ static const char *merge_by_id(merging *m) {
 }
 
 static void merge_changed(merging *m) {
-    sct_str texts[SCT_SIDES] = { m->texts[SCT_BASE], m->texts[SCT_OURS], m->texts[SCT_THEIRS] };
+    const sct_str *texts = m->read.texts;
     if (texts[SCT_OURS].len == 0 || texts[SCT_THEIRS].len == 0) {
         give_up(m, "one side emptied the file, and the other changed it");
         return;
     }
-    sct_str unmarked = sct_find_conflict_marker(texts[SCT_BASE], true) == SCT_NO_INDEX
-                           ? texts[SCT_BASE]
-                           : sct_unmark(m->arena, texts[SCT_BASE]);
-    if (unmarked.ptr) texts[SCT_BASE] = unmarked;
     const char *obstacle = NULL;
-    const sct_doc *faulty = sct_versions_open(&m->versions, m->arena, m->opts.path, texts, SCT_SIDES);
+    const sct_doc *faulty = sct_versions_open(&m->versions, m->arena, m->opts.path, &m->read, SCT_SIDES);
     if (!faulty) obstacle = merge_by_id(m);
     if (obstacle && !sct_versions_survey(&m->versions)) faulty = sct_versions_faulty(&m->versions);
     if (faulty)
@@ -180,7 +178,7 @@ static void merge_changed(merging *m) {
 }
 
 static void merge_texts(merging *m) {
-    const sct_str *texts = m->texts;
+    const sct_str *texts = m->read.texts;
     m->style = (sct_marker_style){ m->opts.marker_size ? m->opts.marker_size : 7,
                                    m->opts.ours_label ? m->opts.ours_label : "ours",
                                    m->opts.theirs_label ? m->opts.theirs_label : "theirs",
@@ -209,13 +207,12 @@ static sct_status merge(sct_arena *arena, void *context, sct_error *err) {
     m->merged = SCT_NEW(arena, sct_merged);
     m->merged->arena = arena;
     if (!m->opts.path) m->opts.path = m->inputs[SCT_OURS].path ? m->inputs[SCT_OURS].path : "ours";
-    for (sct_side side = SCT_BASE; side < SCT_SIDES; side++)
-        SCT_TRY(sct_input_read(&m->texts[side], arena, m->inputs[side], err));
+    SCT_TRY(sct_inputs_read(&m->read, arena, m->opts.path, m->inputs, SCT_SIDES, err));
     find_settings(m);
-    sct_git *lfs = sct_lfs_unwrap(arena, m->opts.path, m->texts, SCT_SIDES);
+    sct_git *lfs = sct_lfs_unwrap(arena, m->opts.path, m->read.texts, SCT_SIDES);
     merge_texts(m);
     if (m->opts.flags & SCT_MERGE_EXPLAIN && m->merged->unsettled == 0)
-        m->merged->account = sct_account_for(arena, &m->opts, m->texts, m->merged->text);
+        m->merged->account = sct_account_for(arena, &m->opts, m->read.texts, m->merged->text);
     if (lfs) SCT_TRY(sct_lfs_wrap(&m->merged->text, lfs, err));
     *m->out = m->merged;
     return SCT_OK;

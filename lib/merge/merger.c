@@ -36,7 +36,7 @@ static sct_doc *assemble(sct_merger *merger, sct_arena *round, sct_clashes *orde
         if (!merger->slots[i].done) sct_merge_object(merger, &merger->slots[i]);
     if (merger->met_unreadable) return NULL;
     sct_doc *result =
-        sct_doc_open(round, ours->path, sct_merger_lay_out(merger, round, order_clashes), ours->format);
+        sct_doc_open_like(round, sct_merger_lay_out(merger, round, order_clashes), ours->format, ours);
     const sct_merge_rules *rules = merger->book.rules;
     if (sct_doc_survey(result) && rules->finish) result = rules->finish(merger->versions, result);
     if (result->surveyed) return result;

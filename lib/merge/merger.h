@@ -25,16 +25,21 @@ typedef struct sct_pin {
     sct_side side;
 } sct_pin;
 
+/* What few slots have. */
+typedef struct sct_dispute {
+    sct_clashes clashes;
+    SCT_VEC(sct_pin) pins;
+} sct_dispute;
+
 /* One object of the result. */
 typedef struct sct_slot {
     const sct_match *match;
-    sct_str text; /* a NULL ptr if it is not in the result */
-    sct_clashes clashes;
+    sct_str text;         /* a NULL ptr if it is not in the result */
+    sct_dispute *dispute; /* NULL for none */
     bool done;
     bool needed; /* something refers to it, so a side that only stopped using it does not delete it */
     bool pinned; /* it is as `side` has it, or lacks it */
     sct_side side;
-    SCT_VEC(sct_pin) pins;
 } sct_slot;
 
 typedef struct sct_merger {
@@ -50,6 +55,15 @@ typedef struct sct_merger {
     unsigned round;
     bool met_unreadable; /* a body could not be parsed */
 } sct_merger;
+
+/* A slot's dispute, to read and to add to. */
+static inline sct_dispute sct_dispute_of(const sct_slot *slot) {
+    return slot->dispute ? *slot->dispute : (sct_dispute){ 0 };
+}
+
+static inline sct_dispute *sct_open_dispute(sct_merger *merger, sct_slot *slot) {
+    return slot->dispute ? slot->dispute : (slot->dispute = SCT_NEW(merger->arena, sct_dispute));
+}
 
 /* merger.c */
 

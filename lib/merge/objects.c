@@ -48,7 +48,8 @@ static sct_str settle_whole(sct_merger *merger, sct_slot *slot, const sct_node *
     for (size_t i = 0; i < SCT_COUNT(sides); i++)
         clash.values[sides[i]] = sct_str_format(
             arena, "%s = %s", field.ptr, values[i] ? sct_describe_briefly(arena, values[i]).ptr : "(none)");
-    return text_in(merger, slot, sct_merger_settle(NULL, merger, &slot->clashes, clash));
+    return text_in(merger, slot,
+                   sct_merger_settle(NULL, merger, &sct_open_dispute(merger, slot)->clashes, clash));
 }
 
 static sct_str merge_deletion(sct_merger *merger, sct_slot *slot, sct_side keeper) {
@@ -84,13 +85,18 @@ static sct_str merge_parsed(sct_merger *merger, sct_slot *slot, const sct_node *
     return sct_buf_str(&out);
 }
 
+static bool agree(const sct_merger *merger, const sct_slot *slot, sct_side a, sct_side b) {
+    sct_doc *const *docs = merger->versions->docs;
+    return sct_objects_identical(docs[a], slot->match->objects[a], docs[b], slot->match->objects[b]);
+}
+
 static sct_str merge_present(sct_merger *merger, sct_slot *slot, const sct_str texts[SCT_SIDES]) {
     const sct_object *const *objects = slot->match->objects;
     const sct_node *bodies[SCT_SIDES];
-    if (sct_str_eq(texts[SCT_OURS], texts[SCT_THEIRS])) return texts[SCT_OURS];
-    if (objects[SCT_BASE] && slot->pins.count == 0) {
-        if (sct_str_eq(texts[SCT_BASE], texts[SCT_THEIRS])) return texts[SCT_OURS];
-        if (sct_str_eq(texts[SCT_BASE], texts[SCT_OURS])) return texts[SCT_THEIRS];
+    if (agree(merger, slot, SCT_OURS, SCT_THEIRS)) return texts[SCT_OURS];
+    if (objects[SCT_BASE] && sct_dispute_of(slot).pins.count == 0) {
+        if (agree(merger, slot, SCT_BASE, SCT_THEIRS)) return texts[SCT_OURS];
+        if (agree(merger, slot, SCT_BASE, SCT_OURS)) return texts[SCT_THEIRS];
     }
     if (objects[SCT_OURS]->role == SCT_ROLE_FRAME || !read_bodies(bodies, merger, slot))
         return sct_pick_layout(texts);
@@ -118,7 +124,8 @@ void sct_merge_object(sct_merger *merger, sct_slot *slot) {
         slot->text = text_in(merger, slot, slot->side);
         return;
     }
-    if (slot->needed && slot->pins.count == 0) slot->clashes.count = 0; /* it was only thought deleted */
+    if (slot->needed && slot->dispute && !slot->dispute->pins.count)
+        slot->dispute->clashes.count = 0; /* it was only thought deleted */
     merger->book.type = sct_match_any(slot->match)->type;
     slot->text = merge_slot(merger, slot);
     sct_arena_reset(merger->book.arena);

@@ -48,6 +48,8 @@ static bool is_successor(const sct_versions *versions, const sct_object *old, co
 
 sct_matches sct_match_again_by_name(sct_versions *versions, sct_matches matches) {
     sct_doc *before = versions->docs[SCT_BASE];
+    if (matches.count == before->objects.count || matches.count == versions->docs[SCT_OURS]->objects.count)
+        return matches; /* one of them has nothing left over */
     leftovers found = find_leftovers(versions, matches);
     sct_str *new_ids = SCT_NEW_ARRAY(versions->arena, sct_str, before->objects.count);
     size_t known = versions->rekeyings.count;

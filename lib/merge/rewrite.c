@@ -6,8 +6,8 @@
 #include "text/splice.h"
 
 static sct_doc *reopen(sct_arena *arena, const sct_doc *doc, sct_str text) {
-    sct_doc *fresh = sct_doc_open(arena, doc->path, text, doc->format);
-    (void)sct_doc_survey(fresh);
+    sct_doc *fresh = sct_doc_open_like(arena, text, doc->format, doc);
+    (void)sct_doc_survey_like(fresh, doc);
     return fresh;
 }
 
@@ -73,7 +73,8 @@ void sct_buf_add_shifted(sct_buf *out, sct_str text, int64_t shift) {
 
 bool sct_versions_survey(sct_versions *versions) {
     for (sct_side side = SCT_BASE; side < SCT_SIDES; side++)
-        if (versions->docs[side] && !sct_doc_survey(versions->docs[side])) return false;
+        if (versions->docs[side] && !sct_doc_survey_like(versions->docs[side], versions->docs[SCT_BASE]))
+            return false;
     return true;
 }
 

@@ -86,6 +86,10 @@ typedef struct sct_merge_rules {
     /* Optional: outermost objects are written in rising rank. */
     unsigned (*rank)(const sct_object *object);
 
+    /* Set if an entity's name and place follow from its own references, and from the object with this key. A
+     * comparison then parses only what leads up from the changes. */
+    const char *landmark;
+
     bool keys_are_paths;       /* so a move is a rekeying */
     bool nested_order_matters; /* the order of the objects within another is that of siblings */
     bool saves_reversed;       /* saving may turn that order round */

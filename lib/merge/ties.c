@@ -129,7 +129,8 @@ static sct_side settle_group(sct_weaver *w, const sct_field *collection, sct_mem
     clash.reason = g->parallel ? "both sides changed lists that run in parallel" : "both sides changed it";
     for (sct_side side = SCT_BASE; side < SCT_SIDES; side++)
         clash.values[side] = describe_group(w, members, g, side);
-    sct_side winner = sct_merger_settle(NULL, w->merger, &w->slot->clashes, clash);
+    sct_side winner =
+        sct_merger_settle(NULL, w->merger, &sct_open_dispute(w->merger, w->slot)->clashes, clash);
     w->path.len = path_length;
     return winner;
 }

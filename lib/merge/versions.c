@@ -1,10 +1,12 @@
 #include "merge/versions.h"
 
 #include "base/file.h"
+#include "base/parallel.h"
+#include "merge/markers.h"
 #include "scene/format.h"
 #include "text/lines.h"
 
-sct_status sct_input_read(sct_str *out, sct_arena *arena, sct_input input, sct_error *err) {
+static sct_status read_input(sct_str *out, sct_arena *arena, sct_input input, sct_error *err) {
     if (!input.text.ptr && !input.path)
         return sct_fail(err, SCT_ERR_ARGUMENT, NULL, "an input has neither a path nor a text");
     if (!input.text.ptr) return sct_file_read(out, arena, input.path, err);
@@ -12,6 +14,42 @@ sct_status sct_input_read(sct_str *out, sct_arena *arena, sct_input input, sct_e
         return sct_fail(err, SCT_ERR_LIMIT, input.path, "it is larger than the limit of 2 GiB");
     *out = sct_str_copy(arena, input.text);
     return SCT_OK;
+}
+
+/* Under this, starting a thread costs more than it gains. */
+static unsigned threads_for(uint64_t bytes) {
+    return bytes < (1 << 20) || sct_os_core_count() == 1 ? 1 : 2;
+}
+
+typedef struct reading {
+    sct_read_inputs *out;
+    const sct_input *inputs;
+    size_t count;
+    const char *path;
+    bool opens_ours;
+} reading;
+
+static sct_status read_task(sct_arena *arena, void *context, size_t index, sct_error *err) {
+    const reading *r = context;
+    sct_str *texts = r->out->texts;
+    if (index == 0) {
+        SCT_TRY(read_input(&texts[SCT_BASE], arena, r->inputs[SCT_BASE], err));
+        return r->count > SCT_THEIRS ? read_input(&texts[SCT_THEIRS], arena, r->inputs[SCT_THEIRS], err)
+                                     : SCT_OK;
+    }
+    SCT_TRY(read_input(&texts[SCT_OURS], arena, r->inputs[SCT_OURS], err));
+    if (r->opens_ours) r->out->ours = sct_doc_open(arena, r->path, texts[SCT_OURS], NULL);
+    return SCT_OK;
+}
+
+sct_status sct_inputs_read(sct_read_inputs *out, sct_arena *arena, const char *path, const sct_input *inputs,
+                           size_t count, sct_error *err) {
+    const sct_input *ours = &inputs[SCT_OURS];
+    unsigned threads =
+        threads_for(ours->text.ptr || !ours->path ? ours->text.len : sct_os_stat(ours->path).size);
+    *out = (sct_read_inputs){ 0 };
+    return sct_parallel_for(arena, 2, threads, read_task,
+                            &(reading){ out, inputs, count, path, path && threads > 1 }, err);
 }
 
 const sct_doc *sct_versions_faulty(const sct_versions *versions) {
@@ -28,16 +66,56 @@ static sct_doc *open_empty(sct_arena *arena, const char *path, const sct_format 
     return doc;
 }
 
-const sct_doc *sct_versions_open(sct_versions *out, sct_arena *arena, const char *path, const sct_str *texts,
-                                 size_t count) {
+typedef struct opening {
+    sct_versions *versions;
+    const char *path;
+    const sct_str *texts;
+    bool is_merge;
+} opening;
+
+static sct_doc *open_like_ours(sct_arena *arena, const opening *o, sct_str text) {
+    const sct_doc *ours = o->versions->docs[SCT_OURS];
+    return ours ? sct_doc_open_like(arena, text, NULL, ours) : sct_doc_open(arena, o->path, text, NULL);
+}
+
+/* With the line ends of ours. If its first line has those, only what it does not share with ours is searched.
+ */
+static sct_doc *open_other(sct_arena *arena, const opening *o, sct_str text) {
+    sct_str ending = o->versions->line_end;
+    if (text.len == 0) return NULL;
+    if (sct_is_binary(text)) return open_like_ours(arena, o, text);
+    sct_doc *doc = sct_str_eq(sct_line_ending(text), ending) ? open_like_ours(arena, o, text) : NULL;
+    if (doc && !sct_doc_any_fresh(doc, ending.len == 1 ? sct_has_crlf : sct_has_bare_lf)) return doc;
+    return open_like_ours(arena, o, sct_with_line_ending(arena, text, ending));
+}
+
+/* The base of a merge may hold markers, where git has merged several bases into one. */
+static sct_status open_task(sct_arena *arena, void *context, size_t index, sct_error *err) {
+    (void)err;
+    const opening *o = context;
+    sct_side side = index ? SCT_THEIRS : SCT_BASE;
+    sct_str text = o->texts[side];
+    sct_doc *doc = open_other(arena, o, text);
+    bool may_unmark = o->is_merge && side == SCT_BASE && doc && doc->fault.text &&
+                      sct_find_conflict_marker(text, true) != SCT_NO_INDEX;
+    if (may_unmark && (text = sct_unmark(arena, text)).ptr) doc = open_other(arena, o, text);
+    o->versions->docs[side] = doc;
+    return SCT_OK;
+}
+
+const sct_doc *sct_versions_open(sct_versions *out, sct_arena *arena, const char *path,
+                                 const sct_read_inputs *inputs, size_t count) {
+    const sct_str *texts = inputs->texts;
     *out = (sct_versions){ .arena = arena, .line_end = sct_line_ending(texts[SCT_OURS]) };
+    bool is_open = inputs->ours && inputs->ours->text.ptr == texts[SCT_OURS].ptr;
+    if (texts[SCT_OURS].len)
+        out->docs[SCT_OURS] = is_open ? inputs->ours : sct_doc_open(arena, path, texts[SCT_OURS], NULL);
+    (void)sct_parallel_for(arena, count - 1, threads_for(texts[SCT_OURS].len), open_task,
+                           &(opening){ out, path, texts, count == SCT_SIDES }, NULL);
     const sct_format *format = NULL;
     for (size_t side = 0; side < count; side++) {
-        if (texts[side].len == 0) continue;
-        bool as_it_is = side == SCT_OURS || sct_is_binary(texts[side]);
-        sct_doc *doc = out->docs[side] = sct_doc_open(
-            arena, path, as_it_is ? texts[side] : sct_with_line_ending(arena, texts[side], out->line_end),
-            NULL);
+        sct_doc *doc = out->docs[side];
+        if (!doc) continue;
         if (!doc->fault.text && format && doc->format != format)
             sct_doc_set_fault(doc, 0, "it is another engine's file than the other version");
         if (doc->fault.text) return doc;

@@ -6,14 +6,24 @@
 
 #include "merge/rules.h"
 
-/* The bytes of an input, with a terminator. */
-sct_status sct_input_read(sct_str *out, sct_arena *arena, sct_input input, sct_error *err);
+typedef struct sct_read_inputs {
+    sct_str texts[SCT_SIDES]; /* with terminators */
+    sct_doc *ours;            /* NULL, unless it was opened while the others were being read */
+} sct_read_inputs;
+
+/* `path` is the file's own, or NULL to open nothing yet. */
+sct_status sct_inputs_read(sct_read_inputs *out, sct_arena *arena, const char *path, const sct_input *inputs,
+                           size_t count, sct_error *err);
 
 /* Opens `count` versions, all with the line ends of ours, and lets their format align them. An empty text is
  * a version with no objects. `path` is the file's own. It returns the first version that cannot be read, or
  * is of another engine, with its fault; or NULL. */
-const sct_doc *sct_versions_open(sct_versions *out, sct_arena *arena, const char *path, const sct_str *texts,
-                                 size_t count);
+const sct_doc *sct_versions_open(sct_versions *out, sct_arena *arena, const char *path,
+                                 const sct_read_inputs *inputs, size_t count);
+
+/* For a comparison: puts documents with only the objects that bear on it in the place of the two, if it can.
+ */
+bool sct_versions_narrow(sct_versions *versions);
 
 /* The first version that has a fault, or NULL. */
 const sct_doc *sct_versions_faulty(const sct_versions *versions);

@@ -1,7 +1,7 @@
 /* Step one of reading: what kind of file this is, and where its objects are. */
 #include "base/path.h"
 #include "scene/format.h"
-#include "scene/survey.h"
+#include "scene/reading.h"
 #include "text/lines.h"
 
 #include <stdio.h>
@@ -19,7 +19,15 @@ const sct_format *sct_format_expected(sct_str path) {
     return NULL;
 }
 
+size_t sct_doc_extrapolate(const sct_doc *doc, size_t count, uint32_t offset) {
+    enum { FEWEST = 256, MOST_TIMES = 1024 };
+    double times = offset ? 1.125 * (double)doc->text.len / offset : 1;
+    return count < FEWEST ? count : (size_t)((double)count * (times < MOST_TIMES ? times : MOST_TIMES));
+}
+
 sct_object *sct_doc_add_object(sct_doc *doc, sct_role role, sct_span span) {
+    if (doc->objects.count == doc->objects.capacity)
+        SCT_RESERVE(doc->arena, doc->objects, sct_doc_extrapolate(doc, doc->objects.count, span.end));
     SCT_PUSH(
         doc->arena, doc->objects,
         (sct_object){
@@ -31,7 +39,6 @@ static void refuse(sct_doc *doc, sct_rule rule, size_t offset, const char *text,
     sct_severity severity = rule == SCT_RULE_BINARY ? SCT_INFO : SCT_ERROR;
     doc->fault = (sct_flaw){ rule, severity, SCT_NONE, (uint32_t)offset, text, hint, { 0 } };
     doc->objects.count = 0;
-    doc->by_key = (sct_map){ .arena = doc->arena };
 }
 
 static bool refuse_markers(sct_doc *doc, bool whole) {
@@ -67,7 +74,7 @@ static bool screen(sct_doc *doc) {
     else if (sct_is_lfs_pointer(text) && !(has_pointer_inside && refuse_markers(doc, false)))
         refuse(doc, SCT_RULE_LFS_POINTER, 0, "LFS content not fetched: this is only its pointer",
                "run `git lfs pull`");
-    else if (!doc->fault.text)
+    else if (!doc->fault.text && !doc->model)
         refuse_markers(doc, doc->format || !has_pointer_inside);
     return !doc->fault.text;
 }
@@ -85,26 +92,12 @@ static void refuse_unknown(sct_doc *doc) {
             sct_str_format(doc->arena, "the file does not start as a %s file does", expected->title).ptr);
 }
 
-void sct_doc_index_objects(sct_doc *doc) {
-    doc->by_key = (sct_map){ .arena = doc->arena };
-    sct_map_reserve(&doc->by_key, doc->objects.count);
-    for (size_t i = doc->objects.count; i-- > 0;) {
-        sct_object *object = &doc->objects.items[i];
-        if (object->key.len == 0) continue;
-        size_t *first = sct_map_at(&doc->by_key, object->key);
-        if (*first != SCT_NO_INDEX) {
-            object->twin = (uint32_t)*first;
-            doc->objects.items[*first].flags |= SCT_OBJECT_REPEAT;
-        }
-        *first = i;
-    }
-}
-
-sct_doc *sct_doc_open(sct_arena *arena, const char *path, sct_str text, const sct_format *format) {
-    arena = sct_arena_child(arena);
-    sct_doc *doc = SCT_NEW(arena, sct_doc);
-    *doc = (sct_doc){ .arena = arena, .path = path, .text = text, .format = format };
-    if (!format) doc->format = sct_format_recognise(text, sct_str_of(path));
+static sct_doc *open_doc(sct_arena *arena, sct_doc start) {
+    start.arena = sct_arena_child(arena);
+    sct_doc *doc = SCT_NEW(start.arena, sct_doc);
+    *doc = start;
+    if (!doc->format) doc->format = sct_format_recognise(doc->text, sct_str_of(doc->path));
+    if (doc->model && doc->model->format != doc->format) doc->model = NULL;
     if (!screen(doc)) return doc;
     if (doc->format)
         doc->format->split(doc);
@@ -112,6 +105,36 @@ sct_doc *sct_doc_open(sct_arena *arena, const char *path, sct_str text, const sc
         refuse_unknown(doc);
     sct_doc_index_objects(doc);
     return doc;
+}
+
+sct_doc *sct_doc_open(sct_arena *arena, const char *path, sct_str text, const sct_format *format) {
+    return open_doc(arena, (sct_doc){ .path = path, .text = text, .format = format });
+}
+
+/* The model has no whole conflict, so one here has a marker outside what was copied. */
+static bool has_marker(sct_str text) {
+    return sct_find_conflict_marker(text, false) != SCT_NO_INDEX;
+}
+
+sct_doc *sct_doc_open_like(sct_arena *arena, sct_str text, const sct_format *format, const sct_doc *model) {
+    sct_doc *doc = open_doc(arena, (sct_doc){ .path = model->path,
+                                              .text = text,
+                                              .format = format,
+                                              .model = model->fault.text ? NULL : model });
+    if (doc->model && !doc->fault.text && (!doc->copied.count || sct_doc_any_fresh(doc, has_marker)))
+        refuse_markers(doc, true);
+    doc->model = NULL;
+    return doc;
+}
+
+sct_doc *sct_doc_narrowed(const sct_doc *doc, const bool *wanted) {
+    sct_doc *narrow = SCT_NEW(doc->arena, sct_doc);
+    *narrow = *doc;
+    memset(&narrow->objects, 0, sizeof narrow->objects);
+    for (size_t i = 0; i < doc->objects.count; i++)
+        if (wanted[i]) SCT_PUSH(doc->arena, narrow->objects, doc->objects.items[i]);
+    sct_doc_index_objects(narrow);
+    return narrow;
 }
 
 const sct_node *sct_doc_peek(sct_arena *arena, const sct_doc *doc, const sct_object *object) {

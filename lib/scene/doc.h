@@ -26,9 +26,11 @@ typedef enum sct_role {
 } sct_role;
 
 enum {
-    SCT_OBJECT_BAD_ID = 1,  /* its ID is absent, zero, or not one that the engine reads */
-    SCT_OBJECT_REPEAT = 2,  /* an earlier object has its key */
-    SCT_OBJECT_INSTANCE = 4 /* an entity that stands for a copy of another file */
+    SCT_OBJECT_BAD_ID = 1,   /* its ID is absent, zero, or not one that the engine reads */
+    SCT_OBJECT_REPEAT = 2,   /* an earlier object has its key */
+    SCT_OBJECT_INSTANCE = 4, /* an entity that stands for a copy of another file */
+    SCT_OBJECT_COPY =
+        8 /* it has the bytes of one in its document's model, whose `id`, `key` and `type` it borrows */
 };
 
 typedef struct sct_object {
@@ -41,6 +43,7 @@ typedef struct sct_object {
     const sct_node *body; /* NULL until sct_doc_body */
     uint32_t tag;         /* the format's own */
     uint32_t twin;        /* the next object with the same key, or SCT_NONE */
+    uint32_t key_hash;    /* 0 until the document has indexed it */
     uint8_t role, flags;
     /* From the survey: */
     uint32_t rank; /* its place among its siblings, where it says so itself; else SCT_NONE */
@@ -120,13 +123,19 @@ typedef struct sct_doc {
     sct_str asset_id;
     sct_span asset_id_span;
 
+    const struct sct_doc *model; /* only while it is being split */
+    SCT_VEC(sct_span) copied;    /* the runs of text that are as in the model */
     SCT_VEC(sct_object) objects;
-    sct_map by_key; /* to the first object with each key */
+    struct sct_key_slot *key_slots; /* see keys.c */
+    size_t key_mask;
+    unsigned roles;       /* a bit for each that an object had before the survey */
+    bool has_unsure_keys; /* some object has no key, or shares one */
 
     /* From the survey, in file order: */
     bool surveyed;
     bool checked; /* a job has added its own flaws to the survey's, and need not again */
     sct_refs refs;
+    uint32_t *first_refs; /* for each object, and one past the last */
     sct_flaws flaws;
 
     struct sct_hierarchy *hierarchy; /* see hierarchy.h */
@@ -136,12 +145,32 @@ typedef struct sct_doc {
  * The document has a child of `arena` to itself. */
 sct_doc *sct_doc_open(sct_arena *arena, const char *path, sct_str text, const sct_format *format);
 
+/* The same, but quicker for what it shares with `model`: another version of the file, which must outlive it.
+ */
+sct_doc *sct_doc_open_like(sct_arena *arena, sct_str text, const sct_format *format, const sct_doc *model);
+
+/* Whether `test` holds for any stretch of the text that is not as in its model. Each is whole lines. */
+bool sct_doc_any_fresh(const sct_doc *doc, bool (*test)(sct_str text));
+
+/* A document with only the wanted objects of one that is not surveyed yet. */
+sct_doc *sct_doc_narrowed(const sct_doc *doc, const bool *wanted);
+
 /* Reads every body, once. It returns false if the document has a fault, which it may only now have found.
  * Until it has succeeded, it may make the objects anew. */
 bool sct_doc_survey(sct_doc *doc);
 
+/* The same, but quicker for what it shares with `model`, another version of the file. That may be NULL. */
+bool sct_doc_survey_like(sct_doc *doc, const sct_doc *model);
+
+/* The references of one object, before the survey. There are none if it cannot be read. */
+sct_refs sct_doc_survey_one(sct_doc *doc, uint32_t object);
+
 /* Whether `text` would survey without a fault as the file at `path`. It keeps nothing in `arena`. */
 bool sct_text_is_sound(sct_arena *arena, const char *path, sct_str text);
+
+static inline bool sct_doc_has_role(const sct_doc *doc, sct_role role) {
+    return doc->roles >> role & 1;
+}
 
 static inline bool sct_doc_has_entities(const sct_doc *doc) {
     return doc->kind == SCT_DOC_SCENE || doc->kind == SCT_DOC_PREFAB;
@@ -154,11 +183,9 @@ const sct_node *sct_doc_body(sct_doc *doc, const sct_object *object);
 /* The same, but in `arena` and not kept, so that any thread may call it. */
 const sct_node *sct_doc_peek(sct_arena *arena, const sct_doc *doc, const sct_object *object);
 
-/* The first object with this key, or NULL. */
-static inline sct_object *sct_doc_find(const sct_doc *doc, sct_str key) {
-    size_t index = sct_map_get(&doc->by_key, key);
-    return index == SCT_NO_INDEX ? NULL : &doc->objects.items[index];
-}
+/* The first object with this key, or NULL. The second is quicker if that has the index `guess`. */
+sct_object *sct_doc_find(const sct_doc *doc, sct_str key);
+sct_object *sct_doc_find_near(const sct_doc *doc, sct_str key, size_t guess);
 
 static inline sct_str sct_doc_slice(const sct_doc *doc, sct_span span) {
     return sct_span_text(doc->text, span);
@@ -168,13 +195,24 @@ static inline uint32_t sct_doc_index(const sct_doc *doc, const sct_object *objec
     return (uint32_t)(object - doc->objects.items);
 }
 
+/* Whether two objects have the same bytes. Copies are known without looking. */
+static inline bool sct_objects_identical(const sct_doc *a_doc, const sct_object *a, const sct_doc *b_doc,
+                                         const sct_object *b) {
+    return ((a->flags | b->flags) & SCT_OBJECT_COPY && a->id.ptr == b->id.ptr) ||
+           sct_str_eq(sct_doc_slice(a_doc, a->span), sct_doc_slice(b_doc, b->span));
+}
+
 /* Whether another object has the same key. */
 static inline bool sct_object_is_shared(const sct_object *object) {
     return object->twin != SCT_NONE || object->flags & SCT_OBJECT_REPEAT;
 }
 
 /* The references that one object holds: a view into the survey's. */
-sct_refs sct_doc_refs_of(const sct_doc *doc, uint32_t holder);
+static inline sct_refs sct_doc_refs_of(const sct_doc *doc, uint32_t holder) {
+    if (!doc->first_refs || holder >= doc->objects.count) return (sct_refs){ 0 };
+    size_t first = doc->first_refs[holder], count = doc->first_refs[holder + 1] - first;
+    return (sct_refs){ count ? doc->refs.items + first : NULL, count, count };
+}
 
 /* Where to point a person. */
 static inline uint32_t sct_ref_offset(const sct_ref *ref) {

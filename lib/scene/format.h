@@ -48,8 +48,15 @@ struct sct_format {
     /* Reports an object's name, references and flaws. The tree is freed afterwards, but not its strings. */
     void (*survey)(sct_survey *survey, const sct_node *body);
 
+    /* Optional, for YAML: whether `survey` has no use for a field. See sct_yaml_skips. */
+    bool (*is_dull)(const sct_node *field);
+
     /* Optional: what takes the whole survey, once references have been resolved. */
     void (*conclude)(sct_doc *doc);
+
+    /* Optional: whether the object that holds `refs` would be surveyed alike, and with no flaw, in any
+     * version of its file. */
+    bool (*survey_stands_alone)(const sct_doc *doc, sct_refs refs);
 
     /* Appends an entity's components, in the order that its editor shows. */
     void (*parts)(sct_parts *out, sct_arena *arena, sct_doc *doc, uint32_t object);
@@ -72,9 +79,14 @@ const sct_format *sct_format_expected(sct_str path);
 
 /* For `split`. The object is valid until the next is added. */
 sct_object *sct_doc_add_object(sct_doc *doc, sct_role role, sct_span span);
+
+/* Optional, where the first line of an object alone ends the one before: adds those from `start` on that are
+ * as in the document's model, and returns where the next starts. */
+uint32_t sct_doc_copy_objects(sct_doc *doc, uint32_t start);
+
 void sct_doc_set_fault(sct_doc *doc, uint32_t offset, const char *what);
 
-/* For `survey`. */
+/* For `survey`. The reference gets its holder now, and its object later. */
 void sct_survey_ref(sct_survey *survey, sct_ref ref);
 
 /* Reports a flaw of the object being surveyed; the format gives its text. */

@@ -6,25 +6,34 @@ typedef struct ranked {
 } ranked;
 
 static void find_entities(sct_hierarchy *h, sct_doc *doc) {
-    h->entity_of = SCT_NEW_ARRAY(doc->arena, uint32_t, doc->objects.count);
+    h->entity_of = sct_alloc(doc->arena, doc->objects.count * sizeof *h->entity_of);
+    SCT_RESERVE(doc->arena, h->entities, doc->objects.count);
     for (uint32_t i = 0; i < doc->objects.count; i++) {
         bool is_entity = doc->objects.items[i].role == SCT_ROLE_ENTITY;
         h->entity_of[i] = is_entity ? (uint32_t)h->entities.count : SCT_NONE;
         if (is_entity)
             SCT_PUSH(doc->arena, h->entities, (sct_branch){ i, SCT_NONE, SCT_NONE, SCT_NONE, 0, false });
     }
-    for (int pass = 0; pass < 2; pass++) /* a component of a stand-in is two steps from its entity */
-        SCT_EACH (const sct_ref, ref, doc->refs)
-            if (ref->kind == SCT_REF_OWNER && ref->object != SCT_NONE &&
-                h->entity_of[ref->holder] == SCT_NONE)
-                h->entity_of[ref->holder] = h->entity_of[ref->object];
+    bool is_open = true;
+    for (int pass = 0; pass < 2 && is_open;
+         pass++) { /* a component of a stand-in is two steps from its entity */
+        is_open = false;
+        SCT_EACH (const sct_ref, ref, doc->refs) {
+            if (ref->kind != SCT_REF_OWNER || ref->object == SCT_NONE ||
+                h->entity_of[ref->holder] != SCT_NONE)
+                continue;
+            h->entity_of[ref->holder] = h->entity_of[ref->object];
+            is_open |= h->entity_of[ref->holder] == SCT_NONE;
+        }
+    }
 }
 
 /* A child's own word about its parent counts. A list of children decides only where the file has no such
  * word. */
 static void find_parents(sct_hierarchy *h, const sct_doc *doc, ranked *order) {
     bool has_parent_links = false;
-    SCT_EACH (const sct_ref, ref, doc->refs) has_parent_links |= ref->kind == SCT_REF_PARENT;
+    for (size_t i = 0; i < doc->refs.count && !has_parent_links; i++)
+        has_parent_links = doc->refs.items[i].kind == SCT_REF_PARENT;
     for (size_t i = 0; i < doc->refs.count; i++) {
         const sct_ref *ref = &doc->refs.items[i];
         if ((ref->kind != SCT_REF_PARENT && ref->kind != SCT_REF_CHILD) || ref->object == SCT_NONE) continue;
@@ -53,8 +62,22 @@ static int compare_ranks(const void *left, const void *right) {
     return a->rank != b->rank ? SCT_ORDER(a->rank, b->rank) : SCT_ORDER(a->entity, b->entity);
 }
 
-static void link_siblings(sct_hierarchy *h, ranked *order) {
-    sct_sort(order, h->entities.count, sizeof *order, compare_ranks);
+/* Those that are listed, those that say their own place, and the rest. Apart, each kind is mostly in order.
+ */
+static ranked *sorted_by_rank(sct_arena *arena, const ranked *order, size_t count) {
+    const uint64_t starts[] = { 0, SCT_NONE, UINT64_MAX },
+                   lasts[] = { SCT_NONE - 1, UINT64_MAX - 1, UINT64_MAX };
+    ranked *sorted = sct_alloc(arena, count * sizeof *sorted), *end = sorted;
+    for (size_t kind = 0; kind < SCT_COUNT(starts); kind++) {
+        ranked *start = end;
+        for (size_t i = 0; i < count; i++)
+            if (order[i].rank >= starts[kind] && order[i].rank <= lasts[kind]) *end++ = order[i];
+        sct_sort(start, (size_t)(end - start), sizeof *start, compare_ranks);
+    }
+    return sorted;
+}
+
+static void link_siblings(sct_hierarchy *h, const ranked *order) {
     h->first_root = SCT_NONE;
     for (size_t i = h->entities.count; i-- > 0;) {
         sct_branch *branch = &h->entities.items[order[i].entity];
@@ -93,7 +116,7 @@ const sct_hierarchy *sct_doc_hierarchy(sct_doc *doc) {
             order[h->entity_of[i]].rank = (uint64_t)SCT_NONE + doc->objects.items[i].rank;
     find_parents(h, doc, order);
     cut_cycles(h, scratch);
-    link_siblings(h, order);
+    link_siblings(h, sorted_by_rank(scratch, order, h->entities.count));
     list_walk(h, doc->arena);
     sct_arena_free(scratch);
     return doc->hierarchy = h;

@@ -1,28 +1,24 @@
 /* Step two of reading. Objects are parsed in batches, on all cores for a large file. Each tree is built in
  * the same small piece of memory and thrown away, so the work stays in the cache. */
-#include "scene/survey.h"
+#include "scene/reading.h"
 
+#include "base/os.h"
 #include "base/parallel.h"
-#include "scene/format.h"
+#include "text/yaml.h"
 
-enum { BATCH_BYTES = 512 << 10 };
+enum { BATCH_BYTES = 256 << 10, BATCHES_A_CORE = 12 };
 
+/* A batch is used again in each wave, so its references need no fresh memory. */
 typedef struct batch {
+    sct_doc *doc;
+    const sct_doc *model;
     size_t first, end;
     sct_survey survey;
     sct_fault fault;
 } batch;
 
-typedef struct surveyor {
-    sct_doc *doc;
-    SCT_VEC(batch) batches;
-} surveyor;
-
 void sct_survey_ref(sct_survey *survey, sct_ref ref) {
-    const sct_doc *doc = survey->doc;
-    const sct_object *target = ref.kind == SCT_REF_ASSET ? NULL : sct_doc_find(doc, ref.target);
-    ref.holder = sct_doc_index(doc, survey->object);
-    ref.object = target ? sct_doc_index(doc, target) : SCT_NONE;
+    ref.holder = sct_doc_index(survey->doc, survey->object);
     SCT_PUSH(survey->arena, survey->refs, ref);
 }
 
@@ -75,58 +71,108 @@ void sct_survey_repeated_keys(sct_survey *survey, const sct_node *map, const cha
     sct_arena_free(seen.arena);
 }
 
-static sct_status survey_batch(sct_arena *arena, void *context, size_t index, sct_error *err) {
+static sct_status survey_batch(sct_arena *arena, void *context, sct_error *err) {
     (void)err;
-    const surveyor *s = context;
-    sct_doc *doc = s->doc;
-    batch *b = &s->batches.items[index];
-    sct_survey survey = { .arena = arena, .doc = doc };
+    batch *b = context;
+    sct_doc *doc = b->doc;
+    sct_survey survey = b->survey; /* on this thread's stack, away from the other batches */
     sct_reader reader = { .nodes = sct_arena_child(arena), .strings = arena, .text = doc->text };
-    for (size_t i = b->first; i < b->end && !reader.fault.what; i++) {
+    sct_yaml_skips skips;
+    if (doc->format->is_dull && b->end - b->first > 1) {
+        skips = (sct_yaml_skips){ .is_dull = doc->format->is_dull };
+        reader.skips = &skips;
+    }
+    for (size_t i = b->first, guess = i; i < b->end && !reader.fault.what; i++) {
         sct_object *object = survey.object = &doc->objects.items[i];
-        if (object->role == SCT_ROLE_FRAME) continue;
+        if (object->role == SCT_ROLE_FRAME || (b->model && sct_survey_copy(&survey, b->model, &guess)))
+            continue;
         const sct_node *body = object->body ? object->body : doc->format->parse(&reader, doc, object);
         if (body) doc->format->survey(&survey, body);
         sct_arena_reset(reader.nodes);
     }
     sct_arena_free(reader.nodes);
+    sct_doc_resolve(doc, survey.refs);
     b->survey = survey;
     b->fault = reader.fault;
     return SCT_OK;
 }
 
-static void gather(sct_doc *doc, const surveyor *s) {
-    size_t ref_count = 0;
-    SCT_EACH (const batch, b, s->batches) ref_count += b->survey.refs.count;
-    SCT_RESERVE(doc->arena, doc->refs, ref_count);
-    SCT_EACH (const batch, b, s->batches) {
-        SCT_EACH (const sct_ref, ref, b->survey.refs) doc->refs.items[doc->refs.count++] = *ref;
-        SCT_EACH (const sct_flaw, flaw, b->survey.flaws) SCT_PUSH(doc->arena, doc->flaws, *flaw);
+static sct_status run_batch(sct_arena *arena, void *context, size_t index, sct_error *err) {
+    batch *b = (batch *)context + index;
+    if (sct_arena_run(b->survey.arena, survey_batch, b, err) != SCT_OK) sct_arena_exhausted(arena);
+    return SCT_OK;
+}
+
+static void gather(sct_doc *doc, batch *b) {
+    sct_survey *found = &b->survey;
+    size_t count = doc->refs.count + found->refs.count;
+    if (b->first == 0 && b->end == doc->objects.count) {
+        doc->refs = found->refs;
+    } else if (found->refs.count) {
+        if (count > doc->refs.capacity)
+            SCT_RESERVE(doc->arena, doc->refs,
+                        sct_doc_extrapolate(doc, count, doc->objects.items[b->end - 1].span.end));
+        memcpy(doc->refs.items + doc->refs.count, found->refs.items, found->refs.count * sizeof(sct_ref));
     }
+    doc->refs.count = count;
+    SCT_EACH (const sct_flaw, flaw, found->flaws) SCT_PUSH(doc->arena, doc->flaws, *flaw);
+    found->refs.count = found->flaws.count = 0;
+}
+
+static size_t batch_end(const sct_doc *doc, size_t first) {
+    const sct_object *objects = doc->objects.items;
+    size_t last = first;
+    for (size_t end = doc->objects.count - 1; last < end;) {
+        size_t middle = last + (end - last) / 2;
+        if (objects[middle].span.end - objects[first].span.start < BATCH_BYTES)
+            last = middle + 1;
+        else
+            end = middle;
+    }
+    return last + 1;
 }
 
 /* Returns the first fault, if there is one. */
-static sct_fault survey_all(sct_doc *doc) {
-    surveyor s = { .doc = doc };
-    for (size_t i = 0, first = 0; i < doc->objects.count; i++) {
-        bool full = doc->objects.items[i].span.end - doc->objects.items[first].span.start >= BATCH_BYTES;
-        if (!full && i + 1 < doc->objects.count) continue;
-        SCT_PUSH(doc->arena, s.batches, (batch){ .first = first, .end = i + 1 });
-        first = i + 1;
+static sct_fault survey_all(sct_doc *doc, const sct_doc *model) {
+    size_t most = doc->text.len < BATCH_BYTES ? 1 : BATCHES_A_CORE * sct_os_core_count();
+    batch *wave = SCT_NEW_ARRAY(doc->arena, batch, most);
+    for (size_t next = 0; next < doc->objects.count;) {
+        batch *end = wave;
+        for (; end < wave + most && next < doc->objects.count; next = end++->end) {
+            if (!end->doc)
+                end->survey =
+                    (sct_survey){ .arena = most == 1 ? doc->arena : sct_arena_child(doc->arena), .doc = doc };
+            *end = (batch){ doc, model, next, batch_end(doc, next), .survey = end->survey };
+        }
+        (void)sct_parallel_for(doc->arena, (size_t)(end - wave), 0, run_batch, wave, NULL);
+        for (batch *b = wave; b < end; b++) {
+            gather(doc, b);
+            if (!b->fault.what) continue;
+            doc->refs = (sct_refs){ 0 };
+            doc->flaws.count = 0;
+            return b->fault;
+        }
     }
-    (void)sct_parallel_for(doc->arena, s.batches.count, 0, survey_batch, &s, NULL);
-    SCT_EACH (const batch, b, s.batches)
-        if (b->fault.what) return b->fault;
-    gather(doc, &s);
     return (sct_fault){ 0 };
 }
 
-bool sct_doc_survey(sct_doc *doc) {
+static void index_refs(sct_doc *doc) {
+    uint32_t *first = doc->first_refs = sct_alloc(doc->arena, (doc->objects.count + 1) * sizeof *first),
+             at = 0;
+    for (size_t holder = 0; holder <= doc->objects.count; holder++) {
+        first[holder] = at;
+        while (at < doc->refs.count && doc->refs.items[at].holder == holder) at++;
+    }
+}
+
+bool sct_doc_survey_like(sct_doc *doc, const sct_doc *model) {
     if (doc->surveyed || doc->fault.text) return doc->surveyed;
-    sct_fault fault = survey_all(doc);
+    bool can_copy = model && model->surveyed && model->format == doc->format && model->kind == doc->kind &&
+                    doc->format->survey_stands_alone;
+    sct_fault fault = survey_all(doc, can_copy ? model : NULL);
     if (fault.what && doc->format->split_whole && doc->format->split_whole(doc)) {
         sct_doc_index_objects(doc);
-        fault = survey_all(doc);
+        fault = survey_all(doc, NULL);
     }
     if (fault.what) {
         sct_doc_set_fault(doc, fault.offset, fault.what);
@@ -134,21 +180,18 @@ bool sct_doc_survey(sct_doc *doc) {
     }
     doc->surveyed = true;
     if (doc->format->conclude) doc->format->conclude(doc);
+    index_refs(doc);
     return true;
 }
 
-sct_refs sct_doc_refs_of(const sct_doc *doc, uint32_t holder) {
-    size_t first = 0;
-    for (size_t end = doc->refs.count; first < end;) {
-        size_t middle = first + (end - first) / 2;
-        if (doc->refs.items[middle].holder < holder)
-            first = middle + 1;
-        else
-            end = middle;
-    }
-    size_t count = 0;
-    while (first + count < doc->refs.count && doc->refs.items[first + count].holder == holder) count++;
-    return (sct_refs){ count ? doc->refs.items + first : NULL, count, count };
+bool sct_doc_survey(sct_doc *doc) {
+    return sct_doc_survey_like(doc, NULL);
+}
+
+sct_refs sct_doc_survey_one(sct_doc *doc, uint32_t object) {
+    batch one = { doc, .first = object, .end = object + 1, .survey = { .arena = doc->arena, .doc = doc } };
+    (void)survey_batch(doc->arena, &one, NULL);
+    return one.survey.refs;
 }
 
 bool sct_text_is_sound(sct_arena *arena, const char *path, sct_str text) {

@@ -1,5 +1,7 @@
 #include "text/lines.h"
 
+#include "base/bytes.h"
+
 uint32_t sct_line_start(sct_str text, uint32_t offset) {
     while (offset > 0 && text.ptr[offset - 1] != '\n') offset--;
     uint32_t bom = sct_bom_length(text);
@@ -38,8 +40,20 @@ sct_str sct_line_ending(sct_str text) {
                                                                              : SCT_STR("\n");
 }
 
+bool sct_has_crlf(sct_str text) {
+    return sct_str_has(text, "\r\n");
+}
+
+bool sct_has_bare_lf(sct_str text) {
+    for (uint32_t at = 0; at < text.len;) {
+        at = sct_line_after(text, at);
+        if (text.ptr[at - 1] == '\n' && (at == 1 || text.ptr[at - 2] != '\r')) return true;
+    }
+    return false;
+}
+
 sct_str sct_with_line_ending(sct_arena *arena, sct_str text, sct_str ending) {
-    if (ending.len == 1 && !sct_str_has(text, "\r\n")) return text;
+    if (ending.len == 1 ? !sct_has_crlf(text) : !sct_has_bare_lf(text)) return text;
     sct_buf out = { .arena = arena };
     sct_buf_reserve(&out, text.len);
     for (uint32_t at = 0, next; at < text.len; at = next) {
@@ -84,4 +98,25 @@ size_t sct_find_conflict_marker(sct_str text, bool whole) {
         if (found < first) first = found;
     }
     return first;
+}
+
+/* The compiler makes these the vectors that every processor of its target has, or else plain words. */
+typedef char bytes16 __attribute__((vector_size(16)));
+
+static bytes16 load16(const char *p) {
+    bytes16 bytes;
+    memcpy(&bytes, p, sizeof bytes);
+    return bytes;
+}
+
+uint32_t sct_skip_indented(sct_str text, uint32_t at, uint32_t indent) {
+    size_t from = at;
+    for (; at && from + indent + sizeof(bytes16) <= text.len; from += sizeof(bytes16)) {
+        const char *p = text.ptr + from;
+        bytes16 stops = (load16(p - 1) == '\n') & ((load16(p) != ' ') | (load16(p + indent) != ' '));
+        uint64_t low = sct_load_word(&stops), high = sct_load_word((const char *)&stops + 8);
+        if (low | high)
+            return (uint32_t)from + (uint32_t)(low ? __builtin_ctzll(low) : 64 + __builtin_ctzll(high)) / 8;
+    }
+    return from > at ? sct_line_start(text, (uint32_t)from - 1) : at;
 }

@@ -43,4 +43,11 @@ bool sct_is_lfs_pointer(sct_str text);
  * has its start, middle and end counts. */
 size_t sct_find_conflict_marker(sct_str text, bool whole);
 
+bool sct_has_crlf(sct_str text);
+bool sct_has_bare_lf(sct_str text);
+
+/* From the start of a line, passes lines that have a space both at column 0 and at column `indent`, and
+ * returns the start of the next. Near the end of the text it may stop early. */
+uint32_t sct_skip_indented(sct_str text, uint32_t at, uint32_t indent);
+
 #endif

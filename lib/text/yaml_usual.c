@@ -11,6 +11,7 @@
 
 typedef struct leaper {
     sct_arena *nodes;
+    sct_yaml_skips *skips;
     sct_marks marks;
     const char *base, *end;
     int indent;
@@ -113,27 +114,57 @@ static inline const char *read_value(leaper *l, sct_node *node, const char *p) {
 
 static const char *read_block(leaper *l, sct_node *node, const char *p, int column, unsigned depth);
 
-/* map: {key ':' (' ' value | [block])}, each key at one column */
+/* entry: key ':' (' ' value | [block]) */
+static inline const char *read_entry(leaper *l, sct_node *entry, const char *p, int column, unsigned depth) {
+    const char *colon = find_colon(l, p);
+    if (!colon) return NULL;
+    entry->key = sct_str_between(p, colon);
+    const char *value = colon + 1 + (colon[1] == ' ');
+    if (!is(*value, LINE_END)) return read_value(l, entry, value);
+    p = next_line(l, value);
+    if (p && (l->indent > column || (l->indent == column && starts_item(p))))
+        return read_block(l, entry, p, l->indent, depth + 1);
+    set_scalar(l, entry, value, value);
+    return p;
+}
+
+/* map: {entry}, each key at one column */
 static const char *read_map(leaper *l, sct_node *node, const char *p, int column, unsigned depth) {
     node->kind = SCT_MAP;
     sct_node **tail = &node->first, *entry;
     do {
-        const char *colon = find_colon(l, p);
-        if (!colon) return NULL;
         entry = append(l, &tail, p);
-        entry->key = sct_str_between(p, colon);
-        const char *value = colon + 1 + (colon[1] == ' ');
-        if (!is(*value, LINE_END)) {
-            p = read_value(l, entry, value);
-            continue;
-        }
-        p = next_line(l, value);
-        if (p && (l->indent > column || (l->indent == column && starts_item(p))))
-            p = read_block(l, entry, p, l->indent, depth + 1);
-        else
-            set_scalar(l, entry, value, value);
+        p = read_entry(l, entry, p, column, depth);
     } while (p && l->indent == column);
     node->span.end = entry->span.end;
+    return l->indent < column ? p : NULL;
+}
+
+/* Where the field at `p` would be remembered, by its first bytes; NULL near the end. */
+static inline struct sct_yaml_skip *skip_for(const leaper *l, const char *p) {
+    if (l->end - p < 16) return NULL;
+    uint64_t hash = (sct_load_word(p) * 0x9e3779b97f4a7c15U ^ sct_load_word(p + 8)) * 0xff51afd7ed558ccdU;
+    return &l->skips->known[(hash >> 32) % SCT_COUNT(l->skips->known)];
+}
+
+/* A field is skipped only if another key follows it, which settles where it ends. */
+static const char *read_fields(leaper *l, sct_node *node, const char *p, int column) {
+    node->kind = SCT_MAP;
+    sct_node **tail = &node->first, *entry = NULL;
+    while (p && (!entry || l->indent == column)) {
+        struct sct_yaml_skip *skip = skip_for(l, p);
+        size_t length = skip && skip->column == column ? skip->bytes.end - skip->bytes.start : 0;
+        if (length && length < (size_t)(l->end - p) && !is(p[length], ODD_START | MAY_INDICATE) &&
+            memcmp(p, l->base + skip->bytes.start, length) == 0) {
+            p += length;
+            continue;
+        }
+        entry = append(l, &tail, p);
+        p = read_entry(l, entry, p, column, 1);
+        if (p && skip && l->indent == column && l->skips->is_dull(entry))
+            *skip = (struct sct_yaml_skip){ { entry->entry, offset(l, p) }, column };
+    }
+    if (entry) node->span.end = entry->span.end;
     return l->indent < column ? p : NULL;
 }
 
@@ -153,15 +184,19 @@ static const char *read_list(leaper *l, sct_node *node, const char *p, int colum
 static const char *read_block(leaper *l, sct_node *node, const char *p, int column, unsigned depth) {
     if (depth + 1 >= SCT_MOST_DEPTH) return NULL;
     node->span.start = offset(l, p);
-    return starts_item(p)     ? read_list(l, node, p, column, depth)
-           : find_colon(l, p) ? read_map(l, node, p, column, depth)
-                              : read_value(l, node, p);
+    if (starts_item(p)) return read_list(l, node, p, column, depth);
+    if (!find_colon(l, p)) return read_value(l, node, p);
+    return depth == 1 && l->skips ? read_fields(l, node, p, column) : read_map(l, node, p, column, depth);
 }
 
 sct_node *sct_yaml_read_usual(sct_reader *reader, sct_span range) {
     const char *base = reader->text.ptr, *line = base + range.start, *p = line;
-    leaper l = { reader->nodes, sct_marks_find(reader->nodes, reader->text, range, sct_fastest_marker()),
-                 base, base + range.end, 0 };
+    leaper l = { reader->nodes,
+                 reader->skips,
+                 sct_marks_find(reader->nodes, reader->text, range, sct_fastest_marker()),
+                 base,
+                 base + range.end,
+                 0 };
     reader->fault = (sct_fault){ 0 };
     while (*p == ' ') p++;
     if (p >= l.end || !(starts_item(p) || find_colon(&l, p))) return NULL;

@@ -236,4 +236,29 @@ test_unityyamlmerges_own_arguments() {
     expect 2 scenetool-unityyamlmerge strip base
 }
 
+test_a_damaged_first_header_is_a_fault_and_not_text_to_drop() {
+    printf '%%YAML 1.1\n%%TAG !u! tag:unity3d.com,2011:\n-- !u!114 &1\nMonoBehaviour:\n  a: 1\n  b: 1\n' >base
+    sides 's/a: 1/a: 2/' 's/b: 1/b: 2/'
+    expect 1 scenetool merge base ours theirs -o out
+    has "$ERR" "at line 3, a document's header must be"
+    has out 'a: 2'
+    has out 'b: 2'
+}
+
+test_a_diff_lists_instances_in_their_parents_order_and_parses_nothing_else() {
+    instance() {
+        printf -- '--- !u!1001 &%s\nPrefabInstance:\n  m_Modification:\n    m_TransformParent: {fileID: 2}\n  x: 0\n' "$1"
+        printf -- '--- !u!4 &%s stripped\nTransform:\n  m_PrefabInstance: {fileID: %s}\n' $(($1 + 1)) "$1"
+    }
+    {
+        printf -- '--- !u!1 &1\nGameObject:\n  m_Component:\n  - component: {fileID: 2}\n  m_Name: Shelf\n'
+        printf -- '--- !u!4 &2\nTransform:\n  m_GameObject: {fileID: 1}\n  m_Children:\n  - {fileID: 21}\n  - {fileID: 11}\n'
+        instance 10 && instance 20
+        printf -- '--- !u!114 &30\nMonoBehaviour:\n  broken: [\n'
+    } >base
+    sed 's/x: 0/x: 1/' base >new
+    expect 1 scenetool diff base new --format json
+    is "$(json '[.. | .name? // empty] | join(",")')" "Shelf/PrefabInstance 20,Shelf/PrefabInstance 10"
+}
+
 run_suite

@@ -1,5 +1,6 @@
 #include "support/support.h"
 
+#include "scene/format.h"
 #include "support/oracle.h"
 #include "text/yaml.h"
 
@@ -58,4 +59,38 @@ test_agreement test_scanner_agrees(sct_str text, bool spans) {
     if (outcome == TEST_DIFFERS) print_error("in:\n%.*s\n", SCT_FMT(sct_str_head(text, 2000)));
     sct_arena_free(arena);
     return outcome;
+}
+
+static sct_str describe_doc(sct_arena *arena, const sct_doc *doc) {
+    if (doc->fault.text) return sct_str_format(arena, "%u: %s", doc->fault.offset, doc->fault.text);
+    sct_buf out = { .arena = arena };
+    sct_buf_format(&out, "kind %d, %zu flaws\n", (int)doc->kind, doc->flaws.count);
+    SCT_EACH (const sct_object, o, doc->objects)
+        sct_buf_format(&out, "%u-%u %u %u %.*s %.*s %.*s %.*s %u %u %u %d %d\n", o->span.start, o->span.end,
+                       o->body_span.start, o->id_span.start, SCT_FMT(o->id), SCT_FMT(o->key),
+                       SCT_FMT(o->type), SCT_FMT(o->name), o->tag, o->twin, o->rank, o->role,
+                       o->flags & ~SCT_OBJECT_COPY);
+    SCT_EACH (const sct_ref, r, doc->refs)
+        sct_buf_format(&out, "%u>%u %.*s %.*s %.*s %u-%u %u %d %d\n", r->holder, r->object,
+                       SCT_FMT(r->target), SCT_FMT(r->asset), SCT_FMT(r->field), r->target_span.start,
+                       r->target_span.end, r->asset_span.start, r->kind, r->flags);
+    return sct_buf_str(&out);
+}
+
+bool test_copying_agrees(sct_str text, sct_str model_text) {
+    sct_arena *arena = sct_arena_child(test_arena());
+    sct_doc *model = sct_doc_open(arena, "scene", model_text, NULL),
+            *plain = sct_doc_open(arena, "scene", text, NULL);
+    (void)sct_doc_survey(model);
+    sct_doc *quick = sct_doc_open_like(arena, text, NULL, model);
+    (void)sct_doc_survey_like(quick, model);
+    sct_format thorough = plain->format ? *plain->format : (sct_format){ 0 };
+    thorough.is_dull = NULL;
+    plain->format = &thorough;
+    (void)sct_doc_survey(plain);
+    sct_str got = describe_doc(arena, quick), wanted = describe_doc(arena, plain);
+    bool agrees = sct_str_eq(got, wanted);
+    if (!agrees) print_error("%s\nis read as\n%s\nand not as\n%s\n", text.ptr, got.ptr, wanted.ptr);
+    sct_arena_free(arena);
+    return agrees;
 }

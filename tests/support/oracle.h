@@ -1,4 +1,4 @@
-/* libyaml as the oracle of our own YAML scanner. */
+/* Each quick way of reading, held against a plainer one. */
 #ifndef TESTS_ORACLE_H
 #define TESTS_ORACLE_H
 
@@ -12,5 +12,9 @@ test_agreement test_short_cut_agrees(sct_str text);
 /* Does that, then compares the scanner's tree with libyaml's; with `spans`, every offset too. Both print a
  * difference. */
 test_agreement test_scanner_agrees(sct_str text, bool spans);
+
+/* Whether a text that is read like `model`, copying and skipping what it can, gives the same document as when
+ * every byte is read. Both have terminators. */
+bool test_copying_agrees(sct_str text, sct_str model);
 
 #endif

@@ -1,0 +1,125 @@
+/* A merge, judged by its promises. The input is a bundle of base, ours and theirs. The judge knows none of
+ * the merge's rules: it counts the words that each version holds, and the errors. */
+#include "support/support.h"
+
+#include "fuzz/fuzz.h"
+#include "support/oracle.h"
+
+#include "base/number.h"
+#include "check/structure.h"
+#include "text/lines.h"
+
+#include <scenetool/merge.h>
+
+enum { BASE, OURS, THEIRS, RESULT, VERSIONS };
+
+typedef struct outcome {
+    sct_str text;
+    size_t conflicts, unsettled;
+    bool by_id;
+} outcome;
+
+static outcome merge(sct_arena *arena, const sct_str texts[], sct_choice favor) {
+    sct_merged *merged;
+    sct_error err;
+    sct_status status =
+        sct_merge(&merged, (sct_input){ "base", texts[BASE] }, (sct_input){ "ours", texts[OURS] },
+                  (sct_input){ "theirs", texts[THEIRS] },
+                  &SCT_MERGE_OPTS(.flags = favor ? SCT_MERGE_EXPLAIN : 0, .favor = favor), &err);
+    FUZZ_REQUIRE(status == SCT_OK, "a merge failed: %s", err.text);
+    outcome o = { sct_str_copy(arena, sct_merged_text(merged)), 0, sct_merged_unsettled_count(merged), true };
+    for (const sct_conflict *conflict; (conflict = sct_merged_conflict(merged, o.conflicts)); o.conflicts++)
+        o.by_id &= strcmp(conflict->key, "file") != 0;
+    sct_merged_free(merged);
+    return o;
+}
+
+typedef struct version {
+    sct_doc *doc; /* NULL if it cannot be read */
+    sct_map counts;
+    sct_strs words;
+    bool has_error[SCT_RULE_COUNT];
+} version;
+
+/* Numbers are left out, since they may be noise, derived or renumbered. */
+static void add_words(version *v, sct_str text) {
+    for (size_t at = 0, start = 0; at <= text.len; at++) {
+        if (at < text.len && (sct_is_letter(text.ptr[at]) || sct_is_digit(text.ptr[at]))) continue;
+        sct_str word = { text.ptr + start, at - start };
+        bool has_digit = false;
+        for (size_t i = 0; i < word.len; i++) has_digit |= sct_is_digit(word.ptr[i]);
+        if (word.len > 1 && !has_digit && sct_map_tally(&v->counts, word) == 0)
+            SCT_PUSH(v->counts.arena, v->words, word);
+        start = at + 1;
+    }
+}
+
+/* Local IDs may be renumbered too, and packed cells are spelled anew. */
+static void add_values(version *v, const sct_node *node) {
+    if (sct_str_is(node->key, "id") ||
+        (node->kind == SCT_CALL && sct_str_among(node->text, "ExtResource SubResource PackedByteArray")))
+        return;
+    if (node->kind == SCT_SCALAR && node->text.len) add_words(v, node->text);
+    SCT_EACH_CHILD (child, node) add_values(v, child);
+}
+
+static version read_version(sct_arena *arena, sct_str text) {
+    version v = { sct_doc_open(arena, "ours", text, NULL), .counts.arena = arena };
+    if (!sct_doc_survey(v.doc)) return (version){ 0 };
+    sct_check_structure(v.doc);
+    SCT_EACH (const sct_flaw, flaw, v.doc->flaws) v.has_error[flaw->rule] |= flaw->severity == SCT_ERROR;
+    SCT_EACH (const sct_object, object, v.doc->objects) {
+        const sct_node *body = sct_doc_body(v.doc, object);
+        if (body) add_values(&v, body);
+    }
+    return v;
+}
+
+static bool has(const version *v, sct_str word) {
+    return sct_map_has(&v->counts, word);
+}
+
+static void judge_clean(sct_arena *arena, const sct_str texts[VERSIONS]) {
+    version v[VERSIONS];
+    const char *result = texts[RESULT].ptr;
+    for (int i = 0; i < VERSIONS; i++) v[i] = read_version(arena, texts[i]);
+    if (!v[BASE].doc || !v[OURS].doc || !v[THEIRS].doc) return;
+    FUZZ_REQUIRE(v[RESULT].doc, "a clean merge is damaged:\n%s", result);
+    for (sct_rule rule = 0; rule < SCT_RULE_COUNT; rule++)
+        FUZZ_REQUIRE(!v[RESULT].has_error[rule] || v[OURS].has_error[rule] || v[THEIRS].has_error[rule],
+                     "a clean merge has a new fault, %s:\n%s", sct_rule_id(rule), result);
+    SCT_EACH (const sct_str, word, v[RESULT].words)
+        FUZZ_REQUIRE(has(&v[OURS], *word) || has(&v[THEIRS], *word), "`%.*s` is invented:\n%s",
+                     SCT_FMT(*word), result);
+    for (int side = OURS; side <= THEIRS; side++)
+        SCT_EACH (const sct_str, word, v[side].words)
+            FUZZ_REQUIRE(has(&v[BASE], *word) || has(&v[RESULT], *word), "`%.*s` is lost:\n%s",
+                         SCT_FMT(*word), result);
+}
+
+static void judge_conflict(sct_arena *arena, const sct_str texts[VERSIONS], bool by_id) {
+    bool is_opaque = false;
+    for (int i = BASE; i <= THEIRS; i++) is_opaque |= sct_is_binary(texts[i]) || sct_is_lfs_pointer(texts[i]);
+    FUZZ_REQUIRE(is_opaque ? by_id || sct_str_eq(texts[RESULT], texts[OURS])
+                           : sct_find_conflict_marker(texts[RESULT], true) != SCT_NO_INDEX,
+                 "a conflict has no markers:\n%s", texts[RESULT].ptr);
+    for (sct_choice favor = SCT_TAKE_OURS; by_id && favor <= SCT_TAKE_THEIRS; favor++) {
+        outcome favoured = merge(arena, texts, favor);
+        FUZZ_REQUIRE(favoured.unsettled || sct_text_is_sound(arena, "ours", favoured.text),
+                     "a settled merge is damaged:\n%s", favoured.text.ptr);
+    }
+}
+
+void fuzz_merge(sct_arena *arena, sct_str input) {
+    sct_str head, texts[VERSIONS];
+    fuzz_files files = fuzz_unbundle(&head, arena, input);
+    if (files.count < RESULT) return;
+    for (int i = BASE; i <= THEIRS; i++) texts[i] = files.items[i].text;
+    FUZZ_REQUIRE(test_copying_agrees(texts[THEIRS], texts[OURS]), "copying from ours misreads theirs");
+    outcome o = merge(arena, texts, SCT_UNDECIDED);
+    texts[RESULT] = o.text;
+    if (o.unsettled)
+        judge_conflict(arena, texts, o.by_id);
+    else
+        judge_clean(arena, texts);
+}

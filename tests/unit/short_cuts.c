@@ -1,0 +1,98 @@
+/* Ways of doing less work, each held against the plain way on seeded input. */
+#include "support/support.h"
+
+#include "base/number.h"
+#include "base/rope.h"
+#include "support/oracle.h"
+#include "text/lines.h"
+
+#include <stdlib.h>
+
+static sct_str random_text(uint64_t *seed, const char *letters, size_t most) {
+    sct_buf text = { .arena = test_arena() };
+    for (size_t left = test_random(seed, most + 1); left; left--)
+        sct_buf_add_char(&text, letters[test_random(seed, strlen(letters))]);
+    return sct_buf_str(&text);
+}
+
+/* Replaces a line by nothing, by another line, or by something odd. */
+static sct_str edit_a_line(uint64_t *seed, sct_str text) {
+    static const char *const odd[] = { "<<<<<<< a\n=======\n>>>>>>> b\n", "    deeper: 1\n", "  - item\n",
+                                       "--- !u!4 &7 stripped\n", "\n" };
+    uint32_t at = sct_line_start(text, (uint32_t)test_random(seed, text.len)),
+             other = sct_line_start(text, (uint32_t)test_random(seed, text.len));
+    sct_str lines[] = { SCT_STR(""), sct_span_text(text, (sct_span){ other, sct_line_after(text, other) }),
+                        sct_str_of(odd[test_random(seed, SCT_COUNT(odd))]) },
+            line = lines[test_random(seed, SCT_COUNT(lines))];
+    return sct_str_format(test_arena(), "%.*s%.*s%s", (int)at, text.ptr, SCT_FMT(line),
+                          text.ptr + (test_random(seed, 2) ? at : sct_line_after(text, at)));
+}
+
+static void test_a_version_read_like_another_is_the_same_document(void **state) {
+    (void)state;
+    const sct_str samples[] = { test_read("testdata/instances/unity/Assets/Level.unity"),
+                                test_read("testdata/instances/unity/Assets/Chest.prefab"),
+                                test_read("testdata/pack/unity/Assets/Hall.unity") };
+    uint64_t seed = 1;
+    for (size_t i = 0; i < 1500; i++) {
+        sct_str model = samples[i % SCT_COUNT(samples)], text = edit_a_line(&seed, model);
+        assert_true(test_copying_agrees(text, i % 4 ? model : edit_a_line(&seed, model)));
+    }
+}
+
+static void test_numbers_read_a_word_at_a_time(void **state) {
+    (void)state;
+    uint64_t seed = 2, value;
+    for (int i = 0; i < 20000; i++) {
+        sct_str text = random_text(&seed, "01234567890123456789012345678901234567890.-:/", 19);
+        size_t digits = 0, points = 0;
+        for (size_t at = 0; at < text.len; at++)
+            digits += sct_is_digit(text.ptr[at]), points += text.ptr[at] == '.';
+        assert_int_equal(sct_is_plain_decimal(text), digits && points <= 1 && text.len <= 16 &&
+                                                         digits + points + (text.ptr[0] == '-') == text.len);
+        assert_int_equal(sct_parse_digits(&value, text, 10), digits && digits == text.len);
+        if (digits && digits == text.len) assert_int_equal(value, strtoull(text.ptr, NULL, 10));
+    }
+}
+
+static bool is_indented(sct_str text, uint32_t line, uint32_t indent) {
+    return line + indent < text.len && text.ptr[line] == ' ' && text.ptr[line + indent] == ' ';
+}
+
+static void test_skipping_indented_lines_passes_no_other(void **state) {
+    (void)state;
+    uint64_t seed = 3;
+    for (int i = 0; i < 5000; i++) {
+        sct_str text = random_text(&seed, "            x\n", 200);
+        uint32_t indent = (uint32_t)test_random(&seed, 4), line = sct_line_after(text, 0),
+                 stop = sct_skip_indented(text, line, indent);
+        for (; line < stop; line = sct_line_after(text, line)) assert_true(is_indented(text, line, indent));
+        assert_int_equal(line, stop);
+        assert_true(!is_indented(text, stop, indent) || sct_line_after(text, stop) + 2 * 16 > text.len);
+    }
+}
+
+static void test_a_rope_joined_on_all_cores_is_its_pieces(void **state) {
+    (void)state;
+    uint64_t seed = 4;
+    sct_buf source = { .arena = test_arena() }, wanted = { .arena = test_arena() };
+    for (int i = 0; i < 20000; i++) sct_buf_format(&source, "%d ", i);
+    sct_rope rope = { .arena = test_arena() };
+    for (size_t at = 0; wanted.len < 10 << 20;) {
+        sct_str piece = sct_str_head(sct_str_from(sct_buf_str(&source), at), test_random(&seed, 30000));
+        at = test_random(&seed, 2) ? at + piece.len : test_random(&seed, source.len);
+        sct_rope_add(&rope, piece);
+        sct_buf_add(&wanted, piece);
+    }
+    assert_true(sct_str_eq(sct_rope_join(test_arena(), &rope), sct_buf_str(&wanted)));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_a_version_read_like_another_is_the_same_document),
+        cmocka_unit_test(test_numbers_read_a_word_at_a_time),
+        cmocka_unit_test(test_skipping_indented_lines_passes_no_other),
+        cmocka_unit_test(test_a_rope_joined_on_all_cores_is_its_pieces),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
