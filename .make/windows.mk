@@ -71,7 +71,7 @@ windows: $(WINDOWS_FOLDER).zip
 -include $(shell find $(WINDOWS_BUILD)/obj -name '*.d' 2>/dev/null)
 
 # Suites of which no test can run under wine.
-NOT_UNDER_WINE := $(patsubst %,tests/cli/%.sh,faults library manual render_% staged vcs)
+NOT_UNDER_WINE := $(patsubst %,tests/cli/%.sh,faults library limits manual render_% staged vcs)
 WINE_SUITES = $(filter-out $(NOT_UNDER_WINE),$(wildcard tests/windows/*$(ONLY)*.sh tests/cli/*$(ONLY)*.sh))
 
 $(WINDOWS_BUILD)/tests/echo.exe: WINDOWS_LINK += -municode

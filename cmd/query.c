@@ -32,6 +32,13 @@ static void print_column(const char *text) {
     print_text(stdout, text ? text : "");
 }
 
+/* A very deep level is given as a number, or a long chain would print gigabytes of spaces. */
+static void print_indent(size_t depth) {
+    enum { DEEPEST = 40 };
+    printf("%*s", 2 * (int)(depth < DEEPEST ? depth : DEEPEST), "");
+    if (depth > DEEPEST) printf("(%zu) ", depth);
+}
+
 static void print_as_text(const table *t, bool as_tree, bool with_files) {
     const char *file = NULL;
     const sct_match *match;
@@ -40,7 +47,7 @@ static void print_as_text(const table *t, bool as_tree, bool with_files) {
             print_text(stdout, match->file);
             putchar('\n');
         }
-        if (as_tree) printf("%*s", 2 * (int)(match->depth + with_files), "");
+        if (as_tree) print_indent(match->depth + with_files);
         print_text(stdout, as_tree ? match->own_name : match->id);
         print_column(as_tree ? match->id : match->name);
         if (with_files && !as_tree) print_column(match->file);

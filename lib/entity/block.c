@@ -182,6 +182,16 @@ static const sct_node *list_around(const sct_node **item, const sct_node *node, 
     return NULL;
 }
 
+/* The same, going on from an earlier answer, so that a long list is walked once. */
+static const sct_node *next_list_around(const sct_node **item, const sct_node *list, const sct_node *body,
+                                        uint32_t offset) {
+    if (!list || offset < (*item)->span.start || offset >= list->span.end)
+        return list_around(item, body, offset);
+    while (offset >= (*item)->span.end && (*item)->next) *item = (*item)->next;
+    const sct_node *inner = list_around(item, *item, offset);
+    return inner ? inner : list;
+}
+
 typedef SCT_VEC(const sct_node *) nodes;
 
 static void drop_items(sct_sheet *sheet, const sct_block_style *style, const sct_node *list) {
@@ -208,6 +218,7 @@ const char *sct_block_remove(sct_removal *removal, const sct_block_style *style,
     sct_sheet *sheet = removal->sheet;
     sct_doc *doc = sheet->doc;
     nodes lists = { 0 };
+    const sct_node *list = NULL, *item = NULL;
     SCT_EACH (const sct_ref, ref, doc->refs) {
         if (ref->object == SCT_NONE || !removal->doomed[ref->object] || removal->doomed[ref->holder])
             continue;
@@ -215,14 +226,14 @@ const char *sct_block_remove(sct_removal *removal, const sct_block_style *style,
             return "its ID is a duplicate; run `scenetool fix` first";
         bool is_link =
             ref->kind == SCT_REF_CHILD || ref->kind == SCT_REF_PART || sct_str_among(ref->field, list_keys);
-        const sct_node *item = NULL, *body = sct_doc_body(doc, &doc->objects.items[ref->holder]);
-        const sct_node *list = is_link ? list_around(&item, body, ref->target_span.start) : NULL;
+        const sct_node *body = sct_doc_body(doc, &doc->objects.items[ref->holder]);
+        list = is_link ? next_list_around(&item, list, body, ref->target_span.start) : NULL;
         if (!list && !removal->clear) return sct_removal_blocked(removal, ref->holder, ref->field);
         if (!list) sct_edit_replace(&sheet->edits, ref->target_span, SCT_STR("0"));
         if (list) sct_sheet_mark(sheet, "unlinked", item->entry);
         if (list && sct_sheet_mark(sheet, "shortened", list->span.start)) SCT_PUSH(sheet->arena, lists, list);
     }
-    SCT_EACH (const sct_node *const, list, lists) drop_items(sheet, style, *list);
+    SCT_EACH (const sct_node *const, shortened, lists) drop_items(sheet, style, *shortened);
     for (size_t i = 0; i < doc->objects.count; i++)
         if (removal->doomed[i]) sct_edit_remove_lines(&sheet->edits, doc->text, doc->objects.items[i].span);
     return NULL;

@@ -99,14 +99,17 @@ static void enter_component(walker *w, const sct_node *const values[SCT_SIDES]) 
 }
 
 static void walk(walker *w, const sct_node *parent, const sct_node *const values[SCT_SIDES]) {
-    if (sct_values_equal(&w->book, parent, values[SCT_BASE], values[SCT_OURS])) return;
+    bool was_derived = w->in_derived, both = values[SCT_BASE] && values[SCT_OURS];
+    if (both && sct_nodes_identical(values[SCT_BASE], values[SCT_OURS])) return;
+    sct_field_rule rule = sct_rule_for(&w->book, parent, values);
+    bool by_member = both && sct_has_keyed_members(&rule, values);
+    bool members_tell = by_member && rule.shape != SCT_DERIVED; /* which spares pairing them twice */
+    if (!members_tell && sct_values_equal(&w->book, parent, values[SCT_BASE], values[SCT_OURS])) return;
     const char *component = w->comparer->model.change.component;
     size_t path_start = w->path_start;
-    bool was_derived = w->in_derived, both = values[SCT_BASE] && values[SCT_OURS];
-    sct_field_rule rule = sct_rule_for(&w->book, parent, values);
     w->in_derived |= rule.shape == SCT_DERIVED;
     enter_component(w, values);
-    if (both && sct_has_keyed_members(&rule, values))
+    if (by_member)
         walk_members(w, &rule, values);
     else if (both && rule.shape == SCT_PLAIN && values[SCT_BASE]->kind == SCT_LIST &&
              values[SCT_OURS]->kind == SCT_LIST)

@@ -51,6 +51,7 @@ static sct_piece merge_members(sct_weaver *w, const sct_field *collection, const
     const sct_side *forced = sct_settle_ties(w, collection, members);
     sct_piece *pieces = SCT_NEW_ARRAY(w->arena, sct_piece, members.count);
     sct_placeds kept = { 0 };
+    SCT_RESERVE(w->arena, kept, members.count);
     size_t path_length = w->path.len;
     for (uint32_t i = 0; i < members.count; i++) {
         const sct_member *member = &members.items[i];
@@ -70,6 +71,7 @@ static sct_piece merge_members(sct_weaver *w, const sct_field *collection, const
     sct_side winner = rule->shape == SCT_ORDERED ? settle_order(w, collection, kept) : SCT_OURS;
     sct_order_merge(w->arena, &kept, rule->shape != SCT_SET, winner);
     sct_pieces ordered = { 0 };
+    SCT_RESERVE(w->arena, ordered, kept.count);
     SCT_EACH (const sct_placed, placed, kept) SCT_PUSH(w->arena, ordered, pieces[placed->tag]);
     return sct_pieces_join(w, collection, ordered);
 }

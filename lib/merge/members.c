@@ -79,36 +79,60 @@ static sct_str key_of(sct_arena *arena, const sct_field_rule *rule, const sct_no
     return sct_buf_str(&whole);
 }
 
+typedef struct gathering {
+    const sct_field_rule *rule;
+    sct_members members;
+    sct_map by_key, repeats; /* the second is one version's */
+    bool has_repeats;
+} gathering;
+
+/* The n-th repeat of a key pairs with the n-th. */
+static size_t find_member(gathering *g, sct_side side, sct_str key) {
+    sct_arena *arena = g->by_key.arena;
+    size_t *index = sct_map_at(&g->by_key, key);
+    if (*index < g->members.count && g->members.items[*index].values[side]) {
+        g->has_repeats = true;
+        key = sct_str_format(arena, "%.*s (%zu)", SCT_FMT(key), sct_map_tally(&g->repeats, key) + 2);
+        index = sct_map_at(&g->by_key, key);
+    }
+    if (*index < g->members.count && !g->members.items[*index].values[side]) return *index;
+    SCT_PUSH(arena, g->members, (sct_member){ .key = key, .places = { SCT_NONE, SCT_NONE, SCT_NONE } });
+    return *index = g->members.count - 1;
+}
+
+/* Most members are just as in ours and in the same order, and then their keys need not be made. */
+static bool is_member_at(const gathering *g, size_t index, sct_side side, const sct_node *item) {
+    const sct_member *member = index < g->members.count ? &g->members.items[index] : NULL;
+    const sct_node *ours = member && !member->values[side] ? member->values[SCT_OURS] : NULL;
+    return ours && !g->has_repeats && g->rule->shape != SCT_POSITIONAL && sct_str_eq(ours->key, item->key) &&
+           sct_nodes_identical(ours, item);
+}
+
 sct_members sct_members_of(const sct_rulebook *book, const sct_field_rule *rule,
                            const sct_node *const values[SCT_SIDES]) {
     static const sct_side sides[] = { SCT_OURS, SCT_THEIRS, SCT_BASE };
     sct_arena *arena = book->arena;
-    sct_members members = { 0 };
-    sct_map by_key = { .arena = arena };
+    gathering g = { rule, .by_key.arena = arena };
+    size_t count = sct_node_count(values[SCT_OURS]);
+    SCT_RESERVE(arena, g.members, count + count / 8);
+    sct_map_reserve(&g.by_key, count);
     for (size_t s = 0; s < SCT_COUNT(sides); s++) {
         sct_side side = sides[s];
-        sct_map repeats = { .arena = arena };
         const sct_node *previous = NULL;
         uint32_t place = 0;
+        size_t index = 0;
+        g.repeats = (sct_map){ .arena = arena };
         SCT_EACH_CHILD (item, values[side]) {
-            sct_str key = key_of(arena, rule, values[side], item, place);
-            size_t index = sct_map_get(&by_key, key);
-            if (index < members.count &&
-                members.items[index].values[side]) /* the n-th repeat pairs with the n-th */
-                key = sct_str_format(arena, "%.*s (%zu)", SCT_FMT(key), sct_map_tally(&repeats, key) + 2);
-            index = sct_map_get(&by_key, key);
-            if (index >= members.count || members.items[index].values[side]) {
-                *sct_map_at(&by_key, key) = index = members.count;
-                SCT_PUSH(arena, members,
-                         (sct_member){ .key = key, .places = { SCT_NONE, SCT_NONE, SCT_NONE } });
-            }
-            members.items[index].values[side] = item;
-            members.items[index].previous[side] = previous;
-            members.items[index].places[side] = place++;
+            if (!is_member_at(&g, index, side, item))
+                index = find_member(&g, side, key_of(arena, rule, values[side], item, place));
+            sct_member *member = &g.members.items[index++];
+            member->values[side] = item;
+            member->previous[side] = previous;
+            member->places[side] = place++;
             previous = item;
         }
     }
-    return members;
+    return g.members;
 }
 
 bool sct_members_reordered(sct_arena *arena, sct_members members, sct_side a, sct_side b) {
@@ -155,8 +179,7 @@ static bool may_be_number(const sct_node *value) {
 
 bool sct_values_equal(const sct_rulebook *book, const sct_node *parent, const sct_node *a,
                       const sct_node *b) {
-    if (a == b || (a && b && a->kind == SCT_SCALAR && b->kind == SCT_SCALAR && sct_str_eq(a->text, b->text)))
-        return true;
+    if (a == b || (a && b && sct_nodes_identical(a, b))) return true;
     const sct_node *values[SCT_SIDES] = { a, b };
     sct_field_rule rule = sct_rule_for(book, parent, values);
     if (rule.shape == SCT_DERIVED && !book->exact) return true;
@@ -164,7 +187,13 @@ bool sct_values_equal(const sct_rulebook *book, const sct_node *parent, const sc
     if (a->kind == SCT_SCALAR && b->kind == SCT_SCALAR)
         return scalars_equal(book, a->text, b->text,
                              rule.shape != SCT_TEXT && may_be_number(a) && may_be_number(b));
-    if (sct_has_keyed_members(&rule, values)) return members_equal(book, &rule, values);
+    if (sct_has_keyed_members(&rule, values)) {
+        sct_rulebook scratch = *book;
+        scratch.arena = sct_arena_child(book->arena);
+        bool equal = members_equal(&scratch, &rule, values);
+        sct_arena_free(scratch.arena);
+        return equal;
+    }
     if (a->kind != b->kind || !sct_str_eq(a->text, b->text))
         return !a->first && !b->first && (is_blank(a) || is_blank(b));
     if (a->flags & b->flags & SCT_NODE_PACKED)
@@ -198,8 +227,8 @@ sct_str sct_describe_briefly(sct_arena *arena, const sct_node *value) {
 void sct_path_add_step(sct_buf *path, const sct_rulebook *book, const sct_node *parent, sct_str key) {
     if (parent->kind == SCT_MAP && sct_str_among(key, book->rules->unspoken)) return;
     key = sct_str_from(key, sct_str_find_last(key, '\n') + 1);
-    if (parent->kind == SCT_MAP)
-        sct_buf_format(path, "%s%.*s", path->len ? "." : "", SCT_FMT(key));
-    else
-        sct_buf_format(path, "[%.*s]", SCT_FMT(key));
+    bool is_key = parent->kind == SCT_MAP;
+    if (path->len || !is_key) sct_buf_add_char(path, is_key ? '.' : '[');
+    sct_buf_add(path, key);
+    if (!is_key) sct_buf_add_char(path, ']');
 }

@@ -98,6 +98,9 @@ static sct_str merge_present(sct_merger *merger, sct_slot *slot, const sct_str t
         if (agree(merger, slot, SCT_BASE, SCT_THEIRS)) return texts[SCT_OURS];
         if (agree(merger, slot, SCT_BASE, SCT_OURS)) return texts[SCT_THEIRS];
     }
+    /* One side's list of objects is the other's plain value, and the two have no fields in common. */
+    merger->met_unreadable |=
+        (objects[SCT_OURS]->role == SCT_ROLE_FRAME) != (objects[SCT_THEIRS]->role == SCT_ROLE_FRAME);
     if (objects[SCT_OURS]->role == SCT_ROLE_FRAME || !read_bodies(bodies, merger, slot))
         return sct_pick_layout(texts);
     /* Without a base, what only one side has may as well have been deleted by the other. Settings are made by

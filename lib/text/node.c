@@ -50,6 +50,13 @@ size_t sct_node_numbers(double *out, size_t most, const sct_node *node) {
     return count;
 }
 
+bool sct_nodes_identical(const sct_node *a, const sct_node *b) {
+    if (a->kind != b->kind || !sct_str_eq(a->text, b->text)) return false;
+    for (a = a->first, b = b->first; a && b; a = a->next, b = b->next)
+        if (!sct_str_eq(a->key, b->key) || !sct_nodes_identical(a, b)) return false;
+    return !a && !b;
+}
+
 void sct_node_describe(sct_buf *out, const sct_node *node) {
     static const char *const brackets[] = { [SCT_MAP] = "{}", [SCT_LIST] = "[]", [SCT_CALL] = "()" };
     if (!node) return;

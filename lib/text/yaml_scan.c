@@ -6,6 +6,7 @@
  * next line that has content, with that line's indent in `indent`. */
 #include "text/yaml.h"
 
+#include "text/lines.h"
 #include "text/yaml_classes.h"
 
 typedef struct scanner {
@@ -206,6 +207,7 @@ static inline bool read_block_plain(scanner *s, sct_node *node, int parent_inden
     const char *start = s->p, *bad = NULL;
     for (bool folded = false;; folded = true) {
         const char *line = s->p, *stop_at = plain_stop(s, line, ENDS_BLOCK_PLAIN);
+        if (folded && s->indent == 0) return stop(s, line, NULL); /* it may be `...` or `---` */
         if (*stop_at == ':' && folded)
             return stop(s, line, "this line is indented more than the key before it");
         if (*stop_at == ':') return stop(s, stop_at, "a second ': ' on one line; put the value in quotes");
@@ -330,6 +332,12 @@ sct_node *sct_yaml_read(sct_reader *reader, sct_span range, unsigned flags) {
     /* The scanner's fault may only be YAML that it does not know. If it is real, its words are plainer. */
     sct_fault scanned = reader->fault;
     root = sct_yaml_read_with_libyaml(reader, range);
-    if (!root && scanned.what) reader->fault = scanned;
-    return root;
+    if (root) return root;
+    if (scanned.what) reader->fault = scanned;
+    size_t odd_space = sct_str_find(sct_span_text(reader->text, range), SCT_STR(":\xc2\xa0"));
+    if (odd_space != SCT_NO_INDEX &&
+        range.start + odd_space < sct_line_after(reader->text, reader->fault.offset))
+        reader->fault = (sct_fault){ range.start + (uint32_t)odd_space + 1,
+                                     "a no-break space after the colon; type a plain one" };
+    return NULL;
 }

@@ -2,18 +2,26 @@
 # check on a Hazel scene of 100,000 entities, each with a transform, a sprite, a body and a collider.
 . tests/support/bench.sh
 
-awk 'function f() { return sprintf("%.9g", rand() * 20 - 10) }
-BEGIN {
-    printf "Scene: Untitled\nEntities:"
-    for (i = 0; i < 100000; i++) {
-        printf "\n  - Entity: 1%07d%06d%06d\n    TagComponent:\n      Tag: Block %d\n", rand() * 7000000, rand() * 999999, i, i
-        printf "    TransformComponent:\n      Translation: [%s, %s, 0]\n      Rotation: [0, 0, %s]\n      Scale: [1, 1, 1]\n", f(), f(), f()
-        printf "    SpriteRendererComponent:\n      Color: [%.9g, %.9g, %.9g, 1]\n      TilingFactor: 1\n", rand(), rand(), rand()
-        printf "    Rigidbody2DComponent:\n      BodyType: Dynamic\n      FixedRotation: false\n"
-        printf "    BoxCollider2DComponent:\n      Offset: [0, 0]\n      Size: [0.5, 0.5]\n      Density: 1\n      Friction: 0.5\n"
-        printf "      Restitution: 0\n      RestitutionThreshold: 0.5"
-    }
-}' >big.hazel
-scenetool check --quiet big.hazel
+# scene COUNT
+scene() {
+    awk -v count="$1" 'function f() { return sprintf("%.9g", rand() * 20 - 10) }
+    BEGIN {
+        printf "Scene: Untitled\nEntities:"
+        for (i = 0; i < count; i++) {
+            printf "\n  - Entity: 1%07d%06d%06d\n    TagComponent:\n      Tag: Block %d\n", rand() * 7000000, rand() * 999999, i, i
+            printf "    TransformComponent:\n      Translation: [%s, %s, 0]\n      Rotation: [0, 0, %s]\n      Scale: [1, 1, 1]\n", f(), f(), f()
+            printf "    SpriteRendererComponent:\n      Color: [%.9g, %.9g, %.9g, 1]\n      TilingFactor: 1\n", rand(), rand(), rand()
+            printf "    Rigidbody2DComponent:\n      BodyType: Dynamic\n      FixedRotation: false\n"
+            printf "    BoxCollider2DComponent:\n      Offset: [0, 0]\n      Size: [0.5, 0.5]\n      Density: 1\n      Friction: 0.5\n"
+            printf "      Restitution: 0\n      RestitutionThreshold: 0.5"
+        }
+    }'
+}
 
-ratio "check, 100,000 Hazel entities" "$(best 7 scenetool check big.hazel)" "libyaml's event loop" "$(best 3 yaml_events big.hazel)" 0.2
+scene 100000 >big.hazel
+scenetool check --quiet big.hazel
+ours=$(best 9 scenetool check big.hazel)
+ratio "check, 100,000 Hazel entities" "$ours" "libyaml's event loop" "$(best 3 yaml_events big.hazel)" 0.10
+
+scene 1000000 >big.hazel
+ratio "check, ten times that" "$(best 5 scenetool check big.hazel)" "once" "$ours" 12 12

@@ -25,10 +25,12 @@ pack() { scenetool pack game --all --level "$level" --cache cache -o game.pack; 
 cold() { mv cache "spent.$RANDOM" && rm -f game.pack && pack; }
 rebuild() { echo "# changed" >>game/Assets/7.hazel && pack; }
 archive() { tar -cf - game | zstd -qf -T0 "-$level" -o game.tar.zst; }
+export -f pack cold rebuild archive
+export level
 mkdir cache
-cold=$(best 2 cold)
-ratio "cold pack of ${MIB:-1024} MiB" "$cold" "tar | zstd -T0" "$(best 2 archive)" 1.5
-ratio "rebuild after one change" "$(best 3 rebuild)" "cold pack" "$cold" 0.2
+cold=$(best 2 bash -c cold)
+ratio "cold pack of ${MIB:-1024} MiB" "$cold" "tar | zstd -T0" "$(best 2 bash -c archive)" 1.5
+ratio "rebuild after one change" "$(best 3 bash -c rebuild)" "cold pack" "$cold" 0.2
 
 read -r small small_find large large_find < <(pack_open)
 ratio "1,000 opens of a million assets" "$large" "of a thousand" "$small" 2

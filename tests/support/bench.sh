@@ -7,22 +7,21 @@ WORK=$(mktemp -d)
 trap 'rm -rf "$WORK"' EXIT
 cd "$WORK"
 
-# best RUNS COMMAND...: the shortest wall time of a whole process, in microseconds. It may exit 0 or 1.
+# best RUNS COMMAND...: the shortest wall time of a whole process in microseconds, and its peak memory in KiB.
 best() {
-    local runs=$1 shortest='' start taken
-    shift
-    while ((runs--)); do
-        start=${EPOCHREALTIME/./}
-        "$@" >/dev/null 2>&1 || [ $? -eq 1 ] || { echo "failed: $*" >&2 && exit 1; }
-        taken=$((${EPOCHREALTIME/./} - start))
-        if [ -z "$shortest" ] || ((taken < shortest)); then shortest=$taken; fi
-    done
-    echo "$shortest"
+    measure "$1" "$(type -P "$2")" "${@:3}"
 }
 
-# ratio WORK OURS PEER THEIRS TARGET: prints one row. The times are in microseconds.
+# row WORK OURS PEER THEIRS TARGET DIVISOR UNIT: the target may be `none`.
+row() {
+    awk -v work="$1" -v ours="$2" -v peer="$3" -v theirs="$4" -v target="$5" -v divisor="$6" -v unit="$7" 'BEGIN {
+        if (ours == "" || theirs == "") exit 1
+        printf "%s: %.1f %s; %s: %.1f %s; ratio %.3f", work, ours / divisor, unit, peer, theirs / divisor, unit, ours / theirs
+        print target == "none" ? "" : " (target " target ": " (ours / theirs <= target ? "met" : "MISSED") ")" }'
+}
+
+# ratio WORK OURS PEER THEIRS TARGET [MEMORY_TARGET]: of two results of `best`, or of two bare times.
 ratio() {
-    awk -v work="$1" -v ours="$2" -v peer="$3" -v theirs="$4" -v target="$5" 'BEGIN {
-        printf "%s: %.1f ms; %s: %.1f ms; ratio %.3f (target %s: %s)\n", work, ours / 1000, peer, theirs / 1000,
-            ours / theirs, target, ours / theirs <= target ? "met" : "MISSED" }'
+    row "$1" "${2% *}" "$3" "${4% *}" "$5" 1000 ms
+    [[ $2 != *' '* || $4 != *' '* ]] || row "    peak memory" "${2#* }" "$3" "${4#* }" "${6:-none}" 1024 MiB
 }

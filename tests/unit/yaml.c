@@ -59,6 +59,9 @@ static void test_a_fault_has_a_place_and_a_cause(void **state) {
         { "a:\n    b: 1\n  c: 2\n", "3:3: this line's indentation matches no line above it" },
         { "a: 1\n  b: 2\n", "2:3: this line is indented more than the key before it" },
         { "a: 1\nstray\nb: 2\n", "2:1: expected a key and a colon here" },
+        { "a:\xc2\xa0"
+          "1\nb: 2\n",
+          "1:3: a no-break space after the colon; type a plain one" },
         { "a: *nowhere\n", "1:4: no anchor above has this alias's name" },
     };
     for (size_t i = 0; i < SCT_COUNT(cases); i++) {

@@ -1,0 +1,29 @@
+#!/bin/bash
+# Each job that spreads over the cores, on input large enough that it does. A race makes the sanitizer exit 66.
+. tests/support/suite.sh
+. tests/support/shapes.sh
+
+test_within_a_large_file() {
+    for shape in unity_children hazel_all_changed godot_children; do
+        kind=$(make_sides $shape 6000)
+        expect 0 scenetool check "base.$kind"
+        expect 1 scenetool diff "base.$kind" "ours.$kind"
+        expect 0 scenetool merge {base,ours,theirs}."$kind" -o out
+        cmp out "wanted.$kind"
+    done
+    hazel_all_changed 30000 >large.hazel
+    expect 0 scenetool set large.hazel --all Transform.Scale.x=2
+}
+
+test_across_files() {
+    for sample in hazel unity godot4; do
+        cp -r "$TESTDATA/pack/$sample" .
+        for i in {1..20}; do cp -r "$TESTDATA/pack/$sample" "copy-$sample-$i"; done
+        seq 500000 >"$sample/large.txt"
+        for _ in cold warm; do expect 0 scenetool pack $sample --all --level 1 --cache cache -j 4 -o $sample.pack; done
+    done
+    expect 0 scenetool check
+    expect 0 scenetool fix
+}
+
+run_suite
