@@ -1,10 +1,14 @@
-# make            build/scenetool and the libraries
-# make setup      install the packages that are missing (Debian and Ubuntu), or list them
-# make demo       run the five jobs on the sample game
-# make test       the tests; test-sanitized runs them under ASan and UBSan
-# make test-corpus  the tests on real projects, which need ../shared
-# make lint       formatting, static analysis, and the compiler with -Werror
-# make bench      speed, as ratios to peers in the same run
+# make               build/scenetool and the libraries
+# make setup         install the packages that are missing (Debian and Ubuntu), or list them
+# make demo          run the five jobs on the sample game
+# make install       also uninstall, dist, deb and windows: see scenetool-install(7)
+# make test          the tests; test-sanitized runs them under ASan and UBSan, and test-threads some under TSan
+# make test-corpus   the tests on real projects, which need ../shared
+# make test-install  installed copies, packages, the ABI and the CI recipes; test-release, whole builds
+# make test-windows  the tests under wine
+# make lint          formatting, static analysis, and the compiler with -Werror
+# make fuzz          libFuzzer, ten minutes a target
+# make bench         speed, as ratios to peers in the same run
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
@@ -22,7 +26,8 @@ WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wvla -Wform
     -Wno-unknown-warning-option
 PUBLIC_FLAGS := -std=c11 -D_DEFAULT_SOURCE -D_FILE_OFFSET_BITS=64 -Ilib/include
 PRIVATE_FLAGS := $(PUBLIC_FLAGS) -Ilib -Iformats
-LIB_LIBS = -lyaml -pthread
+YAML_LINK = -lyaml
+LIB_LIBS = $(YAML_LINK) -pthread
 
 WINDOWS_ONLY := $(wildcard lib/base/os_windows*.c cmd/*_windows.c tests/windows/*.c)
 LIB_SOURCES := $(filter-out $(WINDOWS_ONLY),$(sort $(wildcard lib/*/*.c formats/*.c formats/*/*.c)))

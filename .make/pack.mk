@@ -9,6 +9,7 @@ LIB_LIBS += $(PACK_LINK)
 # The command takes them as archives where the system has those: each shared object slows every start.
 archive_or_flag = $(or $(filter /%,$(shell $(CC) -print-file-name=lib$1.a)),-l$1)
 $(BUILD)/scenetool: PACK_LINK = $(foreach name,$(PACK_LIBS),$(call archive_or_flag,$(name)))
+$(BUILD)/scenetool: YAML_LINK = $(call archive_or_flag,yaml)
 
 READER_SOURCES := $(sort $(wildcard lib/reader/*.c)) lib/base/error.c lib/base/os_posix_error.c lib/base/os_posix_map.c
 READER_OBJECTS := $(READER_SOURCES:%.c=$(BUILD)/obj/%.o)

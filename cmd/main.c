@@ -89,6 +89,7 @@ static int dispatch(int argc, char **argv) {
 
 int main(int argc, char **argv) {
     prepare_streams();
+    prepare_memory();
     int status = dispatch(argc, argv);
     if (fflush(stdout) == 0 && !ferror(stdout)) return status;
     fputs("scenetool: error: cannot write to standard output\n", stderr);

@@ -6,6 +6,9 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 /* Packs are mapped, so this is how the system tells of one that was cut short under us. */
 static void end_for_lost_pack(int number) {
@@ -14,6 +17,15 @@ static void end_for_lost_pack(int number) {
     (void)number;
     (void)!write(STDERR_FILENO, message, sizeof message - 1);
     _exit(2);
+}
+
+void prepare_memory(void) {
+#ifdef __GLIBC__
+    /* A short run spends a third of its time on fresh pages, so those that it frees are kept for it. */
+    mallopt(M_MMAP_THRESHOLD, 8 << 20);
+    mallopt(M_TRIM_THRESHOLD, 64 << 20);
+    mallopt(M_TOP_PAD, 1 << 20);
+#endif
 }
 
 void prepare_streams(void) {

@@ -8,6 +8,8 @@
 /* Readies the standard streams. Call it first. */
 void prepare_streams(void);
 
+void prepare_memory(void);
+
 bool is_terminal(FILE *stream);
 
 /* Whether it is a terminal that takes the escapes for colour. */

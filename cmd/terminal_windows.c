@@ -96,6 +96,9 @@ static void leave_console(void) {
     restore_console(0);
 }
 
+void prepare_memory(void) {
+}
+
 void prepare_streams(void) {
     static char output[1 << 16], messages[1 << 16];
     _setmode(_fileno(stdin), _O_BINARY);

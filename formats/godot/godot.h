@@ -41,6 +41,9 @@ const sct_node *sct_godot_read_section(sct_reader *reader, sct_span range, bool 
 const sct_node *sct_godot_read_value(sct_reader *reader, uint32_t start);
 const sct_node *sct_godot_read_header(sct_reader *reader, uint32_t start);
 
+/* The quote that closes the one at `open`, or `end`. */
+const char *sct_godot_string_end(bool *has_escapes, const char *open, const char *end);
+
 /* The key of the object that an `ExtResource(..)` or `SubResource(..)` value names; else nothing. */
 sct_str sct_godot_resource_key(sct_arena *arena, const sct_node *value);
 

@@ -3,6 +3,7 @@
 #include "godot/godot.h"
 
 #include "base/path.h"
+#include "text/lanes.h"
 #include "text/lines.h"
 
 static const struct section_kind {
@@ -43,8 +44,7 @@ bool sct_godot_recognise(sct_str text, sct_str path) {
 
 sct_str sct_godot_child_path(sct_arena *arena, sct_str parent, sct_str name) {
     if (sct_str_starts(parent, "./")) parent = sct_str_from(parent, 2);
-    return sct_str_is(parent, ".") ? name
-                                   : sct_str_format(arena, "%.*s/%.*s", SCT_FMT(parent), SCT_FMT(name));
+    return sct_str_is(parent, ".") ? name : sct_str_join(arena, parent, '/', name);
 }
 
 sct_str sct_godot_parent_path(sct_str path) {
@@ -52,24 +52,29 @@ sct_str sct_godot_parent_path(sct_str path) {
     return slash == SCT_NO_INDEX ? SCT_STR(".") : sct_str_head(path, slash);
 }
 
-static const char *skip_string(const char *p, const char *end) {
-    for (p++; p < end && *p != '"'; p++) p += *p == '\\' && p + 1 < end;
-    return p < end ? p : end - 1;
+static inline sct_lane_mask is_structure(sct_lanes bytes) {
+    sct_lanes folded = bytes | 0x20;
+    return (folded == '{') | (folded == '}') | ((bytes | 1) == ')') | (bytes == '"') | (bytes == ';');
 }
 
 /* From `start`, finds the next header, and sets `*solid_end` to the end of the last thing before it that is
  * not a comment. A header at `start` itself is passed over. */
 static uint32_t find_next_header(uint32_t *solid_end, sct_str text, uint32_t start) {
     const char *p = text.ptr + start, *end = sct_str_end(text), *last = NULL;
+    bool has_escapes;
     for (size_t depth = 0; p < end; p++) {
+        const char *from = p, *solid = p = sct_find_lane(p, end, is_structure);
+        while (solid > from && (unsigned char)solid[-1] <= ' ') solid--;
+        if (solid > from) last = solid - 1;
+        if (p == end) break;
         char c = *p;
-        if ((unsigned char)c <= ' ') continue;
         if (c == ';') {
             p = text.ptr + sct_line_after(text, (uint32_t)(p - text.ptr)) - 1;
             continue;
         }
         if (c == '[' && depth == 0 && last && *last != '=' && !(last == p - 1 && sct_is_letter(*last))) break;
-        if (c == '"') p = skip_string(p, end);
+        if (c == '"') p = sct_godot_string_end(&has_escapes, p, end);
+        if (p == end) p--;
         if (c == '[' || c == '(' || c == '{') depth++;
         if ((c == ']' || c == ')' || c == '}') && depth) depth--;
         last = p;
@@ -92,8 +97,8 @@ static void identify(sct_doc *doc, sct_object *object, const sct_node *header) {
         if (sct_node_get_any(header, "instance instance_placeholder")) object->flags |= SCT_OBJECT_INSTANCE;
     } else if (object->role == SCT_ROLE_RESOURCE) {
         object->id = sct_node_text(id);
-        object->key = sct_str_format(arena, "%s:%.*s", object->tag == SCT_GODOT_EXTERNAL ? "ext" : "sub",
-                                     SCT_FMT(object->id));
+        object->key = sct_str_join(arena, object->tag == SCT_GODOT_EXTERNAL ? SCT_STR("ext") : SCT_STR("sub"),
+                                   ':', object->id);
         object->type = sct_node_text(type);
         object->name = sct_node_text(sct_node_get(header, "path"));
     } else {

@@ -43,6 +43,8 @@ static void survey_value(sct_survey *survey, const sct_node *value, sct_str fiel
 
 /* A dictionary's keys are not in the tree, but may be resources too. */
 static void survey_key(sct_survey *survey, const sct_node *entry, sct_str field) {
+    if (!sct_str_ends(entry->key, ")") && !sct_str_ends(entry->key, "]") && !sct_str_ends(entry->key, "}"))
+        return;
     if (!sct_str_has(entry->key, "Resource(")) return;
     sct_reader reader = { .nodes = survey->arena, .strings = survey->arena, .text = survey->doc->text };
     const sct_node *key = sct_godot_read_value(&reader, entry->entry);
@@ -50,6 +52,7 @@ static void survey_key(sct_survey *survey, const sct_node *entry, sct_str field)
 }
 
 static void survey_value(sct_survey *survey, const sct_node *value, sct_str field, uint8_t flags) {
+    if (value->kind == SCT_SCALAR && !(value->flags & SCT_NODE_QUOTED)) return;
     sct_str key = sct_godot_resource_key(survey->arena, value);
     if (key.len) {
         sct_survey_ref(survey, (sct_ref){ .kind = SCT_REF_OBJECT,

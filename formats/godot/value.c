@@ -2,6 +2,7 @@
 #include "godot/godot.h"
 
 #include "base/number.h"
+#include "text/lanes.h"
 
 typedef struct parser {
     sct_reader *reader;
@@ -11,17 +12,16 @@ typedef struct parser {
 
 /* A constructor with any other count of numbers is a parse error in the engine. */
 static const struct {
+    sct_str name;
     size_t count;
-    const char *names;
 } arities[] = {
-    { 2, "Vector2 Vector2i" },
-    { 3, "Vector3 Vector3i" },
-    { 4, "Color Rect2 Rect2i Vector4 Vector4i Quat Quaternion Plane" },
-    { 6, "Transform2D AABB" },
-    { 9, "Basis" },
-    { 12, "Transform3D Transform" },
-    { 16, "Projection" },
-    { 1, "ExtResource SubResource NodePath" },
+    { SCT_LITERAL("ExtResource"), 1 },  { SCT_LITERAL("SubResource"), 1 }, { SCT_LITERAL("NodePath"), 1 },
+    { SCT_LITERAL("Vector2"), 2 },      { SCT_LITERAL("Vector2i"), 2 },    { SCT_LITERAL("Vector3"), 3 },
+    { SCT_LITERAL("Vector3i"), 3 },     { SCT_LITERAL("Color"), 4 },       { SCT_LITERAL("Rect2"), 4 },
+    { SCT_LITERAL("Rect2i"), 4 },       { SCT_LITERAL("Vector4"), 4 },     { SCT_LITERAL("Vector4i"), 4 },
+    { SCT_LITERAL("Quat"), 4 },         { SCT_LITERAL("Quaternion"), 4 },  { SCT_LITERAL("Plane"), 4 },
+    { SCT_LITERAL("Transform2D"), 6 },  { SCT_LITERAL("AABB"), 6 },        { SCT_LITERAL("Basis"), 9 },
+    { SCT_LITERAL("Transform3D"), 12 }, { SCT_LITERAL("Transform"), 12 },  { SCT_LITERAL("Projection"), 16 },
 };
 
 static uint32_t offset(const parser *in, const char *p) {
@@ -44,7 +44,7 @@ static char peek(parser *in) {
     return '\0';
 }
 
-static sct_node *new_node(parser *in, sct_node_kind kind) {
+static inline sct_node *new_node(parser *in, sct_node_kind kind) {
     return sct_node_new(in->reader->nodes, kind, offset(in, in->p));
 }
 
@@ -57,10 +57,19 @@ static uint32_t read_code(const char **p, const char *end, size_t digits) {
     return (uint32_t)code;
 }
 
+static inline sct_lane_mask ends_plain_text(sct_lanes bytes) {
+    return (bytes == '"') | (bytes == '\\');
+}
+
 static sct_str unescape(sct_arena *arena, const char *p, const char *end) {
     static const char names[] = "btnfr", codes[] = "\b\t\n\f\r";
     sct_buf out = { .arena = arena };
+    sct_buf_reserve(&out, (size_t)(end - p));
     while (p < end) {
+        const char *plain = p;
+        p = sct_find_lane(p, end, ends_plain_text);
+        sct_buf_add(&out, sct_str_between(plain, p));
+        if (p == end) break;
         char c = *p++;
         const char *name = c == '\\' ? memchr(names, *p, sizeof names - 1) : NULL;
         if (c == '\\' && (*p == 'u' || *p == 'U')) {
@@ -79,16 +88,18 @@ static sct_str unescape(sct_arena *arena, const char *p, const char *end) {
     return sct_buf_str(&out);
 }
 
+const char *sct_godot_string_end(bool *has_escapes, const char *open, const char *end) {
+    const char *p = sct_find_lane(open + 1, end, ends_plain_text);
+    *has_escapes = p < end && *p == '\\';
+    while (p < end && *p == '\\') p = p + 2 < end ? sct_find_lane(p + 2, end, ends_plain_text) : end;
+    return p;
+}
+
 /* string: ['&' | '@' | '^'] '"' {character | '\' character} '"' */
 static sct_node *read_string(parser *in) {
     sct_node *node = new_node(in, SCT_SCALAR);
-    const char *open = in->p + (*in->p != '"'), *p = open + 1;
-    bool has_escapes = false;
-    for (; p < in->end && *p != '"'; p++) {
-        if (*p != '\\' || p + 1 == in->end) continue;
-        has_escapes = true;
-        p++;
-    }
+    bool has_escapes;
+    const char *open = in->p + (*in->p != '"'), *p = sct_godot_string_end(&has_escapes, open, in->end);
     if (p == in->end) return fail(in, open, "string never ends");
     node->text = has_escapes ? unescape(in->reader->strings, open + 1, p) : sct_str_between(open + 1, p);
     node->flags = SCT_NODE_QUOTED;
@@ -97,11 +108,14 @@ static sct_node *read_string(parser *in) {
     return node;
 }
 
+static inline sct_lane_mask ends_word(sct_lanes bytes) {
+    return ~(((sct_lanes)((bytes | 0x20) - 'a') < 26) | ((sct_lanes)(bytes - '0') < 10) | (bytes == '_') |
+             (bytes == '.') | (bytes == '-') | (bytes == '+') | (bytes == '#'));
+}
+
 static sct_str read_word(parser *in) {
     const char *start = in->p;
-    while (in->p < in->end &&
-           (sct_is_letter(*in->p) || sct_is_digit(*in->p) || (*in->p && strchr("_.-+#", *in->p))))
-        in->p++;
+    in->p = sct_find_lane(start, in->end, ends_word);
     return sct_str_between(start, in->p);
 }
 
@@ -151,10 +165,16 @@ static sct_node *read_items(parser *in, sct_node *node, char close) {
     return node;
 }
 
+static inline sct_lane_mask ends_digits(sct_lanes bytes) {
+    return ~(((sct_lanes)(bytes - '0') < 10) | ((sct_lanes)(bytes - ',') < 3) | (bytes == ' '));
+}
+
 /* Tile and mesh data are millions of numbers, which nothing needs as nodes. */
 static bool read_packed(parser *in, sct_node *call) {
     if (!sct_str_starts(call->text, "Packed") && !sct_str_starts(call->text, "Pool")) return false;
-    const char *close = in->p + 1 + strspn(in->p + 1, "0123456789, .-+einfa_g");
+    const char *close = sct_find_lane(in->p + 1, in->end, ends_digits);
+    while (close < in->end && *close && strchr("+einfa_g", *close))
+        close = sct_find_lane(close + 1, in->end, ends_digits);
     if (close >= in->end || *close != ')') return false;
     sct_str numbers = sct_str_trim(sct_str_between(in->p + 1, close));
     if (numbers.len == 0) return false;
@@ -179,7 +199,7 @@ static sct_node *read_call(parser *in, sct_node *call) {
     if (read_packed(in, call)) return call;
     if (!read_items(in, call, ')')) return NULL;
     for (size_t i = 0; i < SCT_COUNT(arities); i++)
-        if (sct_str_among(call->text, arities[i].names))
+        if (sct_str_eq(call->text, arities[i].name))
             return sct_node_count(call) == arities[i].count
                        ? call
                        : fail(in, start, "this constructor has the wrong number of arguments");
@@ -271,7 +291,7 @@ sct_str sct_godot_resource_key(sct_arena *arena, const sct_node *value) {
     if (!value || value->kind != SCT_CALL) return SCT_STR("");
     bool external = sct_str_is(value->text, "ExtResource");
     if (!external && !sct_str_is(value->text, "SubResource")) return SCT_STR("");
-    return sct_str_format(arena, "%s:%.*s", external ? "ext" : "sub", SCT_FMT(value->first->text));
+    return sct_str_join(arena, external ? SCT_STR("ext") : SCT_STR("sub"), ':', value->first->text);
 }
 
 void sct_godot_spell(sct_buf *out, sct_str text) {

@@ -56,8 +56,8 @@ static void add_reference(sct_survey *survey, const sct_node *value, sct_str fie
     if (guid && ref.asset.len) {
         ref.kind = SCT_REF_ASSET;
         ref.asset_span = guid->span;
-        if (sct_str_among(field, "target targetCorrespondingSourceObject") &&
-            survey->object->tag == SCT_UNITY_PREFAB_INSTANCE)
+        if (survey->object->tag == SCT_UNITY_PREFAB_INSTANCE &&
+            (sct_str_is(field, "target") || sct_str_is(field, "targetCorrespondingSourceObject")))
             ref.flags = SCT_REF_ECHO;
     }
     if (ref.asset.len || !sct_str_is(id->text, "0")) sct_survey_ref(survey, ref);

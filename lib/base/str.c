@@ -194,6 +194,15 @@ sct_str sct_buf_str(sct_buf *buf) {
     return (sct_str){ buf->ptr, buf->len };
 }
 
+sct_str sct_str_join(sct_arena *arena, sct_str a, char between, sct_str b) {
+    char *joined = sct_alloc(arena, a.len + b.len + 2);
+    if (a.len) memcpy(joined, a.ptr, a.len);
+    joined[a.len] = between;
+    if (b.len) memcpy(joined + a.len + 1, b.ptr, b.len);
+    joined[a.len + 1 + b.len] = '\0';
+    return (sct_str){ joined, a.len + 1 + b.len };
+}
+
 sct_str sct_str_vformat(sct_arena *arena, const char *format, va_list args) {
     sct_buf buf = { .arena = arena };
     buf_vformat(&buf, format, args);

@@ -113,6 +113,7 @@ size_t sct_str_distance(sct_str a, sct_str b);
 
 /* These give strings with a terminator. */
 sct_str sct_str_copy(sct_arena *arena, sct_str s);
+sct_str sct_str_join(sct_arena *arena, sct_str a, char between, sct_str b);
 sct_str sct_str_vformat(sct_arena *arena, const char *format, va_list args) SCT_PRINTF(2, 0);
 sct_str sct_str_format(sct_arena *arena, const char *format, ...) SCT_PRINTF(2, 3);
 

@@ -149,6 +149,7 @@ sct_str sct_mark_fields(sct_arena *arena, sct_rulebook *book, sct_doc *ours, sct
     sct_hunks hunks = sct_sequence_diff(arena, keys[0], keys[1]);
     SCT_PUSH(arena, hunks, (sct_hunk){ keys[0].count, keys[0].count, keys[1].count, keys[1].count });
     marker m = new_marker(arena, style);
+    sct_buf_reserve(&m.out, ours->text.len / 8 * 9);
     sct_buf_add(&m.out, sct_str_head(ours->text, ours->objects.items[0].span.start));
     size_t at[2] = { 0, 0 };
     SCT_EACH (const sct_hunk, hunk, hunks) {

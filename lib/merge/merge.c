@@ -155,6 +155,7 @@ static const char *merge_by_id(merging *m) {
     SCT_EACH (const sct_clash, clash, clashes) report_clash(m, clash);
     if (m->merged->unsettled == 0) return NULL;
     sct_merger rival = new_merger(m, matches, SCT_THEIRS);
+    rival.model = result;
     sct_doc *alternative = sct_merger_run(&rival);
     m->merged->text = alternative ? sct_mark_fields(m->arena, &merger.book, result, alternative, &m->style)
                                   : (sct_str){ 0 };

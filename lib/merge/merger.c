@@ -38,7 +38,8 @@ static sct_doc *assemble(sct_merger *merger, sct_arena *round, sct_clashes *orde
     sct_doc *result =
         sct_doc_open_like(round, sct_merger_lay_out(merger, round, order_clashes), ours->format, ours);
     const sct_merge_rules *rules = merger->book.rules;
-    if (sct_doc_survey(result) && rules->finish) result = rules->finish(merger->versions, result);
+    if (sct_doc_survey_like(result, merger->model ? merger->model : ours) && rules->finish)
+        result = rules->finish(merger->versions, result);
     if (result->surveyed) return result;
     merger->fault = sct_str_copy(merger->arena, sct_str_of(result->fault.text)).ptr;
     return NULL;
@@ -47,17 +48,19 @@ static sct_doc *assemble(sct_merger *merger, sct_arena *round, sct_clashes *orde
 sct_doc *sct_merger_run(sct_merger *merger) {
     merger->slots = SCT_NEW_ARRAY(merger->arena, sct_slot, merger->matches.count);
     for (size_t i = 0; i < merger->matches.count; i++) merger->slots[i].match = &merger->matches.items[i];
-    for (; merger->round < MOST_ROUNDS; merger->round++) {
+    for (sct_arena *last_round = NULL; merger->round < MOST_ROUNDS; merger->round++) {
         sct_arena *round = sct_arena_child(merger->arena);
         sct_clashes order_clashes = { 0 };
         sct_doc *result = assemble(merger, round, &order_clashes);
+        sct_arena_free(last_round);
+        merger->model = result;
+        last_round = round;
         sct_verdict verdict = result ? sct_merger_judge(merger, result) : SCT_HOPELESS;
         if (verdict == SCT_HOPELESS) break;
         if (verdict == SCT_SOUND) {
             SCT_EACH (const sct_clash, clash, order_clashes) SCT_PUSH(merger->arena, merger->clashes, *clash);
             return result;
         }
-        sct_arena_free(round);
     }
     return NULL;
 }

@@ -49,9 +49,10 @@ typedef struct sct_merger {
     const sct_merge_opts *opts;
     sct_side winner; /* of the conflicts that the caller has not settled */
     sct_matches matches;
-    sct_slot *slots;     /* one for each match */
-    sct_clashes clashes; /* those that are no one slot's: of order, and of meaning */
-    const char *fault;   /* the last that a result had and neither side has */
+    sct_slot *slots;      /* one for each match */
+    sct_clashes clashes;  /* those that are no one slot's: of order, and of meaning */
+    const char *fault;    /* the last that a result had and neither side has */
+    const sct_doc *model; /* an earlier result, from which the next is quicker to survey; or NULL */
     unsigned round;
     bool met_unreadable; /* a body could not be parsed */
 } sct_merger;

@@ -6,7 +6,7 @@
 #include "base/parallel.h"
 #include "text/yaml.h"
 
-enum { BATCH_BYTES = 256 << 10, BATCHES_A_CORE = 12 };
+enum { BATCH_BYTES = 256 << 10, BATCHES_A_CORE = 12, WORTH_THREADS = 1 << 20, BYTES_A_REF = 256 };
 
 /* A batch is used again in each wave, so its references need no fresh memory. */
 typedef struct batch {
@@ -77,6 +77,10 @@ static sct_status survey_batch(sct_arena *arena, void *context, sct_error *err) 
     sct_doc *doc = b->doc;
     sct_survey survey = b->survey; /* on this thread's stack, away from the other batches */
     sct_reader reader = { .nodes = sct_arena_child(arena), .strings = arena, .text = doc->text };
+    const sct_object *objects = doc->objects.items;
+    if (b->end - b->first > 1)
+        SCT_RESERVE(arena, survey.refs,
+                    (objects[b->end - 1].span.start - objects[b->first].span.start) / BYTES_A_REF);
     sct_yaml_skips skips;
     if (doc->format->is_dull && b->end - b->first > 1) {
         skips = (sct_yaml_skips){ .is_dull = doc->format->is_dull };
@@ -134,7 +138,7 @@ static size_t batch_end(const sct_doc *doc, size_t first) {
 
 /* Returns the first fault, if there is one. */
 static sct_fault survey_all(sct_doc *doc, const sct_doc *model) {
-    size_t most = doc->text.len < BATCH_BYTES ? 1 : BATCHES_A_CORE * sct_os_core_count();
+    size_t most = doc->text.len < WORTH_THREADS ? 1 : BATCHES_A_CORE * sct_os_core_count();
     batch *wave = SCT_NEW_ARRAY(doc->arena, batch, most);
     for (size_t next = 0; next < doc->objects.count;) {
         batch *end = wave;
@@ -142,7 +146,8 @@ static sct_fault survey_all(sct_doc *doc, const sct_doc *model) {
             if (!end->doc)
                 end->survey =
                     (sct_survey){ .arena = most == 1 ? doc->arena : sct_arena_child(doc->arena), .doc = doc };
-            *end = (batch){ doc, model, next, batch_end(doc, next), .survey = end->survey };
+            *end = (batch){ doc, model, next, most == 1 ? doc->objects.count : batch_end(doc, next),
+                            .survey = end->survey };
         }
         (void)sct_parallel_for(doc->arena, (size_t)(end - wave), 0, run_batch, wave, NULL);
         for (batch *b = wave; b < end; b++) {

@@ -1,6 +1,6 @@
 #include "text/lines.h"
 
-#include "base/bytes.h"
+#include "text/lanes.h"
 
 uint32_t sct_line_start(sct_str text, uint32_t offset) {
     while (offset > 0 && text.ptr[offset - 1] != '\n') offset--;
@@ -100,23 +100,13 @@ size_t sct_find_conflict_marker(sct_str text, bool whole) {
     return first;
 }
 
-/* The compiler makes these the vectors that every processor of its target has, or else plain words. */
-typedef char bytes16 __attribute__((vector_size(16)));
-
-static bytes16 load16(const char *p) {
-    bytes16 bytes;
-    memcpy(&bytes, p, sizeof bytes);
-    return bytes;
-}
-
 uint32_t sct_skip_indented(sct_str text, uint32_t at, uint32_t indent) {
     size_t from = at;
-    for (; at && from + indent + sizeof(bytes16) <= text.len; from += sizeof(bytes16)) {
+    for (; at && from + indent + SCT_LANES <= text.len; from += SCT_LANES) {
         const char *p = text.ptr + from;
-        bytes16 stops = (load16(p - 1) == '\n') & ((load16(p) != ' ') | (load16(p + indent) != ' '));
-        uint64_t low = sct_load_word(&stops), high = sct_load_word((const char *)&stops + 8);
-        if (low | high)
-            return (uint32_t)from + (uint32_t)(low ? __builtin_ctzll(low) : 64 + __builtin_ctzll(high)) / 8;
+        size_t stop = sct_first_lane((sct_load_lanes(p - 1) == '\n') &
+                                     ((sct_load_lanes(p) != ' ') | (sct_load_lanes(p + indent) != ' ')));
+        if (stop < SCT_LANES) return (uint32_t)(from + stop);
     }
     return from > at ? sct_line_start(text, (uint32_t)from - 1) : at;
 }

@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "base/rope.h"
 #include "support/oracle.h"
+#include "text/lanes.h"
 #include "text/lines.h"
 
 #include <stdlib.h>
@@ -72,6 +73,16 @@ static void test_skipping_indented_lines_passes_no_other(void **state) {
     }
 }
 
+static void test_both_ways_find_the_first_lane(void **state) {
+    (void)state;
+    for (size_t first = 0; first <= SCT_LANES; first++) {
+        sct_lane_mask mask = { 0 };
+        for (size_t lane = first; lane < SCT_LANES; lane += 3) mask[lane] = -1;
+        assert_int_equal(sct_first_lane(mask), first);
+        assert_int_equal(sct_first_lane_portably(mask), first);
+    }
+}
+
 static void test_a_rope_joined_on_all_cores_is_its_pieces(void **state) {
     (void)state;
     uint64_t seed = 4;
@@ -92,6 +103,7 @@ int main(void) {
         cmocka_unit_test(test_a_version_read_like_another_is_the_same_document),
         cmocka_unit_test(test_numbers_read_a_word_at_a_time),
         cmocka_unit_test(test_skipping_indented_lines_passes_no_other),
+        cmocka_unit_test(test_both_ways_find_the_first_lane),
         cmocka_unit_test(test_a_rope_joined_on_all_cores_is_its_pieces),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
