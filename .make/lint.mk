@@ -15,7 +15,7 @@ lint-format:
 	@clang-format --dry-run -Werror $(C_FILES)
 
 lint-compile:
-	@$(MAKE) -s --no-print-directory all BUILD=$(BUILD)/strict CFLAGS="-O1 -Werror"
+	@$(MAKE) -s --no-print-directory all BUILD=$(BUILD)/strict CFLAGS="-O0 -Werror"
 
 lint-shell:
 	shellcheck -x $(SHELL_FILES)

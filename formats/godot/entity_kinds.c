@@ -112,17 +112,13 @@ static void add_variable(sct_buf *text, sct_str line) {
                        SCT_FMT(is_plain ? sct_str_trim(rest) : SCT_STR("null")), needs_point ? ".0" : "");
 }
 
-static sct_str stem_of(const sct_file *file) {
-    return sct_str_head(file->name, file->name.len - sct_path_extension(file->name).len);
-}
-
 static const sct_kind *script_kind(sct_sheet *sheet, sct_file *file) {
     sct_kind *kind = sct_sheet_kind(sheet, file->path);
     if (kind->name.ptr) return kind;
     sct_str code = { 0 };
     sct_buf text = { .arena = sheet->arena };
     (void)sct_workspace_read(&code, sheet->arena, sheet->project->workspace, file, SIZE_MAX, NULL);
-    kind->name = sct_str_copy(sheet->arena, stem_of(file));
+    kind->name = sct_str_copy(sheet->arena, sct_path_stem(file->name));
     while (code.len) {
         sct_str line = sct_str_cut(&code, '\n'), rest = line;
         if (sct_str_starts(line, "class_name ") && take_word(&rest).len)
@@ -136,7 +132,8 @@ static const sct_kind *script_kind(sct_sheet *sheet, sct_file *file) {
 sct_file *sct_godot_script_named(sct_project *project, sct_str name) {
     sct_files files = sct_project_files(project);
     SCT_EACH (sct_file *const, file, files)
-        if (sct_path_has_extension((*file)->name, "gd cs") && sct_str_eq(stem_of(*file), name)) return *file;
+        if (sct_path_has_extension((*file)->name, "gd cs") && sct_str_eq(sct_path_stem((*file)->name), name))
+            return *file;
     return NULL;
 }
 

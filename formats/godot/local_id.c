@@ -58,12 +58,6 @@ static sct_renewal renewal(sct_doc *doc, const sct_twins *twins, uint32_t index)
     return makes_a_node && !sct_str_is(object->key, ".") ? SCT_RENEW : SCT_LEAVE;
 }
 
-static bool has_word(sct_str text, sct_str word) {
-    for (; text.len >= word.len; text = sct_str_from(text, 1))
-        if (sct_str_eq_nocase(sct_str_head(text, word.len), word)) return true;
-    return false;
-}
-
 /* Whether a property of this name takes a resource of this type, for the common ones. */
 static bool takes(const sct_ref *ref, const sct_object *resource) {
     static const char *const words =
@@ -71,7 +65,7 @@ static bool takes(const sct_ref *ref, const sct_object *resource) {
     if (ref->flags & SCT_REF_SOURCE) return sct_str_is(resource->type, "PackedScene");
     for (sct_str rest = sct_str_of(words); rest.len;) {
         sct_str word = sct_str_cut(&rest, ' ');
-        if (has_word(ref->field, word) && has_word(resource->type, word)) return true;
+        if (sct_str_has_nocase(ref->field, word) && sct_str_has_nocase(resource->type, word)) return true;
     }
     return false;
 }

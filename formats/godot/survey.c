@@ -187,6 +187,5 @@ void sct_godot_parts(sct_parts *out, sct_arena *arena, sct_doc *doc, uint32_t ob
     const sct_ref *script = sct_godot_external_ref(doc, sct_node_get(body, "script"));
     if (!script) return;
     sct_str name = sct_path_name(script->path);
-    SCT_PUSH(arena, *out,
-             (sct_part){ sct_str_head(name, name.len - sct_path_extension(name).len), object, body });
+    SCT_PUSH(arena, *out, (sct_part){ sct_path_stem(name), object, body });
 }

@@ -80,15 +80,11 @@ static void spell(sct_buf *out, sct_str text) {
 
 const sct_block_style sct_unity_style = { .spell = spell };
 
-static sct_str stem_of(sct_str file_name) {
-    return sct_str_head(file_name, file_name.len - sct_path_extension(file_name).len);
-}
-
 const sct_asset *sct_unity_script_named(sct_project *project, sct_str name) {
     sct_project_index(project);
     SCT_EACH (const sct_asset, asset, project->assets)
         if (sct_path_has_extension(asset->path, "cs") &&
-            sct_str_eq(stem_of(sct_path_name(asset->path)), name))
+            sct_str_eq(sct_path_stem(sct_path_name(asset->path)), name))
             return asset;
     return NULL;
 }
@@ -120,7 +116,8 @@ static const char *const package_scripts[][2] = {
 
 static sct_str class_of_script(sct_sheet *sheet, sct_piece *piece) {
     sct_link script = sct_piece_script(sheet->x, piece);
-    if (script.file && !sct_path_has_extension(script.file->name, "dll")) return stem_of(script.file->name);
+    if (script.file && !sct_path_has_extension(script.file->name, "dll"))
+        return sct_path_stem(script.file->name);
     for (size_t i = 0; i < SCT_COUNT(package_scripts); i++)
         if (sct_str_is(script.asset, package_scripts[i][0])) return sct_str_of(package_scripts[i][1]);
     sct_str full = sct_node_text(sct_node_get(sct_piece_fields(sheet->x, piece), "m_EditorClassIdentifier"));

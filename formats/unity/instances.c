@@ -124,7 +124,7 @@ static void build_opaque(sct_expansion *x, sct_instance *instance, const sct_nod
         add_actor(x, add_opaque(x, instance, root, SCT_UNITY_GAME_OBJECT, SCT_STR("GameObject")));
     add_opaque(x, instance, transform, SCT_UNITY_TRANSFORM, SCT_STR("Transform"));
     sct_str name = instance->file ? instance->file->name : SCT_STR("Missing Prefab");
-    instance->root->name = sct_str_head(name, name.len - sct_path_extension(name).len);
+    instance->root->name = sct_path_stem(name);
 }
 
 /* The piece that `reference` names in an instance, which its outer file's `object` says of `field`. */

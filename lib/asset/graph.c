@@ -9,10 +9,6 @@
 #include "project/selection.h"
 #include "scene/format.h"
 
-static sct_str id_key(const sct_asset_id *id) {
-    return (sct_str){ (const char *)id, sizeof *id };
-}
-
 static sct_member *member_at(const sct_graph *graph, size_t index) {
     return index < graph->members.count ? graph->members.items[index] : NULL;
 }
@@ -22,7 +18,7 @@ sct_member *sct_graph_at(const sct_graph *graph, sct_str path) {
 }
 
 sct_member *sct_graph_find(const sct_graph *graph, sct_asset_id id) {
-    return member_at(graph, sct_map_get(&graph->by_id, id_key(&id)));
+    return member_at(graph, sct_map_get(&graph->by_id, sct_asset_id_key(&id)));
 }
 
 sct_asset_id_text sct_graph_spell(const sct_graph *graph, sct_asset_id id) {
@@ -58,8 +54,7 @@ static sct_member *add_member(sct_graph *graph, sct_file *file) {
     member->leaves = leaves_project(graph, file);
     if (!file->is_folder && sct_path_has_extension(file->name, graph->rules->sidecars) &&
         *graph->rules->sidecars)
-        member->owner = sct_graph_at(
-            graph, sct_str_head(member->path, member->path.len - sct_path_extension(file->name).len));
+        member->owner = sct_graph_at(graph, sct_path_stem(member->path));
     sct_map_add(&graph->by_file, member->path, graph->members.count);
     SCT_PUSH(graph->arena, graph->members, member);
     return member;
@@ -75,7 +70,7 @@ static void claim(sct_graph *graph, sct_member *member, sct_asset_id id) {
     enum { RESERVED = SCT_NONE };
     sct_asset_id *key = SCT_NEW(graph->arena, sct_asset_id);
     *key = id;
-    size_t *holder = sct_map_at(&graph->by_id, id_key(key));
+    size_t *holder = sct_map_at(&graph->by_id, sct_asset_id_key(key));
     sct_member *other = member_at(graph, *holder);
     if (!other) *holder = member ? sct_map_get(&graph->by_file, member->path) : RESERVED;
     if (!member || other == member) return;
@@ -102,7 +97,7 @@ static void derive_id(sct_graph *graph, sct_member *member) {
                               sct_path_extension(member->path).ptr);
     for (uint64_t attempt = 0; !has_id(member); attempt++) {
         sct_asset_id id = hash_id(graph->rules->id_style, text, attempt);
-        if (!sct_map_has(&graph->by_id, id_key(&id))) claim(graph, member, id);
+        if (!sct_map_has(&graph->by_id, sct_asset_id_key(&id))) claim(graph, member, id);
     }
 }
 

@@ -41,6 +41,10 @@ sct_str sct_path_extension(sct_str path) {
     return sct_str_from(name, sct_str_find_last(name, '.'));
 }
 
+sct_str sct_path_stem(sct_str path) {
+    return sct_str_head(path, path.len - sct_path_extension(path).len);
+}
+
 bool sct_path_has_extension(sct_str path, const char *list) {
     sct_str extension = sct_str_from(sct_path_extension(path), 1);
     for (sct_str rest = sct_str_of(list); rest.len;)

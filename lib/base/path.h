@@ -19,6 +19,9 @@ sct_str sct_path_name(sct_str path);
 sct_str sct_path_folder(sct_str path);
 sct_str sct_path_extension(sct_str path);
 
+/* The path without its extension. */
+sct_str sct_path_stem(sct_str path);
+
 /* Whether the extension, in any letter case and without its dot, is among the words of `list`. */
 bool sct_path_has_extension(sct_str path, const char *list);
 

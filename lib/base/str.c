@@ -15,6 +15,12 @@ bool sct_str_eq_nocase(sct_str a, sct_str b) {
     return true;
 }
 
+bool sct_str_has_nocase(sct_str text, sct_str word) {
+    for (; text.len >= word.len; text = sct_str_from(text, 1))
+        if (sct_str_eq_nocase(sct_str_head(text, word.len), word)) return true;
+    return false;
+}
+
 size_t sct_str_find(sct_str s, sct_str needle) {
     if (needle.len == 0) return 0;
     for (size_t at = 0; at + needle.len <= s.len; at++) {

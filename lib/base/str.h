@@ -87,6 +87,7 @@ int sct_str_compare(sct_str a, sct_str b);
 
 /* Equal but for the case of ASCII letters. */
 bool sct_str_eq_nocase(sct_str a, sct_str b);
+bool sct_str_has_nocase(sct_str text, sct_str word);
 
 /* The offset of the first `needle` or the last `c`, or SCT_NO_INDEX. */
 size_t sct_str_find(sct_str s, sct_str needle);

@@ -75,7 +75,7 @@ static bool holds_a_file(sct_workspace *workspace, sct_file *folder) {
 
 /* Git stores no empty folder, so its sidecar is often left over in a project that works. */
 static void check_sidecar(sct_checker *checker, sct_project *project, sct_file *sidecar) {
-    sct_str name = sct_str_head(sidecar->name, sidecar->name.len - sct_path_extension(sidecar->name).len);
+    sct_str name = sct_path_stem(sidecar->name);
     bool wrong_case;
     sct_file *asset = sct_workspace_find(checker->workspace, sidecar->parent, name, &wrong_case);
     if (asset && (wrong_case || !asset->is_folder || holds_a_file(checker->workspace, asset))) return;

@@ -20,9 +20,7 @@ typedef struct sct_likely_field {
 static bool has_word(sct_str name, const char *words, bool at_end) {
     for (sct_str rest = sct_str_of(words); rest.len;) {
         sct_str word = sct_str_cut(&rest, ' ');
-        for (size_t at = at_end ? name.len - word.len : 0; word.len <= name.len && at + word.len <= name.len;
-             at++)
-            if (sct_str_eq_nocase((sct_str){ name.ptr + at, word.len }, word)) return true;
+        if (sct_str_has_nocase(at_end ? sct_str_from(name, name.len - word.len) : name, word)) return true;
     }
     return false;
 }
@@ -78,9 +76,7 @@ static void gather_piece(sct_likely *likely, sct_expansion *x, sct_piece *piece)
         sct_link script = sct_piece_script(x, piece);
         if (!script.file || is_configured(likely, script)) return;
         uint32_t object;
-        count_value(likely,
-                    sct_str_head(script.file->name,
-                                 script.file->name.len - sct_path_extension(script.file->name).len),
+        count_value(likely, sct_path_stem(script.file->name),
                     wraps_one ? sct_str_format(x->arena, "%.*s.%.*s", SCT_FMT(entry->key), SCT_FMT(node->key))
                               : entry->key,
                     value, (place){ x->scene->file, sct_save_id_place(&object, piece, node, x->scene) });

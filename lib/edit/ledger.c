@@ -7,7 +7,7 @@
 
 #define KIND "history"
 
-enum { MOST_STEPS = 100, MOST_BYTES = 16 << 20, FAST = 1 };
+enum { MOST_STEPS = 100, MOST_BYTES = 16 << 20, FAST = -1 };
 
 sct_str sct_delta_make(sct_arena *arena, sct_str from, sct_str to) {
     size_t shorter = from.len < to.len ? from.len : to.len, head = 0, tail = 0;

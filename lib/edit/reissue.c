@@ -54,7 +54,7 @@ static const sct_asset *copied_with_folder(const sct_reissue *r, const sct_file 
 }
 
 static const sct_asset *owner_of(const sct_reissue *r, const sct_file *file) {
-    sct_str name = sct_str_head(file->name, file->name.len - sct_path_extension(file->name).len);
+    sct_str name = sct_path_stem(file->name);
     if (sct_project_is_sidecar(r->project, file))
         file = sct_workspace_find(r->fixer->workspace, file->parent, name, NULL);
     return file ? sct_project_asset_of(r->project, file) : NULL;

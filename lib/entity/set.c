@@ -60,6 +60,7 @@ static bool is_rename(const sct_sheet *sheet, const sct_order *order) {
 static sct_status plan(setter *s, const sct_errand *errand, sct_error *err) {
     sct_sheet *sheet = s->sheet;
     const sct_record *record = &sheet->records[errand->record];
+    sct_doc_look_ahead(sheet->doc, record->actor->object);
     if (!is_rename(sheet, errand->order)) return plan_field(s, record, errand->order, err);
     sheet->only_numbers = false;
     if (sct_str_eq(record->name, errand->order->text)) return SCT_OK;

@@ -60,7 +60,7 @@ static void read_record(sct_sheet *sheet, sct_actor *actor) {
 
 /* The workspace keeps the file as the disk has it, so that no sheet sees another's edits. */
 static sct_status read_records(sct_sheet *sheet, sct_doc *doc, sct_error *err) {
-    if (doc->objects.count > OBJECTS_A_TASK)
+    if (doc->objects.count > OBJECTS_A_TASK && !doc->keeps_trees)
         SCT_TRY(
             sct_parallel_for(doc->arena, doc->objects.count / OBJECTS_A_TASK + 1, 0, parse_task, doc, err));
     sct_doc *on_disk = sheet->file->doc;
@@ -120,7 +120,9 @@ sct_status sct_sheets_open(sct_sheets *out, sct_workspace *workspace, sct_file *
     sct_sheet *sheet;
     sct_selection selection = { 0 };
     const char *path = sct_workspace_show(workspace->arena, workspace, scope);
+    workspace->keeps_trees = !scope->is_folder;
     if (workspace->store == &sct_disk) SCT_TRY(sct_select(&selection, workspace, &path, 1, err));
+    workspace->keeps_trees = false;
     if (!scope->is_folder) {
         SCT_TRY(sct_sheet_open(&sheet, workspace, scope, (sct_str){ 0 }, err));
         SCT_PUSH(workspace->arena, *out, sheet);
@@ -183,6 +185,7 @@ sct_status sct_sheet_step(sct_sheet *sheet, bool last, sct_error *err) {
     sheet->text = sct_splice(sheet->arena, sheet->doc->text, &sheet->edits);
     if (last && sheet->only_numbers) return SCT_OK;
     sct_doc *after = sct_doc_open(sheet->arena, path, sheet->text, sheet->doc->format);
+    after->keeps_trees = !last;
     if (!sct_doc_survey(after))
         return sct_fail(err, SCT_ERR_SYNTAX, path,
                         "nothing was changed, since the result would not read back: %s", after->fault.text);

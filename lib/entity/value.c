@@ -5,7 +5,6 @@
 
 #include <float.h>
 #include <inttypes.h>
-#include <stdio.h>
 
 const sct_node *sct_typed_yaml(sct_fault *fault, sct_arena *arena, sct_str text) {
     sct_reader reader = { .nodes = arena, .strings = arena, .text = sct_str_copy(arena, text) };
@@ -36,25 +35,6 @@ sct_status sct_order_parse(sct_order *out, sct_arena *arena, sct_str text, sct_e
                         .op = text.ptr[equals - relative] };
     out->tree = sct_typed_collection(arena, out->text);
     return SCT_OK;
-}
-
-static sct_str print_number(char text[32], double number, int digits) {
-    snprintf(text, 32, "%.*g", digits, number);
-    char *comma = strchr(text, ','); /* the caller's locale */
-    if (comma) *comma = '.';
-    return sct_str_of(text);
-}
-
-sct_str sct_spell_number(sct_arena *arena, double number, bool is_double, int least) {
-    char text[32];
-    if (is_double) return sct_str_copy(arena, print_number(text, number, DBL_DIG));
-    float single = (float)number;
-    double back;
-    int digits = least > FLT_DIG ? least : FLT_DIG;
-    while (sct_parse_double(&back, print_number(text, single, digits)) && (float)back != single &&
-           digits < FLT_DECIMAL_DIG)
-        digits++;
-    return sct_str_copy(arena, sct_str_of(text));
 }
 
 static int truth_of(sct_str text) {
@@ -89,7 +69,7 @@ static bool looks_like_number(const sct_node *node) {
     sct_str text = node->text;
     if (node->kind != SCT_SCALAR || node->flags & SCT_NODE_QUOTED) return false;
     if (text.len > 1 && text.ptr[0] == '0' && sct_is_digit(text.ptr[1])) return false;
-    return (text.len < 32 && sct_parse_double(&number, text)) ||
+    return sct_is_plain_decimal(text) || (text.len < 32 && sct_parse_double(&number, text)) ||
            sct_str_among(text, ".inf -.inf .nan inf -inf nan Infinity -Infinity NaN");
 }
 

@@ -47,7 +47,7 @@ sct_str sct_name_component(sct_comparer *comparer, sct_side side, const sct_obje
         sct_str file = ref->kind == SCT_REF_ASSET && ref->flags & SCT_REF_SCRIPT
                            ? sct_path_name(asset_path(comparer, doc, ref))
                            : SCT_STR("");
-        if (file.len) return sct_str_head(file, file.len - sct_path_extension(file).len);
+        if (file.len) return sct_path_stem(file);
     }
     return component->type;
 }

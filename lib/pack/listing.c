@@ -55,10 +55,6 @@ static int compare_rows(const void *left, const void *right) {
     return order ? order : sct_asset_id_compare(a->entry.id, b->entry.id);
 }
 
-static sct_str id_key(const sct_asset_id *id) {
-    return (sct_str){ (const char *)id, sizeof *id };
-}
-
 sct_status sct_listing_read(sct_listing **out, sct_arena *arena, const sct_pack *pack, sct_error *err) {
     sct_listing *listing = SCT_NEW(arena, sct_listing);
     *listing = (sct_listing){ arena, pack, .by_id.arena = arena };
@@ -76,13 +72,14 @@ sct_status sct_listing_read(sct_listing **out, sct_arena *arena, const sct_pack 
     SCT_SORT(listing->rows, compare_rows);
     SCT_EACH (const sct_listed, row, listing->rows)
         if (!(row->entry.flags & SCT_ENTRY_NO_ASSET))
-            sct_map_add(&listing->by_id, id_key(&row->entry.id), (size_t)(row - listing->rows.items));
+            sct_map_add(&listing->by_id, sct_asset_id_key(&row->entry.id),
+                        (size_t)(row - listing->rows.items));
     *out = listing;
     return SCT_OK;
 }
 
 const sct_listed *sct_listing_find(const sct_listing *listing, sct_asset_id id) {
-    return sct_listing_at(listing, sct_map_get(&listing->by_id, id_key(&id)));
+    return sct_listing_at(listing, sct_map_get(&listing->by_id, sct_asset_id_key(&id)));
 }
 
 static sct_status read_aliases(sct_aliases *out, sct_arena *arena, const sct_record *record, sct_error *err) {

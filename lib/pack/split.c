@@ -49,12 +49,8 @@ static void find_levels(splitter *s, const sct_reach *reach) {
     }
 }
 
-static sct_str stem(sct_str path) {
-    return sct_str_head(path, path.len - sct_path_extension(path).len);
-}
-
 static sct_str folded_name(sct_arena *arena, const sct_item *level) {
-    sct_str name = sct_str_copy(arena, stem(sct_path_name(level->path)));
+    sct_str name = sct_str_copy(arena, sct_path_stem(sct_path_name(level->path)));
     for (char *c = (char *)name.ptr; *c; c++) *c = sct_to_lower(*c);
     return name;
 }
@@ -64,8 +60,8 @@ static const char *level_path(const sct_graph *graph, const sct_map *names, cons
                               sct_str output) {
     bool shared = sct_map_tallied(names, folded_name(graph->arena, level)) > 1;
     sct_asset_id_text id = sct_graph_spell(graph, level->id);
-    return sct_str_format(graph->arena, "%.*s-%.*s%s%s%.*s", SCT_FMT(stem(output)),
-                          SCT_FMT(stem(sct_path_name(level->path))), shared ? "-" : "",
+    return sct_str_format(graph->arena, "%.*s-%.*s%s%s%.*s", SCT_FMT(sct_path_stem(output)),
+                          SCT_FMT(sct_path_stem(sct_path_name(level->path))), shared ? "-" : "",
                           shared ? sct_path_name(sct_str_of(id.text)).ptr : "",
                           SCT_FMT(sct_path_extension(output)))
         .ptr;

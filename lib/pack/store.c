@@ -155,8 +155,7 @@ static int fitness(const sct_pack_store *store, const sct_listed *row, const cha
     if (sct_pack_parse_id(&id, store->pack, sct_str_of(word)) && sct_asset_id_compare(id, row->entry.id) == 0)
         return 2;
     return (is_scene || row->entry.type == SCT_ASSET_PREFAB) &&
-           (sct_str_is(name, word) ||
-            sct_str_is(sct_str_head(name, name.len - sct_path_extension(name).len), word));
+           (sct_str_is(name, word) || sct_str_is(sct_path_stem(name), word));
 }
 
 sct_status sct_pack_store_scene(const char **out, const sct_pack_store *store, const char *word,

@@ -83,7 +83,7 @@ bool sct_script_is(sct_project *project, sct_link script, sct_str name) {
     if (scheme != SCT_NO_INDEX) name = sct_str_from(name, scheme + strlen("://"));
     if (sct_str_has(name, "\\")) name = sct_path_forward(project->workspace->arena, name);
     return sct_str_eq(name, sct_project_path(project, script.file)) || sct_str_eq(name, own) ||
-           is_same_name(name, sct_str_head(own, own.len - sct_path_extension(own).len));
+           is_same_name(name, sct_path_stem(own));
 }
 
 /* An item that no override has set is still that of the packed text. */

@@ -205,8 +205,11 @@ sct_doc *sct_workspace_open_doc(sct_arena *arena, const sct_workspace *workspace
     sct_str text;
     sct_error err;
     const char *shown = sct_workspace_show(arena, workspace, file);
-    if (sct_workspace_read(&text, arena, workspace, file, SIZE_MAX, &err) == SCT_OK)
-        return sct_doc_open(arena, shown, text, format);
+    if (sct_workspace_read(&text, arena, workspace, file, SIZE_MAX, &err) == SCT_OK) {
+        sct_doc *doc = sct_doc_open(arena, shown, text, format);
+        doc->keeps_trees = workspace->keeps_trees;
+        return doc;
+    }
     sct_doc *doc = sct_doc_open(arena, shown, SCT_STR(""), NULL);
     doc->fault = (sct_flaw){ SCT_RULE_UNREADABLE, SCT_ERROR, SCT_NONE,
                              .text = sct_str_copy(arena, sct_str_of(err.text)).ptr };

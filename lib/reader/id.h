@@ -14,6 +14,11 @@ typedef enum sct_id_style {
 sct_asset_id_text sct_asset_id_spell(sct_id_style style, sct_asset_id id);
 bool sct_asset_id_parse(sct_asset_id *out, sct_id_style style, sct_str text);
 
+/* Its bytes, as the key of a map. */
+static inline sct_str sct_asset_id_key(const sct_asset_id *id) {
+    return (sct_str){ (const char *)id, sizeof *id };
+}
+
 static inline int sct_asset_id_compare(sct_asset_id a, sct_asset_id b) {
     if (a.high != b.high) return a.high < b.high ? -1 : 1;
     return (a.low > b.low) - (a.low < b.low);

@@ -15,6 +15,10 @@ typedef struct sct_format sct_format;
 /* No object, or no entity. */
 #define SCT_NONE UINT32_MAX
 
+static inline size_t sct_public_index(uint32_t index) {
+    return index == SCT_NONE ? SCT_NO_INDEX : index;
+}
+
 typedef enum sct_role {
     SCT_ROLE_SETTINGS,  /* a part of the file that has a name but no ID */
     SCT_ROLE_FRAME,     /* text that only introduces the objects after it; it has no body */
@@ -116,6 +120,8 @@ typedef struct sct_doc {
     unsigned dialect; /* the format's own */
     bool irregular;   /* its objects cannot be moved or read one by one */
 
+    bool keeps_trees; /* set it before the survey, if nearly every body will be wanted */
+
     /* Why it cannot be read; `text` is NULL if it can. A document with a fault has no objects. */
     sct_flaw fault;
 
@@ -201,6 +207,9 @@ static inline bool sct_objects_identical(const sct_doc *a_doc, const sct_object 
     return ((a->flags | b->flags) & SCT_OBJECT_COPY && a->id.ptr == b->id.ptr) ||
            sct_str_eq(sct_doc_slice(a_doc, a->span), sct_doc_slice(b_doc, b->span));
 }
+
+/* For a loop over a large document: asks the memory now for the tree and the text of an object to come. */
+void sct_doc_look_ahead(const sct_doc *doc, size_t index);
 
 /* Whether another object has the same key. */
 static inline bool sct_object_is_shared(const sct_object *object) {

@@ -21,10 +21,6 @@ typedef struct loading {
     const sct_str *text; /* NULL to read the path */
 } loading;
 
-static size_t widen(uint32_t index) {
-    return index == SCT_NONE ? SCT_NO_INDEX : index;
-}
-
 static const char *keep(const sct_scene *scene, sct_str text) {
     return text.len ? sct_str_copy(scene->arena, text).ptr : "";
 }
@@ -40,9 +36,9 @@ static void add_entity(sct_scene *scene, const sct_branch *branch, sct_locator *
     sct_entity entity = {
         .id = keep(scene, object->id),
         .name = keep(scene, object->name),
-        .parent = widen(branch->parent),
-        .first_child = widen(branch->first_child),
-        .next_sibling = widen(branch->next_sibling),
+        .parent = sct_public_index(branch->parent),
+        .first_child = sct_public_index(branch->first_child),
+        .next_sibling = sct_public_index(branch->next_sibling),
         .component_count = parts.count,
         .fields = sct_doc_body(doc, object),
     };
@@ -56,8 +52,8 @@ static void add_reference(sct_scene *scene, const sct_ref *ref, sct_locator *loc
     const uint32_t *entity_of = sct_doc_hierarchy(scene->doc)->entity_of;
     bool resolved = ref->object != SCT_NONE;
     sct_reference reference = {
-        .holder = widen(entity_of[ref->holder]),
-        .entity = resolved ? widen(entity_of[ref->object]) : SCT_NO_INDEX,
+        .holder = sct_public_index(entity_of[ref->holder]),
+        .entity = resolved ? sct_public_index(entity_of[ref->object]) : SCT_NO_INDEX,
         .field = keep(scene, ref->field),
         .object = keep(scene, resolved ? scene->doc->objects.items[ref->object].id : ref->target),
         .asset = keep(scene, ref->asset),

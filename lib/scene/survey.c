@@ -76,13 +76,14 @@ static sct_status survey_batch(sct_arena *arena, void *context, sct_error *err) 
     batch *b = context;
     sct_doc *doc = b->doc;
     sct_survey survey = b->survey; /* on this thread's stack, away from the other batches */
-    sct_reader reader = { .nodes = sct_arena_child(arena), .strings = arena, .text = doc->text };
+    sct_arena *scratch = sct_arena_child(arena);
+    sct_reader reader = { .nodes = doc->keeps_trees ? arena : scratch, .strings = arena, .text = doc->text };
     const sct_object *objects = doc->objects.items;
     if (b->end - b->first > 1)
         SCT_RESERVE(arena, survey.refs,
                     (objects[b->end - 1].span.start - objects[b->first].span.start) / BYTES_A_REF);
     sct_yaml_skips skips;
-    if (doc->format->is_dull && b->end - b->first > 1) {
+    if (doc->format->is_dull && !doc->keeps_trees && b->end - b->first > 1) {
         skips = (sct_yaml_skips){ .is_dull = doc->format->is_dull };
         reader.skips = &skips;
     }
@@ -92,9 +93,10 @@ static sct_status survey_batch(sct_arena *arena, void *context, sct_error *err) 
             continue;
         const sct_node *body = object->body ? object->body : doc->format->parse(&reader, doc, object);
         if (body) doc->format->survey(&survey, body);
-        sct_arena_reset(reader.nodes);
+        if (doc->keeps_trees) object->body = body;
+        sct_arena_reset(scratch);
     }
-    sct_arena_free(reader.nodes);
+    sct_arena_free(scratch);
     sct_doc_resolve(doc, survey.refs);
     b->survey = survey;
     b->fault = reader.fault;

@@ -2,8 +2,6 @@
  * there on has room for its text, so that setting a number every tick takes no more memory. */
 #include "world/world.h"
 
-#include <float.h>
-
 enum { NODE_OWNED = 64, NODE_OWNS_TEXT = 32, LEAST_ROOM = 24 };
 
 static const sct_node no_fields = { .kind = SCT_MAP };
@@ -257,8 +255,8 @@ static sct_status furnish(sct_world *world, sct_being *being, const sct_node *de
 }
 
 /* What could be made only in part is taken back. */
-static sct_status spawn(sct_handle *out, sct_world *world, sct_being *parent, const sct_node *description,
-                        sct_error *err) {
+sct_status sct_being_spawn(sct_handle *out, sct_world *world, sct_being *parent, const sct_node *description,
+                           sct_error *err) {
     sct_birth birth = sct_sketch_of(description, parent ? &parent->record : NULL).birth;
     birth.name = sct_str_copy(world->arena, birth.name);
     world->sheet->rules->baptise(world->sheet, &birth);
@@ -270,88 +268,8 @@ static sct_status spawn(sct_handle *out, sct_world *world, sct_being *parent, co
     SCT_TRY(sct_being_make(&being, world, &birth, err));
     sct_status status = furnish(world, being, description, err);
     SCT_EACH_CHILD (child, sct_node_get(description, "children"))
-        if (status == SCT_OK) status = spawn(NULL, world, being, child, err);
+        if (status == SCT_OK) status = sct_being_spawn(NULL, world, being, child, err);
     if (status != SCT_OK) sct_being_doom(world, being);
     if (status == SCT_OK && out) *out = being->handle;
     return status;
-}
-
-typedef enum verb { SET, SET_NUMBER, TAG, UNTAG, ATTACH, DETACH, SPAWN, REMOVE } verb;
-
-typedef struct request {
-    sct_world *world;
-    sct_handle entity;
-    verb verb;
-    const char *text;
-    double number;
-    sct_handle *out;
-} request;
-
-static sct_status spawn_described(const request *r, sct_being *parent, sct_error *err) {
-    const sct_node *description;
-    SCT_TRY(sct_description_read(&description, r->world->scratch, r->text, err));
-    if (description->kind != SCT_MAP)
-        return sct_fail(err, SCT_ERR_ARGUMENT, NULL, "describe one entity, which may have children");
-    return spawn(r->out, r->world, parent, description, err);
-}
-
-static sct_status serve(sct_arena *arena, void *context, sct_error *err) {
-    (void)arena;
-    const request *r = context;
-    sct_world *world = r->world;
-    sct_being *being = sct_being_at(world, r->entity);
-    sct_order order = { .field = sct_str_of(r->text), .op = '=' };
-    if (!being && (r->verb != SPAWN || r->entity))
-        return sct_fail(err, SCT_ERR_NOT_FOUND, world->path, "the world has no such entity");
-    sct_arena_reset(world->scratch);
-    switch (r->verb) {
-    case SET:
-        SCT_TRY(sct_order_parse(&order, world->scratch, sct_str_of(r->text), err));
-        return sct_being_set(world, being, &order, err);
-    case SET_NUMBER:
-        order.text = sct_spell_number(world->scratch, r->number, true, DBL_DIG);
-        return sct_being_set(world, being, &order, err);
-    case TAG:
-    case UNTAG: sct_being_tag(world, being, sct_str_of(r->text), r->verb == TAG); return SCT_OK;
-    case ATTACH: return sct_being_attach(world, being, sct_str_of(r->text), err);
-    case DETACH: return sct_being_detach(world, being, sct_str_of(r->text), err);
-    case SPAWN: return spawn_described(r, being, err);
-    case REMOVE: sct_being_doom(world, being); return SCT_OK;
-    }
-    return SCT_OK;
-}
-
-static sct_status ask(request r, sct_error *err) {
-    return sct_arena_run(r.world->arena, serve, &r, err);
-}
-
-sct_status sct_world_set(sct_world *world, sct_handle entity, const char *assignment, sct_error *err) {
-    return ask((request){ world, entity, SET, .text = assignment }, err);
-}
-
-sct_status sct_world_set_number(sct_world *world, sct_handle entity, const char *field, double number,
-                                sct_error *err) {
-    return ask((request){ world, entity, SET_NUMBER, field, .number = number }, err);
-}
-
-sct_status sct_world_tag(sct_world *world, sct_handle entity, const char *tag, bool on, sct_error *err) {
-    return ask((request){ world, entity, on ? TAG : UNTAG, .text = tag }, err);
-}
-
-sct_status sct_world_attach(sct_world *world, sct_handle entity, const char *component, sct_error *err) {
-    return ask((request){ world, entity, ATTACH, .text = component }, err);
-}
-
-sct_status sct_world_detach(sct_world *world, sct_handle entity, const char *component, sct_error *err) {
-    return ask((request){ world, entity, DETACH, .text = component }, err);
-}
-
-sct_status sct_world_spawn(sct_handle *out, sct_world *world, sct_handle parent, const char *description,
-                           sct_error *err) {
-    if (out) *out = 0;
-    return ask((request){ world, parent, SPAWN, description, .out = out }, err);
-}
-
-sct_status sct_world_remove(sct_world *world, sct_handle entity, sct_error *err) {
-    return ask((request){ world, entity, .verb = REMOVE }, err);
 }

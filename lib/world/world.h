@@ -76,6 +76,10 @@ void sct_being_doom(sct_world *world, sct_being *being);
 /* An entity that has only what all have. The birth has its ID. */
 sct_status sct_being_make(sct_being **out, sct_world *world, const sct_birth *birth, sct_error *err);
 
+/* An entity as described, with its children. `out` may be NULL. */
+sct_status sct_being_spawn(sct_handle *out, sct_world *world, sct_being *parent, const sct_node *description,
+                           sct_error *err);
+
 /* The order that would set a field to what it is now. */
 sct_order *sct_delta_order(sct_arena *arena, const sct_being *being, const sct_delta *delta);
 

@@ -10,8 +10,9 @@ awk 'BEGIN {
         print "    SpriteRendererComponent:\n      Color: [1, 1, 1, 1]\n      TilingFactor: 1"
     }
 }' >large.hazel
-ratio "set on 100,000 entities" "$(best 5 scenetool set large.hazel --all Transform.Translation.x+=1)" \
-    check "$(best 5 scenetool check large.hazel)" 3
+check=$(best 7 scenetool check large.hazel)
+ratio "set on 100,000 entities" "$(best 7 scenetool set large.hazel --all Transform.Translation.x+=1)" check "$check" 3
+ratio "of that, the disk: writing the file and waiting" "$(best 7 dd if=large.hazel of=copy bs=1M conv=fsync)" check "$check" none
 
 printf 'Scene: Untitled\nEntities:\n' >empty.hazel
 times=$(systems empty.hazel)

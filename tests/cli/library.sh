@@ -8,6 +8,7 @@ test_the_shared_library_has_a_versioned_name_and_exports_only_the_public_calls()
     exported=$(nm -D --defined-only "$BUILD/libscenetool.so" | awk '$2 == "T" { print $3 }' | sort)
     declared=$(cat "$ROOT"/lib/include/scenetool/*.h | tr '\n' ' ' | grep -oE 'SCT_API [^(;#]*\(' | grep -oE 'sct_[a-z0-9_]+\($' | tr -d '(' | sort -u)
     is "$exported" "$declared"
+    is "$(comm -23 - <(grep -rhoE 'sct_[a-z0-9_]+' "$ROOT"/{cmd,tests,man} | sort -u) <<<"$exported")" "" # each has a user
 }
 
 test_the_manuals_example_builds_and_reads_each_engine() {

@@ -2,6 +2,7 @@
 #include "support/support.h"
 
 #include <scenetool/render.h>
+#include <scenetool/world.h>
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -72,9 +73,28 @@ static void test_a_failure_leaves_the_renderer_usable(void **state) {
     sct_renderer_free(renderer);
 }
 
+static void test_a_world_is_picked_as_it_is_now(void **state) {
+    (void)state;
+    sct_renderer *renderer = open_renderer(NULL);
+    sct_world *world;
+    sct_picture *picture;
+    assert_int_equal(sct_world_load(&world, BAY, NULL, NULL), SCT_OK);
+    sct_handle moon = sct_world_next(world, 0);
+    while (strcmp(sct_world_name(world, moon), "Moon") != 0) moon = sct_world_next(world, moon);
+    assert_int_equal(sct_world_set(world, moon, "Transform.Translation=-4.55,-0.99,0.5", NULL), SCT_OK);
+    assert_int_equal(sct_world_pick(&picture, world, renderer, (sct_area){ 34, 55, 1, 1 },
+                                    &SCT_RENDER_OPTS(.width = 160, .height = 90), NULL),
+                     SCT_OK);
+    assert_string_equal(sct_picture_entity(picture, sct_picture_hit(picture, 0)->entity)->name, "Moon");
+    sct_picture_free(picture);
+    sct_world_free(world);
+    sct_renderer_free(renderer);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_picture_outlives_its_renderer),
+        cmocka_unit_test(test_a_world_is_picked_as_it_is_now),
         cmocka_unit_test(test_renderers_work_side_by_side_on_any_thread),
         cmocka_unit_test(test_a_failure_leaves_the_renderer_usable),
     };

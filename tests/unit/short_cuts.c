@@ -3,6 +3,7 @@
 
 #include "base/number.h"
 #include "base/rope.h"
+#include "entity/value.h"
 #include "support/oracle.h"
 #include "text/lanes.h"
 #include "text/lines.h"
@@ -56,6 +57,23 @@ static void test_numbers_read_a_word_at_a_time(void **state) {
     }
 }
 
+static void test_floats_are_spelled_as_printf_spells_them(void **state) {
+    (void)state;
+    uint64_t seed = 5;
+    for (int i = 0; i < 60000; i++) {
+        uint32_t bits =
+            (uint32_t)(0x38000000 + test_random(&seed, 0x11000000)) & ~0U << test_random(&seed, 22);
+        float number;
+        memcpy(&number, &bits, sizeof number);
+        if (i % 3 == 0) number = -number;
+        int least = i % 2 ? 9 : 6, digits = least;
+        sct_str wanted;
+        do wanted = sct_str_format(test_arena(), "%.*g", digits++, number);
+        while (strtof(wanted.ptr, NULL) != number);
+        assert_str(sct_spell_number(test_arena(), number, false, least), wanted.ptr);
+    }
+}
+
 static bool is_indented(sct_str text, uint32_t line, uint32_t indent) {
     return line + indent < text.len && text.ptr[line] == ' ' && text.ptr[line + indent] == ' ';
 }
@@ -102,6 +120,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_version_read_like_another_is_the_same_document),
         cmocka_unit_test(test_numbers_read_a_word_at_a_time),
+        cmocka_unit_test(test_floats_are_spelled_as_printf_spells_them),
         cmocka_unit_test(test_skipping_indented_lines_passes_no_other),
         cmocka_unit_test(test_both_ways_find_the_first_lane),
         cmocka_unit_test(test_a_rope_joined_on_all_cores_is_its_pieces),

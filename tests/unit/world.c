@@ -2,6 +2,8 @@
 
 #include <scenetool/scenetool.h>
 
+#include <stdlib.h>
+
 #define BAY "testdata/hazel/lantern/Assets/Scenes/Bay.hazel"
 
 static sct_error err;
@@ -185,12 +187,42 @@ static void test_a_list_that_is_replaced_forgets_its_items(void **state) {
     sct_world_free(world);
 }
 
+static void test_a_state_can_be_written_by_hand_and_a_world_saved(void **state) {
+    (void)state;
+    const char *level = "testdata/instances/godot/level.tscn",
+               *path = sct_str_format(test_arena(), "%s/saved.tscn", getenv("BUILD")).ptr;
+    sct_world *world = load(level);
+    sct_handle root = sct_world_next(world, 0), child = sct_world_next(world, root);
+    assert_int_equal(sct_world_parent(world, child), root);
+    assert_int_equal(sct_world_parent(world, root), 0);
+    MUST(sct_world_set(world, root, "Node2D.z_index=77", &err));
+    MUST(sct_world_save(world, path, &err));
+    assert_str(test_read(path), text_of(world));
+    assert_non_null(strstr(text_of(world), "z_index = 77"));
+    sct_world_free(world);
+
+    sct_state *save;
+    world = load(BAY);
+    const char *scene = sct_world_scene_id(world);
+    MUST(sct_state_new(&save, &err));
+    MUST(sct_state_mark_gone(save, scene, sct_world_id(world, named(world, "Fox")), &err));
+    MUST(sct_state_set(save, scene, sct_world_id(world, named(world, "Moon")), "Transform.Scale.x", "9",
+                       &err));
+    sct_world_free(world);
+    MUST(sct_world_load(&world, BAY, &SCT_WORLD_OPTS(.state = save), &err));
+    assert_int_equal(named(world, "Fox"), 0);
+    assert_true(sct_world_number(world, named(world, "Moon"), "Transform.Scale.x", 0) == 9);
+    sct_world_free(world);
+    sct_state_free(save);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_matching_follows_every_change),
         cmocka_unit_test(test_removal_waits_for_a_safe_point_and_takes_the_children),
         cmocka_unit_test(test_a_copy_is_played_on_and_the_original_stays),
         cmocka_unit_test(test_a_state_brings_a_scene_back_as_it_was_left),
+        cmocka_unit_test(test_a_state_can_be_written_by_hand_and_a_world_saved),
         cmocka_unit_test(test_a_list_that_is_replaced_forgets_its_items),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

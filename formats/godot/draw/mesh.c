@@ -139,7 +139,7 @@ static sct_file *find_model_beside(sct_godot_scene *s, const sct_file *file) {
     static const char *const extensions[] = { "glb", "gltf", "obj", "dae", "fbx" };
     sct_file *model = NULL;
     for (size_t i = 0; file && !model && i < SCT_COUNT(extensions); i++) {
-        sct_str stem = sct_str_head(file->name, file->name.len - sct_path_extension(file->name).len);
+        sct_str stem = sct_path_stem(file->name);
         model =
             sct_workspace_find(s->list->assets->workspace, file->parent,
                                sct_str_format(s->stage.arena, "%.*s.%s", SCT_FMT(stem), extensions[i]), NULL);

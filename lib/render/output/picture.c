@@ -17,10 +17,6 @@ sct_texture sct_shrink(sct_arena *arena, const uint8_t *rgba, uint32_t width, ui
     return small;
 }
 
-static size_t widen(uint32_t entity) {
-    return entity == SCT_NONE ? SCT_NO_INDEX : entity;
-}
-
 static void describe(sct_full_picture *picture, const sct_list *list) {
     sct_arena *arena = picture->arena;
     SCT_RESERVE(arena, picture->entities, list->entities.count);
@@ -28,11 +24,11 @@ static void describe(sct_full_picture *picture, const sct_list *list) {
         SCT_PUSH(arena, picture->entities,
                  (sct_drawn){ .id = sct_str_copy(arena, list->entities.items[i].id).ptr,
                               .name = sct_list_path(arena, list, i).ptr,
-                              .instance = widen(list->entities.items[i].instance) });
+                              .instance = sct_public_index(list->entities.items[i].instance) });
     SCT_EACH (const sct_list_omission, omission, list->omissions)
         SCT_PUSH(arena, picture->omissions,
                  (sct_omission){ sct_str_copy(arena, omission->what).ptr, omission->count,
-                                 widen(omission->first) });
+                                 sct_public_index(omission->first) });
     picture->shown.camera = list->camera == SCT_NONE ? "" : picture->entities.items[list->camera].name;
 }
 

@@ -1,0 +1,157 @@
+/* Undo and redo: finding the history, and taking its next step if the files are as that left them. */
+#include "base/path.h"
+#include "edit/deed.h"
+#include "project/selection.h"
+
+#include <scenetool/edit.h>
+
+struct sct_journal {
+    sct_ledger ledger;
+    sct_str working_folder;
+    sct_undo_step *steps;
+};
+
+typedef struct travel {
+    sct_journal *history;
+    const char *path;
+    const sct_log *log;
+    bool back, dry_run;
+    const sct_undo_step *step;
+} travel;
+
+/* The nearest folder with a history, but none above a project's root; else the root of the project within. */
+static sct_status find_home(sct_file **out, sct_workspace *workspace, const char *path, sct_error *err) {
+    sct_file *start;
+    SCT_TRY(sct_workspace_locate(&start, workspace, path, err));
+    const sct_project *around = sct_project_around(workspace, start, NULL);
+    for (*out = start->is_folder ? start : start->parent; *out; *out = (*out)->parent)
+        if (sct_workspace_find(workspace, *out, SCT_STR(SCT_LEDGER_FILE), NULL) ||
+            (around && *out == around->root))
+            return SCT_OK;
+    sct_project *within;
+    sct_status status = sct_select_project(&within, workspace, path, err);
+    *out = status == SCT_OK ? within->root : start->is_folder ? start : start->parent;
+    return status == SCT_ERR_NOT_FOUND ? SCT_OK : status;
+}
+
+static sct_status open_history(sct_arena *arena, void *context, sct_error *err) {
+    travel *t = context;
+    sct_journal *history = t->history = SCT_NEW(arena, sct_journal);
+    sct_workspace *workspace;
+    sct_file *home;
+    SCT_TRY(sct_workspace_open(&workspace, arena, &sct_disk, t->log, err));
+    SCT_TRY(find_home(&home, workspace, t->path, err));
+    sct_status recovered = sct_transaction_recover(arena, home->path, t->log, err);
+    if (recovered != SCT_OK && recovered != SCT_ERR_CHANGED) return recovered;
+    SCT_TRY(sct_ledger_read(&history->ledger, arena, home->path, err));
+    history->working_folder = workspace->working_folder;
+    sct_undo_step *shown = history->steps = SCT_NEW_ARRAY(arena, sct_undo_step, history->ledger.steps.count);
+    SCT_EACH (const sct_ledger_step, step, history->ledger.steps) {
+        *shown = (sct_undo_step){ step->name.ptr, 0, step->undone };
+        SCT_EACH (const sct_action, action, step->actions)
+            shown->file_count += action->kind != SCT_ACTION_PRUNE;
+        shown++;
+    }
+    return SCT_OK;
+}
+
+sct_status sct_journal_open(sct_journal **out, const char *path, const sct_log *log, sct_error *err) {
+    travel t = { .path = path, .log = log };
+    sct_arena *kept;
+    sct_status status = sct_call(&kept, open_history, &t, err);
+    *out = status == SCT_OK ? t.history : NULL;
+    return status;
+}
+
+void sct_journal_free(sct_journal *history) {
+    if (history) sct_arena_free(history->ledger.arena);
+}
+
+const sct_undo_step *sct_journal_step(const sct_journal *history, size_t index) {
+    return index < history->ledger.steps.count ? &history->steps[index] : NULL;
+}
+
+/* A history can come with a download, so it is not trusted to reach outside its project. */
+static bool is_inside(const sct_ledger *ledger, sct_str path) {
+    return sct_path_within(path, ledger->root) && path.len > ledger->root.len &&
+           !sct_str_has(sct_str_from(path, ledger->root.len), "/.git/") && !memchr(path.ptr, '\0', path.len);
+}
+
+static sct_status plan_action(sct_deed *d, const travel *t, const sct_action *action, sct_error *err) {
+    const sct_ledger *ledger = &t->history->ledger;
+    sct_arena *arena = ledger->arena;
+    bool moves = action->kind == SCT_ACTION_MOVE;
+    sct_str path = sct_path_join(arena, ledger->root, action->path), now = { 0 }, next = { 0 };
+    sct_str to = moves ? sct_path_join(arena, ledger->root, action->data) : path;
+    if (!is_inside(ledger, path) || !is_inside(ledger, to))
+        return sct_fail(err, SCT_ERR_SYNTAX, ledger->path, "it names a file outside its project");
+    if (action->kind == SCT_ACTION_PRUNE) return SCT_OK;
+    const char *shown = sct_path_relative(arena, t->history->working_folder, path).ptr;
+    sct_os_info info = sct_os_stat(path.ptr);
+    if (!moves && info.kind == SCT_REGULAR) SCT_TRY(sct_file_read(&now, arena, path.ptr, err));
+    bool as_left = moves ? info.kind != SCT_ABSENT && sct_os_stat(to.ptr).kind == SCT_ABSENT
+                   : action->kind == SCT_ACTION_CREATE ? info.kind == SCT_ABSENT
+                                                       : now.ptr && sct_hash(now, 0) == action->hash;
+    if (!as_left)
+        return sct_fail(err, SCT_ERR_CHANGED, shown, "%s since `%s`, so nothing was %s",
+                        moves ? "it has gone, or its other place has been taken," : "it has changed",
+                        t->step->name, t->back ? "undone" : "redone");
+    if (now.ptr && info.read_only)
+        return sct_fail(err, SCT_ERR_READ_ONLY, shown, "it is read-only, so nothing was changed");
+    if (!moves && action->kind != SCT_ACTION_DELETE && !sct_delta_apply(&next, arena, now, action->data))
+        return sct_fail(err, SCT_ERR_SYNTAX, ledger->path, "this history file is damaged");
+    if (moves)
+        SCT_PUSH(arena, d->moves, (sct_file_move){ path.ptr, to.ptr });
+    else
+        SCT_PUSH(arena, d->changes, (sct_file_change){ .path = path.ptr, .before = now, .after = next });
+    return SCT_OK;
+}
+
+static sct_status take_step(sct_ledger *ledger, size_t index, const sct_deed *d, sct_error *err) {
+    sct_ledger_step taken = ledger->steps.items[index], opposite = { taken.name, .undone = !taken.undone };
+    sct_deed_add_opposite(&opposite, ledger, d);
+    ledger->steps.items[index] = opposite;
+    sct_file_change stored = sct_ledger_change(ledger);
+    ledger->steps.items[index] = taken;
+    SCT_TRY(sct_deed_perform(ledger->arena, d, (sct_file_changes){ &stored, 1, 0 }, err));
+    ledger->steps.items[index] = opposite;
+    ledger->bytes = stored.after;
+    SCT_EACH (const sct_action, action, taken.actions) {
+        const char *path = sct_path_join(ledger->arena, ledger->root, action->path).ptr;
+        if (action->kind == SCT_ACTION_PRUNE && sct_os_stat(path).kind == SCT_FOLDER)
+            (void)sct_os_remove(path, NULL);
+    }
+    return SCT_OK;
+}
+
+static sct_status go(sct_arena *arena, void *context, sct_error *err) {
+    (void)arena;
+    travel *t = context;
+    sct_ledger *ledger = &t->history->ledger;
+    size_t index = 0;
+    while (index < ledger->steps.count && !ledger->steps.items[index].undone) index++;
+    index -= t->back;
+    if (index >= ledger->steps.count) return SCT_OK;
+    t->step = &t->history->steps[index];
+    sct_deed d = { .roots = { &ledger->root, 1, 0 } };
+    SCT_EACH (const sct_action, action, ledger->steps.items[index].actions)
+        SCT_TRY(plan_action(&d, t, action, err));
+    if (t->dry_run) return SCT_OK;
+    SCT_TRY(take_step(ledger, index, &d, err));
+    t->history->steps[index].undone = t->back;
+    return SCT_OK;
+}
+
+static sct_status run_travel(const sct_undo_step **out, travel t, sct_error *err) {
+    sct_status status = sct_arena_run(t.history->ledger.arena, go, &t, err);
+    *out = status == SCT_OK ? t.step : NULL;
+    return status;
+}
+
+sct_status sct_undo(const sct_undo_step **out, sct_journal *history, uint64_t flags, sct_error *err) {
+    return run_travel(out, (travel){ history, .back = true, .dry_run = flags & SCT_EDIT_DRY_RUN }, err);
+}
+
+sct_status sct_redo(const sct_undo_step **out, sct_journal *history, uint64_t flags, sct_error *err) {
+    return run_travel(out, (travel){ history, .dry_run = flags & SCT_EDIT_DRY_RUN }, err);
+}
