@@ -16,5 +16,5 @@ $(FAULTY)/faulty: $(FAULTY_OBJECTS) $(CMD_OBJECTS) $(BUILD)/libscenetool.a
 
 # The suites in which several threads are at work, under ThreadSanitizer.
 test-threads:
-	@$(MAKE) -s --no-print-directory $(BUILD)/threads/scenetool BUILD=$(BUILD)/threads CFLAGS="-O1 -g1 -fsanitize=thread"
+	@$(MAKE) -s --no-print-directory $(BUILD)/threads/scenetool BUILD=$(BUILD)/threads CFLAGS="-O0 -g1 -fsanitize=thread"
 	@BUILD=$(abspath $(BUILD)/threads) tests/run tests/threads/*.sh

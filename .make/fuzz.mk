@@ -21,7 +21,7 @@ $(BUILD)/libscenetool-draw.a: $$(DRAW_OBJECTS)
 
 fuzzer:
 	@$(MAKE) -s --no-print-directory $(FUZZ)/tests/fuzz/libfuzzer BUILD=$(FUZZ) CC=clang \
-		CFLAGS="$(SANITIZE) -fsanitize=fuzzer-no-link -DSCT_EXACT_ALLOCATIONS"
+		CFLAGS="$(SANITIZE) -O1 -fsanitize=fuzzer-no-link -DSCT_EXACT_ALLOCATIONS"
 
 $(FUZZ)/inputs: | all $(BUILD)/tests/tools/pixel
 	@$(TEST_ENV) tests/fuzz/seed.sh $(abspath $@)

@@ -1,4 +1,4 @@
-.PHONY: lint format lint-format lint-compile lint-shell lint-man
+.PHONY: lint format lint-format lint-compile lint-shell lint-man lint-tidy
 
 C_FILES := $(shell find cmd lib formats tests -name '*.[ch]')
 SHELL_FILES := $(wildcard .ci/run $(addprefix .make/,setup demo install deb abi windows) tests/run tests/*/*.sh \
@@ -6,7 +6,9 @@ SHELL_FILES := $(wildcard .ci/run $(addprefix .make/,setup demo install deb abi 
 MAN_PAGES := $(wildcard man/*.[1-8])
 TIDY_STAMPS := $(patsubst %.c,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 
-lint: lint-format lint-compile lint-shell lint-man $(TIDY_STAMPS)
+lint: lint-format lint-compile lint-shell lint-man lint-tidy
+
+lint-tidy: $(TIDY_STAMPS)
 
 format:
 	@clang-format -i $(C_FILES)

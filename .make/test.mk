@@ -4,7 +4,7 @@
 
 SHARED ?= ../shared
 CORPUS ?= build/corpus
-SANITIZE := -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+SANITIZE := -Og -g1 -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
 TEST_SUPPORT := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tests/support/*.c))
 UNIT_TESTS := $(patsubst tests/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/*$(ONLY)*.c))
@@ -23,8 +23,11 @@ $(BUILD)/tests/unit/out_of_memory: TEST_LIBS += -Wl,--wrap=malloc,--wrap=calloc,
 test: all $(UNIT_TESTS)
 	@$(TEST_ENV) tests/run $(UNIT_TESTS) $(wildcard tests/cli/*$(ONLY)*.sh)
 
+# A process starts slowly here, so fewer faults are tried. The leak checker's guess at the thread-local blocks of
+# loaded modules is sometimes wrong, and crashes it.
 test-sanitized:
-	@$(MAKE) --no-print-directory test BUILD=$(BUILD)/sanitized CFLAGS="$(SANITIZE)"
+	@FAULT_STEPS=$${FAULT_STEPS:-4} ASAN_OPTIONS=intercept_tls_get_addr=0 \
+		$(MAKE) --no-print-directory test BUILD=$(BUILD)/sanitized CFLAGS="$(SANITIZE)"
 
 corpus:
 	@$(SHARED)/corpus/unpack $(CORPUS)

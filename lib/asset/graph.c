@@ -5,7 +5,7 @@
 #include "asset/recorded.h"
 #include "asset/rules.h"
 #include "base/path.h"
-#include "base/transaction.h"
+#include "project/fence.h"
 #include "project/selection.h"
 #include "scene/format.h"
 
@@ -31,27 +31,11 @@ sct_member *sct_graph_sidecar(const sct_graph *graph, const sct_member *member, 
     return sidecar && sidecar->owner == member ? sidecar : NULL;
 }
 
-static bool is_version_control(sct_str path) {
-    while (path.len)
-        if (sct_str_among(sct_str_cut(&path, '/'), ".git .hg .svn " SCT_STATE_FOLDER)) return true;
-    return false;
-}
-
-static bool leaves_project(const sct_graph *graph, const sct_file *file) {
-    const sct_file *root = graph->project->root, *link = file;
-    while (link != root && !link->is_link) link = link->parent;
-    if (link == root) return false;
-    sct_str real, real_root;
-    return sct_os_real_path(&real, graph->arena, file->path.ptr, NULL) != SCT_OK ||
-           sct_os_real_path(&real_root, graph->arena, root->path.ptr, NULL) != SCT_OK ||
-           !sct_path_within(real, real_root) || is_version_control(sct_str_from(real, real_root.len));
-}
-
 static sct_member *add_member(sct_graph *graph, sct_file *file) {
     sct_member *member = SCT_NEW(graph->arena, sct_member);
     member->file = file;
     member->path = sct_file_path_from(graph->project->root, file);
-    member->leaves = leaves_project(graph, file);
+    member->leaves = sct_file_escapes(graph->arena, graph->project->root, file);
     if (!file->is_folder && sct_path_has_extension(file->name, graph->rules->sidecars) &&
         *graph->rules->sidecars)
         member->owner = sct_graph_at(graph, sct_path_stem(member->path));
@@ -180,7 +164,7 @@ sct_member *sct_graph_member(sct_graph *graph, sct_file *file) {
     if (file == graph->project->root || !sct_file_within(file, graph->project->root)) return NULL;
     sct_str path = sct_file_path_from(graph->project->root, file);
     sct_member *member = sct_graph_at(graph, path);
-    if (member || is_version_control(path)) return member;
+    if (member || sct_is_version_control(path)) return member;
     member = add_member(graph, file);
     derive_id(graph, member);
     return member;

@@ -87,16 +87,18 @@ bool sct_record_shows(const sct_record *record, const sct_node *entry) {
 
 typedef SCT_VEC(const char *) words;
 
-static void add_keys(words *known, sct_arena *arena, const sct_record *record, const sct_node *map) {
+static void add_keys(words *known, sct_arena *arena, const sct_record *record, const sct_node *map,
+                     const sct_node *listed) {
     SCT_EACH_CHILD (child, map)
-        if (child->key.len && sct_record_shows(record, child))
+        if (child->key.len && sct_record_shows(record, child) && !sct_node_lookup(listed, child->key))
             SCT_PUSH(arena, *known, sct_str_copy(arena, child->key).ptr);
 }
 
 static words choices_at(sct_arena *arena, const sct_record *record, const sct_place *place) {
     words known = { 0 };
-    add_keys(&known, arena, record, place->parent);
-    if (place->trait && !place->top) add_keys(&known, arena, record, place->trait->kind->defaults);
+    add_keys(&known, arena, record, place->parent, NULL);
+    if (place->trait && !place->top)
+        add_keys(&known, arena, record, place->trait->kind->defaults, place->parent);
     if (place->trait) return known;
     SCT_PUSH(arena, known, "name");
     if (record->rules->enabled_field) SCT_PUSH(arena, known, "enabled");

@@ -2,6 +2,7 @@
  * that a scene which is too large is refused before any of it is made. The format's rules do the second. */
 #include "project/expansion_rules.h"
 
+#include "project/fence.h"
 #include "scene/format.h"
 #include "scene/hierarchy.h"
 
@@ -31,7 +32,6 @@ static sct_source *new_source(planner *p, sct_file *file, sct_source_state state
 
 /* A model can be huge, so only a file with the name of a document is opened. */
 static sct_source_state read_source(sct_project *project, sct_file *file) {
-
     if (sct_format_expected(file->name) != project->format) return SCT_SOURCE_FOREIGN;
     sct_doc *doc = sct_workspace_doc(project->workspace, file, NULL);
     if (sct_doc_survey(doc)) return doc->format == project->format ? SCT_SOURCE_READ : SCT_SOURCE_FOREIGN;
@@ -43,7 +43,9 @@ static const sct_source *plan_file(planner *p, sct_file *file, size_t level);
 static const sct_source *plan_placement(planner *p, sct_file *holder, sct_placement placement, size_t level) {
     sct_project *project = p->x->project;
     sct_file *file = placement.source ? sct_project_resolve(project, holder, placement.source).file : NULL;
-    if (!file || file->is_folder) return new_source(p, NULL, SCT_SOURCE_MISSING);
+    if (!file || file->is_folder ||
+        (project->workspace->is_fenced && sct_file_escapes(p->x->arena, project->root, file)))
+        return new_source(p, NULL, SCT_SOURCE_MISSING);
     sct_source_state state = placement.deferred ? SCT_SOURCE_DEFERRED : read_source(project, file);
     if (state != SCT_SOURCE_READ) return new_source(p, file, state);
     size_t known = sct_map_get(&p->by_path, file->path);

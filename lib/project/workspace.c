@@ -3,7 +3,7 @@
 #include "base/draft.h"
 #include "base/parallel.h"
 #include "base/path.h"
-#include "base/transaction.h"
+#include "project/fence.h"
 #include "project/project.h"
 
 sct_status sct_workspace_open(sct_workspace **out, sct_arena *arena, const sct_store *store,
@@ -159,8 +159,7 @@ static sct_status list_task(sct_arena *arena, void *context, size_t index, sct_e
 }
 
 static bool is_ignored(sct_workspace *workspace, const sct_project *project, sct_file *file) {
-    if (sct_str_among(file->name, ".git .hg .svn " SCT_STATE_FOLDER) || sct_is_draft_name(file->name))
-        return true;
+    if (sct_is_version_control(file->name) || sct_is_draft_name(file->name)) return true;
     return project && sct_project_ignores(workspace, project, file);
 }
 

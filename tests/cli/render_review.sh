@@ -54,4 +54,27 @@ test_a_side_that_cannot_be_drawn_says_why() {
         '["the file is not there",null,"the file is not there","only a scene or a prefab can be drawn"]'
 }
 
+test_nothing_from_outside_the_project_is_shown() {
+    cp -r "$TESTDATA/hazel/lantern" game
+    cp game/Assets/Textures/Fox.png secret.png
+    ln -s ../../../secret.png game/Assets/Textures/Link.png
+    for path in ../../secret.png "$PWD/secret.png" Textures/Link.png; do
+        sed "s|TexturePath: .*Fox.png|TexturePath: $path|" "game/$SCENE" >game/Assets/Scenes/New.hazel
+        expect 1 scenetool diff "game/$SCENE" game/Assets/Scenes/New.hazel --html page.html
+        [[ $(data '.files[0].sides[1].not_drawn') == *.png* ]] || fail "$path was drawn"
+    done
+    [[ $(data '.files[0].sides[1].not_drawn') == *'outside the project'* ]]
+}
+
+test_an_instance_from_outside_the_project_is_not_shown() {
+    mkdir game && echo config_version=5 >game/project.godot
+    printf '[gd_scene format=3]\n[node name="A" type="Node2D"]\n[node name="Secret" type="ColorRect" parent="."]\n' >secret.tscn
+    printf 'offset_right = 99.0\noffset_bottom = 99.0\n' >>secret.tscn
+    printf '[gd_scene format=3]\n[node name="Level" type="Node2D"]\n' >game/old.tscn
+    printf '[gd_scene format=3]\n[ext_resource type="PackedScene" path="res://../secret.tscn" id="1"]\n' >game/new.tscn
+    printf '[node name="Level" type="Node2D"]\n[node name="B" parent="." instance=ExtResource("1")]\n' >>game/new.tscn
+    expect 1 scenetool diff game/{old,new}.tscn --html page.html
+    lacks page.html Secret
+}
+
 run_suite

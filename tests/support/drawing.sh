@@ -2,8 +2,6 @@
 # What the suites that draw share. Every check of positions is made with both back ends.
 . tests/support/suite.sh
 export PATH=$BUILD/tests/tools:$PATH
-export MESA_SHADER_CACHE_DIR=$BUILD/tests/shaders # else each test, with its own HOME, compiles them anew
-export LSAN_OPTIONS=suppressions=$ROOT/tests/support/mesa.supp:print_suppressions=0
 
 # image FILE WIDTH RRGGBBAA...: writes a TGA of these pixels, in rows from the top.
 image() {

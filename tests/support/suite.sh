@@ -5,7 +5,9 @@
 export LC_ALL=C.UTF-8
 export ROOT=$PWD TESTDATA=$PWD/testdata BUILD=${BUILD:-$PWD/build}
 export PATH=$BUILD:$PATH
-export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99 # 1 is an answer of ours
+export ASAN_OPTIONS=${ASAN_OPTIONS:-}:exitcode=99 UBSAN_OPTIONS=exitcode=99 # 1 is an answer of ours
+export LSAN_OPTIONS=suppressions=$ROOT/tests/support/mesa.supp:print_suppressions=0
+export MESA_SHADER_CACHE_DIR=$BUILD/tests/shaders # else each test, with its own HOME, compiles them anew
 export GIT_CONFIG_NOSYSTEM=1 GIT_AUTHOR_NAME=test GIT_AUTHOR_EMAIL=test@example.com
 export GIT_COMMITTER_NAME=test GIT_COMMITTER_EMAIL=test@example.com
 unset GIT_DIR GIT_INDEX_FILE GIT_WORK_TREE XDG_CONFIG_HOME

@@ -1,5 +1,6 @@
 #include "render/assets/assets.h"
 
+#include "project/fence.h"
 #include "text/lines.h"
 
 sct_status sct_assets_open(sct_assets **out, sct_arena *arena, const sct_store *store, const sct_log *log,
@@ -50,8 +51,19 @@ static void omit_file(sct_list *list, uint32_t entity, const sct_file *file, con
     sct_list_omit(list, entity, "%.*s: %s", SCT_FMT(sct_project_path(list->project, file)), why);
 }
 
+bool sct_assets_may_read(const sct_assets *assets, const sct_file *file) {
+    return !assets->workspace->is_fenced || !sct_file_escapes(assets->arena, assets->root, file);
+}
+
+static bool is_allowed(sct_list *list, uint32_t entity, const sct_file *file) {
+    if (sct_assets_may_read(list->assets, file)) return true;
+    omit_file(list, entity, file, "it lies outside the project");
+    return false;
+}
+
 void *sct_asset_get(sct_list *list, uint32_t entity, sct_file *file, const char *kind, sct_asset_loader *load,
                     const void *how) {
+    if (!is_allowed(list, entity, file)) return NULL;
     void **slot = sct_assets_slot(list->assets, kind, file->path);
     if (!*slot) *slot = load_once(list->assets, file, load, how);
     const outcome *result = *slot;
@@ -60,7 +72,7 @@ void *sct_asset_get(sct_list *list, uint32_t entity, sct_file *file, const char 
 }
 
 sct_doc *sct_list_doc(sct_list *list, uint32_t entity, sct_file *file) {
-    if (!file) return NULL;
+    if (!file || !is_allowed(list, entity, file)) return NULL;
     sct_doc *doc = sct_workspace_doc(list->assets->workspace, file, list->project->format);
     if (sct_doc_survey(doc)) return doc;
     omit_file(list, entity, file, sct_is_binary(doc->text) ? "the file is binary" : doc->fault.text);

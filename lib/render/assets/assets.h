@@ -10,7 +10,8 @@ struct sct_assets {
     sct_workspace *workspace;
     sct_map slot_by_key;
     SCT_VEC(void **) slots;
-    size_t bytes; /* roughly, of all that is held */
+    size_t bytes;         /* roughly, of all that is held */
+    const sct_file *root; /* of the scene that is being drawn */
 };
 
 /* assets.c */
@@ -18,6 +19,8 @@ struct sct_assets {
 /* They are freed with `arena`. */
 sct_status sct_assets_open(sct_assets **out, sct_arena *arena, const sct_store *store, const sct_log *log,
                            sct_error *err);
+
+bool sct_assets_may_read(const sct_assets *assets, const sct_file *file);
 
 /* A place, at first NULL, for something made in the assets' arena. */
 void **sct_assets_slot(sct_assets *assets, const char *kind, sct_str key);

@@ -4,7 +4,7 @@
 
 typedef struct source {
     sct_arena *scratch;
-    sct_workspace *workspace;
+    const sct_assets *assets;
     sct_file *file;
     sct_str bytes;
 } source;
@@ -20,10 +20,11 @@ static sct_file *find_beside(sct_workspace *workspace, sct_arena *arena, sct_fil
 
 static sct_str read_source(void *user, const char *path) {
     const source *s = user;
-    sct_file *file = find_beside(s->workspace, s->scratch, s->file, sct_str_of(path));
+    sct_file *file = find_beside(s->assets->workspace, s->scratch, s->file, sct_str_of(path));
     sct_str bytes;
     if (file == s->file) return s->bytes;
-    if (file && sct_workspace_read(&bytes, s->scratch, s->workspace, file, SIZE_MAX, NULL) == SCT_OK)
+    if (file && sct_assets_may_read(s->assets, file) &&
+        sct_workspace_read(&bytes, s->scratch, s->assets->workspace, file, SIZE_MAX, NULL) == SCT_OK)
         return bytes;
     return (sct_str){ 0 };
 }
@@ -35,7 +36,7 @@ static sct_status load_model(void **out, sct_assets *assets, sct_file *file, sct
         return sct_fail(err, SCT_ERR_FORMAT, NULL, "only FBX, glTF, OBJ and Collada models can be read");
     const void *codec;
     SCT_TRY(sct_module_load(&codec, assets->arena, NULL, "model", err));
-    source s = { sct_arena_child(assets->arena), assets->workspace, file, bytes };
+    source s = { sct_arena_child(assets->arena), assets, file, bytes };
     sct_model *model = *out = SCT_NEW(assets->arena, sct_model);
     sct_status status =
         ((const sct_model_codec *)codec)->import(model, assets->arena, file->name.ptr, read_source, &s, err);

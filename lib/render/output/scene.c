@@ -59,6 +59,7 @@ sct_status sct_list_scene(sct_list *out, sct_arena *arena, sct_project *project,
     out->file = file;
     out->doc = doc;
     out->project = project ? project : sct_project_of(assets->workspace, file, doc->format);
+    assets->root = out->project->root;
     SCT_TRY(painter->paint(out, err));
     if (opts->flags & SCT_RENDER_FIT) drop_screen_layers(out);
     sct_list_sort(out, 0);

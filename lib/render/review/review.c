@@ -183,6 +183,7 @@ static sct_status add_file(review *r, sct_arena *arena, size_t *next, sct_error 
 static sct_status open_assets(review *r, sct_arena *arena, const char *const *revisions, sct_error *err) {
     const sct_log *log = r->call->renderer->log;
     SCT_TRY(sct_assets_open(&r->assets[1], arena, &sct_disk, log, err));
+    r->assets[1]->workspace->is_fenced = true;
     r->assets[0] = r->assets[1];
     if (r->call->review.flags & SCT_REVIEW_FILES) return SCT_OK;
     sct_git *git;
@@ -191,6 +192,7 @@ static sct_status open_assets(review *r, sct_arena *arena, const char *const *re
         const sct_store *store;
         SCT_TRY(sct_git_store(&store, git, revisions[i], err));
         SCT_TRY(sct_assets_open(&r->assets[i], arena, store, log, err));
+        r->assets[i]->workspace->is_fenced = true;
     }
     return SCT_OK;
 }
