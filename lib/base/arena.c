@@ -15,7 +15,7 @@ enum { LARGE = 32 << 10 };
 #endif
 
 /* A fresh page of 4 KiB costs as much as 30 KiB of a huge one, so a vast block is laid on huge pages. */
-enum { HUGE_PAGE = 2 << 20, VAST = LARGE == 1 ? INT32_MAX : HUGE_PAGE / 2 };
+enum { HUGE_PAGE = 2 << 20, VAST = LARGE == 1 ? INT32_MAX : HUGE_PAGE };
 enum { FIRST_BLOCK = 4 << 10, LAST_BLOCK = HUGE_PAGE };
 
 typedef struct block {

@@ -19,6 +19,7 @@ bootstrap() {
     apt-config dump Acquire::http >bare/etc/apt/apt.conf.d/from-the-host
 }
 
+# shellcheck disable=SC2016
 test_the_packages_and_then_the_two_commands_of_the_readme() {
     bootstrap
     in_checkout dist deb
