@@ -70,7 +70,8 @@ windows: $(WINDOWS_FOLDER).zip
 
 -include $(shell find $(WINDOWS_BUILD)/obj -name '*.d' 2>/dev/null)
 
-$(WINDOWS_ONLY:%.c=$(BUILD)/tidy/%.ok): PRIVATE_FLAGS = --target=$(WINDOWS_TARGET) $(WINDOWS_FLAGS) -Ilib
+$(WINDOWS_ONLY:%.c=$(BUILD)/tidy/%.ok): PRIVATE_FLAGS = --target=$(WINDOWS_TARGET) $(WINDOWS_FLAGS) -Ilib \
+	-isystem /usr/$(WINDOWS_TARGET)/include
 
 # Suites of which no test can run under wine.
 NOT_UNDER_WINE := $(patsubst %,tests/cli/%.sh,faults library limits manual render_% staged vcs)

@@ -100,7 +100,7 @@ static void enter_component(walker *w, const sct_node *const values[SCT_SIDES]) 
 
 static void walk(walker *w, const sct_node *parent, const sct_node *const values[SCT_SIDES]) {
     bool was_derived = w->in_derived, both = values[SCT_BASE] && values[SCT_OURS];
-    if (both && sct_nodes_identical(values[SCT_BASE], values[SCT_OURS])) return;
+    if (both ? sct_nodes_identical(values[SCT_BASE], values[SCT_OURS]) : !sct_any_version(values)) return;
     sct_field_rule rule = sct_rule_for(&w->book, parent, values);
     bool by_member = both && sct_has_keyed_members(&rule, values);
     bool members_tell = by_member && rule.shape != SCT_DERIVED; /* which spares pairing them twice */

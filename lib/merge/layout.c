@@ -46,7 +46,7 @@ static void group_slots(layout *l) {
             key = l->rules->container(merger->versions->docs[side_of(match)], sct_match_any(match), key);
             if (key.len == 0) break;
         }
-        sct_placeds *group = outer == SCT_NO_INDEX ? &l->top : &l->within[outer];
+        sct_placeds *group = l->within && outer != SCT_NO_INDEX ? &l->within[outer] : &l->top;
         SCT_PUSH(l->arena, *group, placed_slot(merger, i));
     }
 }

@@ -146,8 +146,9 @@ static sct_str addition_key(const sct_doc *doc, const sct_object *object) {
 sct_matches sct_match_objects(sct_versions *versions) {
     sct_arena *arena = versions->arena;
     sct_doc *const *docs = versions->docs;
-    for (sct_side side = SCT_BASE; side < SCT_SIDES; side++)
-        if (docs[side] && docs[side]->has_unsure_keys) (void)sct_versions_survey(versions);
+    if (docs[SCT_BASE]->has_unsure_keys || docs[SCT_OURS]->has_unsure_keys ||
+        (docs[SCT_THEIRS] && docs[SCT_THEIRS]->has_unsure_keys))
+        (void)sct_versions_survey(versions);
     sct_matches matches = { 0 };
     SCT_RESERVE(arena, matches, docs[SCT_BASE]->objects.count / 8 * 9);
     SCT_EACH (const sct_object, object, docs[SCT_BASE]->objects)

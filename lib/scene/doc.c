@@ -151,8 +151,8 @@ void sct_doc_look_ahead(const sct_doc *doc, size_t index) {
     enum { AHEAD = 3, CACHE_LINE = 64, MOST_LINES = 32 };
     const sct_object *object = index + AHEAD < doc->objects.count ? &doc->objects.items[index + AHEAD] : NULL;
     for (size_t line = 0; object && object->body && line < MOST_LINES; line++) {
-        __builtin_prefetch((const void *)((uintptr_t)object->body +
-                                          line * CACHE_LINE)); /* NOLINT(performance-no-int-to-ptr) */
+        /* NOLINTNEXTLINE(performance-no-int-to-ptr): the address may lie past the tree's end */
+        __builtin_prefetch((const void *)((uintptr_t)object->body + line * CACHE_LINE));
         if (object->span.start + line * CACHE_LINE < object->span.end)
             __builtin_prefetch(doc->text.ptr + object->span.start + line * CACHE_LINE);
     }

@@ -43,8 +43,8 @@ void sct_doc_index_objects(sct_doc *doc) {
     doc->has_unsure_keys = false;
     for (size_t i = count + LOOK_AHEAD; i-- > 0;) {
         sct_object *coming = i >= LOOK_AHEAD ? &objects[i - LOOK_AHEAD] : NULL;
-        if (i >= 2 * LOOK_AHEAD && !coming[-LOOK_AHEAD].key_hash)
-            __builtin_prefetch(coming[-LOOK_AHEAD].key.ptr);
+        const sct_object *later = i >= 2 * LOOK_AHEAD ? &objects[i - 2 * LOOK_AHEAD] : NULL;
+        if (later && !later->key_hash) __builtin_prefetch(later->key.ptr);
         if (coming && coming->key.len && !coming->key_hash) coming->key_hash = hash_key(coming->key);
         if (coming) __builtin_prefetch(&doc->key_slots[coming->key_hash & doc->key_mask]);
         if (i < count) index_object(doc, (uint32_t)i);

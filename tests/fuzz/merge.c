@@ -54,9 +54,9 @@ static void add_words(version *v, sct_str text) {
     }
 }
 
-/* Local IDs may be renumbered too, and packed cells are spelled anew. */
+/* Local IDs may be renumbered too, Godot's header is worked out, and packed cells are spelled anew. */
 static void add_values(version *v, const sct_node *node) {
-    if (sct_str_is(node->key, "id") ||
+    if (sct_str_among(node->key, "id load_steps format") ||
         (node->kind == SCT_CALL && sct_str_among(node->text, "ExtResource SubResource PackedByteArray")))
         return;
     if (node->kind == SCT_SCALAR && node->text.len) add_words(v, node->text);
