@@ -97,7 +97,7 @@ static void mend_header(sct_edits *edits, const sct_versions *versions, sct_doc 
         sct_edit_replace(edits, format->span, sct_str_format(edits->arena, "%u", highest));
 }
 
-/* A sub-resource moves up to just before its first user, and only if it has to. */
+/* A sub-resource moves up to just before its first user, and only if it has to. Nothing passes the header. */
 static sct_doc *define_before_use(sct_doc *doc) {
     typedef struct visit {
         uint32_t object;
@@ -107,7 +107,9 @@ static sct_doc *define_before_use(sct_doc *doc) {
     SCT_VEC(visit) stack = { 0 };
     bool *seen = SCT_NEW_ARRAY(doc->arena, bool, doc->objects.count);
     for (uint32_t start = 0; start < doc->objects.count; start++) {
-        if (!seen[start]) SCT_PUSH(doc->arena, stack, (visit){ start, sct_doc_refs_of(doc, start) });
+        bool is_header = doc->objects.items[start].tag == SCT_GODOT_FILE;
+        sct_refs uses = is_header ? (sct_refs){ 0 } : sct_doc_refs_of(doc, start);
+        if (!seen[start]) SCT_PUSH(doc->arena, stack, (visit){ start, uses });
         for (seen[start] = true; stack.count;) {
             visit *top = &stack.items[stack.count - 1];
             if (top->rest.count == 0) {
