@@ -55,12 +55,12 @@ static void add_words(version *v, sct_str text) {
 }
 
 /* Local IDs may be renumbered too, Godot's header is worked out, and packed cells are spelled anew. */
-static void add_values(version *v, const sct_node *node) {
-    if (sct_str_among(node->key, "id load_steps format") ||
+static void add_values(version *v, const sct_node *node, bool in_header) {
+    if (sct_str_is(node->key, "id") || (in_header && sct_str_among(node->key, "load_steps format")) ||
         (node->kind == SCT_CALL && sct_str_among(node->text, "ExtResource SubResource PackedByteArray")))
         return;
     if (node->kind == SCT_SCALAR && node->text.len) add_words(v, node->text);
-    SCT_EACH_CHILD (child, node) add_values(v, child);
+    SCT_EACH_CHILD (child, node) add_values(v, child, in_header);
 }
 
 static version read_version(sct_arena *arena, sct_str text) {
@@ -70,7 +70,7 @@ static version read_version(sct_arena *arena, sct_str text) {
     SCT_EACH (const sct_flaw, flaw, v.doc->flaws) v.has_error[flaw->rule] |= flaw->severity == SCT_ERROR;
     SCT_EACH (const sct_object, object, v.doc->objects) {
         const sct_node *body = sct_doc_body(v.doc, object);
-        if (body) add_values(&v, body);
+        if (body) add_values(&v, body, object == v.doc->objects.items);
     }
     return v;
 }
