@@ -16,6 +16,8 @@ static void add_little_endian(sct_buf *bytes, uint32_t value, unsigned size) {
 bool sct_godot_read_cell_records(sct_godot_cell_records *out, sct_arena *arena, const sct_node *array) {
     bool as_bytes = sct_str_ends(array->text, "ByteArray"),
          is_text = array->first && array->first->flags & SCT_NODE_QUOTED;
+    if (!sct_str_among(array->text, "PackedByteArray PoolByteArray PackedInt32Array PoolIntArray"))
+        return false;
     if (array->kind != SCT_CALL || (array->first && !is_text && !sct_node_packed(array).len)) return false;
     sct_buf bytes = { .arena = arena };
     if (is_text && !sct_base64_decode(&bytes, array->first->text)) return false;

@@ -10,6 +10,7 @@ const sct_format sct_format_godot = {
     .parse = sct_godot_parse,
     .survey = sct_godot_survey,
     .conclude = sct_godot_conclude,
+    .surveys_alone = true,
     .parts = sct_godot_parts,
     .assets = &sct_godot_asset_rules,
     .project = &sct_godot_project_rules,

@@ -147,7 +147,8 @@ void sct_godot_unpack(sct_versions *versions) {
     unpacker u = { versions,
                    { { .arena = arena }, { .arena = arena }, { .arena = arena } },
                    .side_count = versions->docs[SCT_THEIRS] ? 3 : 2 };
-    SCT_EACH (const sct_object, object, versions->docs[SCT_OURS]->objects) unpack_object(&u, object->key);
+    SCT_EACH (const sct_object, object, versions->docs[SCT_OURS]->objects)
+        if (object->tag != SCT_GODOT_EXTERNAL) unpack_object(&u, object->key);
     for (sct_side side = SCT_BASE; side < u.side_count; side++) {
         if (u.edits[side].count) versions->notes = versions;
         versions->docs[side] = sct_doc_edited(arena, versions->docs[side], &u.edits[side]);
@@ -185,6 +186,8 @@ void sct_godot_repack(sct_edits *edits, const sct_versions *versions, sct_doc *r
     if (!versions->notes) return;
     unsigned ours = versions->docs[SCT_OURS]->dialect, theirs = versions->docs[SCT_THEIRS]->dialect;
     SCT_EACH (const sct_object, object, result->objects) {
+        sct_str text = sct_doc_slice(result, object->span);
+        if (!sct_str_has(text, CELLS) && !sct_str_has(text, TRACK)) continue;
         size_t tracks = 0;
         SCT_EACH_CHILD (property, sct_doc_body(result, object)) {
             const sct_node *cells =

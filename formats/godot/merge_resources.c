@@ -16,7 +16,7 @@ typedef struct identity {
 
 typedef struct aligner {
     sct_versions *versions;
-    sct_arena *arena;
+    sct_arena *arena, *scratch;
     SCT_VEC(identity) identities;
     size_t *identity_of[SCT_SIDES]; /* for each resource */
     uint64_t *content[SCT_SIDES]; /* a hash of each resource, and of those that it uses, without their IDs */
@@ -60,28 +60,29 @@ static sct_str uid_of(const aligner *a, sct_side side, const sct_object *externa
 typedef enum trait { PATH_AND_ID, PATH, UID, FILE_NAME_AND_ID, CONTENT } trait;
 
 static sct_str trait_of(const aligner *a, sct_side side, const sct_object *object, trait wanted) {
-    if (object->tag != (wanted == CONTENT ? SCT_GODOT_INTERNAL : SCT_GODOT_EXTERNAL)) return SCT_STR("");
     if (wanted == CONTENT)
         return (sct_str){ (const char *)&a->content[side][sct_doc_index(a->versions->docs[side], object)],
                           sizeof(uint64_t) };
     if (wanted == PATH || wanted == UID) return wanted == PATH ? object->name : uid_of(a, side, object);
-    return sct_str_format(a->arena, "%.*s %.*s", SCT_FMT(object->id),
-                          SCT_FMT(wanted == PATH_AND_ID ? object->name : sct_path_name(object->name)));
+    return sct_str_join(a->scratch, object->id, ' ',
+                        wanted == PATH_AND_ID ? object->name : sct_path_name(object->name));
 }
 
 static void pair_by(const pairing *p, trait wanted) {
     const sct_doc *old_doc = p->a->versions->docs[p->old];
-    sct_map first = { .arena = p->a->arena };
+    uint32_t tag = wanted == CONTENT ? SCT_GODOT_INTERNAL : SCT_GODOT_EXTERNAL;
+    sct_map first = { .arena = p->a->scratch };
     SCT_EACH (const sct_object, old, old_doc->objects)
-        if (old->role == SCT_ROLE_RESOURCE && is_free(p, p->old, old))
+        if (old->tag == tag && is_free(p, p->old, old))
             sct_map_add(&first, trait_of(p->a, p->old, old, wanted), sct_doc_index(old_doc, old));
     SCT_EACH (const sct_object, new, p->a->versions->docs[p->new]->objects) {
-        sct_str key = new->role == SCT_ROLE_RESOURCE &&is_free(p, p->new, new)
+        sct_str key = first.count && new->tag == tag &&is_free(p, p->new, new)
                           ? trait_of(p->a, p->new, new, wanted)
                           : SCT_STR("");
         if (key.len && sct_map_has(&first, key))
             join(p, &old_doc->objects.items[sct_map_get(&first, key)], new);
     }
+    sct_arena_reset(p->a->scratch);
 }
 
 /* Godot 4 keeps a sub_resource's ID, which is no number. But since 4.4 it draws the same ones again. */
@@ -112,44 +113,74 @@ static void find_uses(uses *out, sct_arena *arena, const sct_doc *doc, const sct
     SCT_EACH_CHILD (child, resource ? NULL : value) {
         if (!child->first || !sct_str_has(sct_doc_slice(doc, child->span), "SubResource")) continue;
         sct_str step = child->key.len ? child->key : sct_node_text(sct_node_get(child, "name"));
-        find_uses(out, arena, doc, child, sct_str_format(arena, "%.*s/%.*s", SCT_FMT(place), SCT_FMT(step)));
+        find_uses(out, arena, doc, child, sct_str_join(arena, place, '/', step));
     }
 }
 
-static uses uses_in(const aligner *a, sct_side side, const sct_object *user) {
-    sct_doc *doc = a->versions->docs[side];
+static uses uses_in(sct_arena *arena, const sct_doc *doc, const sct_object *user) {
     uses found = { 0 };
-    if (sct_str_has(sct_doc_slice(doc, user->span), "SubResource"))
-        find_uses(&found, a->arena, doc, sct_doc_body(doc, user), SCT_STR(""));
+    find_uses(&found, arena, doc, sct_doc_peek(arena, doc, user), SCT_STR(""));
     return found;
 }
 
-static sct_str use_key(const aligner *a, sct_side side, const use *u, bool with_content) {
+static sct_str use_key(sct_arena *arena, const aligner *a, sct_side side, const use *u, bool with_content) {
     sct_str content = with_content ? trait_of(a, side, u->resource, CONTENT) : u->resource->type;
-    sct_buf key = { .arena = a->arena };
-    sct_buf_add(&key, content);
-    sct_buf_add(&key, u->place);
-    return sct_buf_str(&key);
+    return SCT_CONCAT(arena, content, u->place);
 }
 
 /* At each place, first those that hold the same, and then the rest in order. */
 static void pair_uses(const pairing *p, const sct_object *old_user, const sct_object *new_user) {
-    uses new_uses = uses_in(p->a, p->new, new_user),
-         old_uses = new_uses.count ? uses_in(p->a, p->old, old_user) : new_uses;
+    sct_arena *scratch = p->a->scratch;
+    uses new_uses = uses_in(scratch, p->a->versions->docs[p->new], new_user),
+         old_uses = uses_in(scratch, p->a->versions->docs[p->old], old_user);
     for (int with_content = 1; with_content >= 0 && old_uses.count; with_content--) {
-        sct_map first = { .arena = p->a->arena };
+        sct_map first = { .arena = scratch };
         for (size_t i = old_uses.count; i-- > 0;) {
-            size_t *head = sct_map_at(&first, use_key(p->a, p->old, &old_uses.items[i], with_content));
+            size_t *head =
+                sct_map_at(&first, use_key(scratch, p->a, p->old, &old_uses.items[i], with_content));
             old_uses.items[i].next = *head;
             *head = i;
         }
         SCT_EACH (const use, u, new_uses) {
-            size_t *head = sct_map_at(&first, use_key(p->a, p->new, u, with_content));
+            size_t *head = sct_map_at(&first, use_key(scratch, p->a, p->new, u, with_content));
             while (*head < old_uses.count && is_free(p, p->new, u->resource)) {
                 join(p, old_uses.items[*head].resource, u->resource);
                 *head = old_uses.items[*head].next;
             }
         }
+    }
+    sct_arena_reset(scratch);
+}
+
+static sct_refs refs_of(const pairing *p, sct_side side, const sct_object *user) {
+    const sct_doc *doc = p->a->versions->docs[side];
+    return sct_doc_refs_of(doc, sct_doc_index(doc, user));
+}
+
+/* The sub_resource that a reference names, if it has no partner yet. */
+static const sct_object *free_target(const pairing *p, sct_side side, const sct_ref *ref) {
+    const sct_object *used =
+        ref->object == SCT_NONE ? NULL : &p->a->versions->docs[side]->objects.items[ref->object];
+    return used && used->tag == SCT_GODOT_INTERNAL && is_free(p, side, used) ? used : NULL;
+}
+
+static bool uses_any_free(const pairing *p, sct_side side, const sct_object *user) {
+    sct_refs refs = refs_of(p, side, user);
+    SCT_EACH (const sct_ref, ref, refs)
+        if (free_target(p, side, ref)) return true;
+    return false;
+}
+
+/* Users with the same bytes have their uses at the same places, so these pair off without a tree. */
+static void pair_unchanged_uses(const pairing *p, const sct_object *old_user, const sct_object *new_user) {
+    sct_doc *const *docs = p->a->versions->docs;
+    if (!sct_objects_identical(docs[p->old], old_user, docs[p->new], new_user)) return;
+    sct_refs old_refs = refs_of(p, p->old, old_user), new_refs = refs_of(p, p->new, new_user);
+    for (size_t i = 0; i < old_refs.count && i < new_refs.count; i++) {
+        const sct_ref *old_ref = &old_refs.items[i], *new_ref = &new_refs.items[i];
+        const sct_object *old = free_target(p, p->old, old_ref), *new = free_target(p, p->new, new_ref);
+        if (old && new && p->a->content[p->old][old_ref->object] == p->a->content[p->new][new_ref->object])
+            join(p, old, new);
     }
 }
 
@@ -159,9 +190,12 @@ static void pair_by_users(const pairing *p, bool nodes) {
     for (size_t i = 0; i < new_doc->objects.count; i++) {
         const sct_object *new = &new_doc->objects.items[nodes ? i : new_doc->objects.count - 1 - i];
         if (nodes ? new->tag <= SCT_GODOT_INTERNAL : new->tag != SCT_GODOT_INTERNAL) continue;
+        if (!uses_any_free(p, p->new, new)) continue;
         const sct_object *old =
             nodes ? sct_doc_find(old_doc, new->key) : identity_at(p->a, p->new, new)->in[p->old];
-        if (old) pair_uses(p, old, new);
+        if (!old) continue;
+        pair_unchanged_uses(p, old, new);
+        if (uses_any_free(p, p->new, new) && uses_any_free(p, p->old, old)) pair_uses(p, old, new);
     }
 }
 
@@ -266,9 +300,9 @@ static void restore_uids(sct_versions *versions, sct_side side) {
     sct_edits edits = { .arena = versions->arena };
     SCT_EACH (const sct_object, object, doc->objects) {
         const sct_object *twin = object->tag <= SCT_GODOT_EXTERNAL ? sct_doc_find(other, object->key) : NULL;
-        const sct_node *uid = twin && sct_str_eq(twin->name, object->name)
-                                  ? sct_godot_attribute(sct_doc_body(other, twin), "uid")
-                                  : NULL;
+        bool may_lack =
+            twin && sct_str_eq(twin->name, object->name) && !sct_objects_identical(doc, object, other, twin);
+        const sct_node *uid = may_lack ? sct_godot_attribute(sct_doc_body(other, twin), "uid") : NULL;
         const sct_node *before = uid ? sct_godot_attribute(sct_doc_body(doc, object),
                                                            object->tag == SCT_GODOT_FILE ? "format" : "type")
                                      : NULL;
@@ -281,10 +315,9 @@ static void restore_uids(sct_versions *versions, sct_side side) {
 }
 
 void sct_godot_align_resources(sct_versions *versions) {
-    aligner a = { .versions = versions,
-                  .arena = versions->arena,
-                  .repeated.arena = versions->arena,
-                  .undefined.arena = versions->arena };
+    sct_arena *arena = sct_arena_child(versions->arena);
+    aligner a = { versions, arena, sct_arena_child(arena), .repeated.arena = arena,
+                  .undefined.arena = arena };
     sct_str *new_ids[SCT_SIDES] = { NULL };
     for (sct_side side = SCT_BASE; side < SCT_SIDES && versions->docs[side]; side++) {
         new_ids[side] = SCT_NEW_ARRAY(a.arena, sct_str, versions->docs[side]->objects.count);
@@ -296,7 +329,8 @@ void sct_godot_align_resources(sct_versions *versions) {
     if (versions->docs[SCT_THEIRS]) pair_up(&a, SCT_OURS, SCT_THEIRS);
     choose_ids(new_ids, &a);
     for (sct_side side = SCT_BASE; side < SCT_SIDES && versions->docs[side]; side++)
-        versions->docs[side] = sct_doc_renumbered(a.arena, versions->docs[side], new_ids[side]);
+        versions->docs[side] = sct_doc_renumbered(versions->arena, versions->docs[side], new_ids[side]);
+    sct_arena_free(arena);
     for (sct_side side = SCT_OURS; side < SCT_SIDES && versions->docs[SCT_THEIRS]; side++)
         restore_uids(versions, side);
 }

@@ -140,9 +140,13 @@ static sct_doc *finish(const sct_versions *versions, sct_doc *result) {
 /* An override carries the unique_id of its source, so only nodes that the scene itself makes are held to
  * this. */
 static void find_repeated_unique_ids(sct_doc *doc) {
+    if (!sct_str_has(doc->text, "unique_id")) return;
     sct_map holders = { .arena = doc->arena };
+    sct_reader reader = { .nodes = sct_arena_child(doc->arena), .strings = doc->arena, .text = doc->text };
     SCT_EACH (const sct_object, node, doc->objects) {
-        const sct_node *header = node->tag == SCT_GODOT_NODE ? sct_doc_body(doc, node)->first : NULL,
+        if (node->tag != SCT_GODOT_NODE) continue;
+        sct_arena_reset(reader.nodes);
+        const sct_node *header = sct_godot_read_header(&reader, node->body_span.start),
                        *id = sct_node_get(header, "unique_id");
         if (!id || !sct_node_get_any(header, "type instance instance_placeholder") ||
             sct_map_add(&holders, id->text, sct_doc_index(doc, node)))

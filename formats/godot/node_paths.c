@@ -99,9 +99,10 @@ static void move_path(visitor *v, const sct_node *string, sct_str target, sct_st
 void sct_godot_move_nodes(sct_edits *edits, sct_doc *doc, sct_godot_repath *repath, void *context) {
     SCT_EACH (const sct_object, object, doc->objects) {
         if (object->tag < SCT_GODOT_NODE || sct_str_is(object->key, ".")) continue;
-        const sct_node *header = sct_doc_body(doc, object)->first;
         sct_str path = object->tag == SCT_GODOT_NODE ? repath(context, object->key) : object->key;
-        if (!sct_str_eq(path, object->key)) {
+        if (object->tag == SCT_GODOT_NODE && sct_str_eq(path, object->key)) continue;
+        const sct_node *header = sct_doc_body(doc, object)->first;
+        if (object->tag == SCT_GODOT_NODE) {
             respell(edits, sct_node_get(header, "name"), sct_path_name(path));
             respell(edits, sct_node_get(header, "parent"), sct_godot_parent_path(path));
         }

@@ -2,8 +2,8 @@
  * followed, but no value is built. */
 #include "godot/godot.h"
 
+#include "base/lanes.h"
 #include "base/path.h"
-#include "text/lanes.h"
 #include "text/lines.h"
 
 static const struct section_kind {
@@ -22,8 +22,8 @@ static const struct section_kind {
 };
 
 static sct_str skip_comments(sct_str text) {
-    for (text = sct_str_trim(text); sct_str_starts(text, ";"); text = sct_str_trim(text))
-        sct_str_cut(&text, '\n');
+    while (text.len && ((unsigned char)text.ptr[0] <= ' ' || text.ptr[0] == ';'))
+        text = sct_str_from(text, text.ptr[0] == ';' ? sct_line_after(text, 0) : 1);
     return text;
 }
 
@@ -91,8 +91,8 @@ static void identify(sct_doc *doc, sct_object *object, const sct_node *header) {
     if (object->tag == SCT_GODOT_NODE) {
         const sct_node *parent = sct_node_get(header, "parent");
         object->name = sct_node_text(id);
-        object->id = object->key =
-            parent ? sct_godot_child_path(arena, parent->text, object->name) : SCT_STR(".");
+        object->id = object->key = parent ? sct_godot_child_path(arena, parent->text, object->name)
+                                          : sct_str_copy(arena, SCT_STR("."));
         object->type = type ? type->text : SCT_STR("Node");
         if (sct_node_get_any(header, "instance instance_placeholder")) object->flags |= SCT_OBJECT_INSTANCE;
     } else if (object->role == SCT_ROLE_RESOURCE) {
@@ -154,10 +154,12 @@ static void find_sections(sct_doc *doc, bool has_headers) {
     uint32_t from = sct_bom_length(text),
              start = (uint32_t)(skip_comments(sct_str_from(text, from)).ptr - text.ptr);
     while (start < text.len && !reader.fault.what) {
+        while (from < start && (text.ptr[from] == '\n' || text.ptr[from] == '\r')) from++;
+        uint32_t fresh = has_headers && !doc->irregular ? sct_doc_copy_objects(doc, from) : from;
+        if (fresh != from) start = (uint32_t)(skip_comments(sct_str_from(text, from = fresh)).ptr - text.ptr);
         uint32_t solid_end, next = find_next_header(&solid_end, text, start),
                             end = sct_line_end(text, solid_end);
         if (next < end || from > start) doc->irregular = true; /* two sections on one line */
-        while (from < start && (text.ptr[from] == '\n' || text.ptr[from] == '\r')) from++;
         sct_object *object = sct_doc_add_object(
             doc, SCT_ROLE_SETTINGS, (sct_span){ from < start ? from : start, next < end ? next : end });
         object->body_span.start = start;

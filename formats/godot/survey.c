@@ -70,20 +70,8 @@ static void survey_value(sct_survey *survey, const sct_node *value, sct_str fiel
     }
 }
 
-/* A node that has no section may still come from an instance. It is then linked to the nearest that has one,
- * and only expanding the instance can tell whether it is there. */
 static void add_node_ref(sct_survey *survey, const sct_node *path, sct_ref_kind kind) {
-    sct_str target = sct_str_starts(path->text, "./") ? sct_str_from(path->text, 2) : path->text,
-            nearest = { 0 };
-    for (sct_str at = target;; at = sct_godot_parent_path(at)) {
-        const sct_object *node = sct_doc_find(survey->doc, at);
-        if (node && !nearest.len) nearest = at;
-        if (node && (at.len == target.len || node->flags & SCT_OBJECT_INSTANCE)) {
-            target = nearest;
-            break;
-        }
-        if (sct_str_is(at, ".")) break;
-    }
+    sct_str target = sct_str_starts(path->text, "./") ? sct_str_from(path->text, 2) : path->text;
     uint8_t flags = kind == SCT_REF_PARENT ? SCT_REF_ONE_WAY | SCT_REF_NEEDED : 0;
     sct_survey_ref(survey, (sct_ref){ .kind = (uint8_t)kind,
                                       .flags = flags,
@@ -167,8 +155,30 @@ static void check_definition_order(sct_doc *doc) {
     }
 }
 
+/* A node that has no section may still come from an instance. It is then linked to the nearest that has one,
+ * and only expanding the instance can tell whether it is there. */
+static void link_into_instance(sct_doc *doc, sct_ref *ref) {
+    const sct_object *nearest = NULL;
+    for (sct_str at = ref->target; !sct_str_is(at, ".");) {
+        const sct_object *node = sct_doc_find(doc, at = sct_godot_parent_path(at));
+        if (!nearest) nearest = node;
+        if (!node || !(node->flags & SCT_OBJECT_INSTANCE)) continue;
+        ref->target = nearest->key;
+        ref->object = sct_doc_index(doc, nearest);
+        doc->objects.items[ref->holder].flags |= SCT_OBJECT_PECULIAR;
+        return;
+    }
+}
+
+/* Of the references to objects, only those to resources are needed. */
+static bool names_a_node(const sct_ref *ref) {
+    return ref->kind == SCT_REF_PARENT || (ref->kind == SCT_REF_OBJECT && !(ref->flags & SCT_REF_NEEDED));
+}
+
 void sct_godot_conclude(sct_doc *doc) {
     if (doc->kind != SCT_DOC_SCENE && doc->kind != SCT_DOC_ASSET) return;
+    SCT_EACH (sct_ref, ref, doc->refs)
+        if (ref->object == SCT_NONE && names_a_node(ref)) link_into_instance(doc, ref);
     check_section_order(doc);
     check_definition_order(doc);
 }

@@ -1,8 +1,8 @@
 /* Godot's value syntax. It is not line based: a value ends when its own syntax does. */
 #include "godot/godot.h"
 
+#include "base/lanes.h"
 #include "base/number.h"
-#include "text/lanes.h"
 
 typedef struct parser {
     sct_reader *reader;

@@ -52,9 +52,9 @@ static sct_str override_path(const sct_node *item) {
 
 static sct_str targeted(sct_arena *arena, const sct_node *override, sct_str path) {
     const sct_node *target = sct_node_get(override, "target");
-    sct_str id = sct_node_text(sct_node_get(target, "fileID"));
-    return sct_str_format(arena, "%.*s %.*s\n%.*s of %.*s", SCT_FMT(id),
-                          SCT_FMT(sct_node_text(sct_node_get(target, "guid"))), SCT_FMT(path), SCT_FMT(id));
+    sct_str id = sct_node_text(sct_node_get(target, "fileID")),
+            guid = sct_node_text(sct_node_get(target, "guid"));
+    return SCT_CONCAT(arena, id, SCT_STR(" "), guid, SCT_STR("\n"), path, SCT_STR(" of "), id);
 }
 
 static sct_str override_key(sct_arena *arena, const sct_node *item) {
@@ -187,38 +187,49 @@ static void align(sct_versions *versions) {
 static sct_doc *finish(const sct_versions *versions, sct_doc *result) {
     sct_edits edits = { .arena = result->arena };
     sct_unity_count_tiles(&edits, versions, result);
+    return sct_doc_edited(result->arena, result, &edits);
+}
+
+static sct_doc *polish(const sct_versions *versions, sct_doc *result) {
+    sct_edits edits = { .arena = result->arena };
     sct_unity_renumber_siblings(&edits, versions, result);
     result = sct_doc_edited(result->arena, result, &edits);
     return result->surveyed ? sct_unity_sort_documents(versions, result) : result;
 }
 
-static sct_str single_kind(const sct_object *component) {
+/* From a class to its place in single_components. */
+static sct_map index_single_components(sct_arena *arena) {
+    sct_map kinds = { .arena = arena };
+    sct_map_reserve(&kinds, SCT_COUNT(single_components));
     for (size_t i = 0; i < SCT_COUNT(single_components); i++)
-        if (sct_str_among(component->type, single_components[i])) return sct_str_of(single_components[i]);
-    return SCT_STR("");
+        for (sct_str classes = sct_str_of(single_components[i]); classes.len;)
+            sct_map_add(&kinds, sct_str_cut(&classes, ' '), i);
+    return kinds;
 }
 
 static void find_flaws(sct_doc *doc) {
+    typedef struct single {
+        uint32_t object, kind, earlier; /* the owner's last before it, plus one */
+    } single;
     const sct_object *objects = doc->objects.items;
-    uint32_t *latest =
-        SCT_NEW_ARRAY(doc->arena, uint32_t, doc->objects.count); /* of each owner, its last component + 1 */
-    uint32_t *earlier = SCT_NEW_ARRAY(doc->arena, uint32_t, doc->objects.count);
+    sct_map kinds = index_single_components(doc->arena);
+    SCT_VEC(single) singles = { 0 };
+    uint32_t *latest = SCT_NEW_ARRAY(doc->arena, uint32_t, doc->objects.count); /* each owner's, plus one */
     SCT_EACH (const sct_ref, ref, doc->refs) {
-        bool is_component = ref->kind == SCT_REF_OWNER && ref->object != SCT_NONE &&
-                            objects[ref->holder].role == SCT_ROLE_COMPONENT;
-        if (!is_component || objects[ref->holder].tag == SCT_UNITY_MONO_BEHAVIOUR ||
-            latest[ref->object] == ref->holder + 1)
-            continue;
-        uint32_t other = latest[ref->object];
-        sct_str kind = other ? single_kind(&objects[ref->holder]) : SCT_STR("");
-        while (other && !sct_str_among(objects[other - 1].type, kind.ptr)) other = earlier[other - 1];
+        if (ref->kind != SCT_REF_OWNER || ref->object == SCT_NONE) continue;
+        const sct_object *holder = &objects[ref->holder];
+        size_t kind = holder->role == SCT_ROLE_COMPONENT ? sct_map_get(&kinds, holder->type) : SCT_NO_INDEX;
+        uint32_t rival = latest[ref->object];
+        if (kind == SCT_NO_INDEX || (rival && singles.items[rival - 1].object == ref->holder)) continue;
+        SCT_PUSH(doc->arena, singles, (single){ ref->holder, (uint32_t)kind, rival });
+        latest[ref->object] = (uint32_t)singles.count;
+        while (rival && singles.items[rival - 1].kind != kind) rival = singles.items[rival - 1].earlier;
+        if (!rival) continue;
+        const sct_object *other = &objects[singles.items[rival - 1].object];
         sct_flaw flaw = { SCT_RULE_HIERARCHY, SCT_ERROR, ref->holder, ref->target_span.start,
-                          .subject = other ? objects[other - 1].key : kind };
-        if (other)
-            sct_flaws_add(&doc->flaws, doc->arena, flaw, "its object also has a %.*s, and may have only one",
-                          SCT_FMT(objects[other - 1].type));
-        earlier[ref->holder] = latest[ref->object];
-        latest[ref->object] = ref->holder + 1;
+                          .subject = other->key };
+        sct_flaws_add(&doc->flaws, doc->arena, flaw, "its object also has a %.*s, and may have only one",
+                      SCT_FMT(other->type));
     }
 }
 
@@ -238,5 +249,6 @@ const sct_merge_rules sct_unity_merge_rules = {
                "\n" },
     .align = align,
     .finish = finish,
+    .polish = polish,
     .find_flaws = find_flaws,
 };

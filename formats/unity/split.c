@@ -2,9 +2,9 @@
  * follows the anchor. */
 #include "unity/unity.h"
 
+#include "base/lanes.h"
 #include "base/number.h"
 #include "base/path.h"
-#include "text/lanes.h"
 #include "text/lines.h"
 #include "text/yaml.h"
 

@@ -167,12 +167,6 @@ void sct_unity_conclude(sct_doc *doc) {
         if (names_a_stand_in(doc, ref)) ref->flags |= SCT_REF_ONE_WAY;
 }
 
-bool sct_unity_survey_stands_alone(const sct_doc *doc, sct_refs refs) {
-    SCT_EACH (const sct_ref, ref, refs)
-        if (ref->flags & SCT_REF_ONE_WAY && names_a_stand_in(doc, ref)) return false;
-    return doc->kind != SCT_DOC_SIDECAR;
-}
-
 void sct_unity_parts(sct_parts *out, sct_arena *arena, sct_doc *doc, uint32_t object) {
     const sct_object *all = doc->objects.items;
     SCT_PUSH(arena, *out, (sct_part){ all[object].type, object, sct_unity_fields(doc, &all[object]) });

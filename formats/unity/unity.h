@@ -50,7 +50,6 @@ sct_span sct_unity_find_meta_guid(sct_str text);
 void sct_unity_survey(sct_survey *survey, const sct_node *body);
 bool sct_unity_is_dull(const sct_node *field);
 void sct_unity_conclude(sct_doc *doc);
-bool sct_unity_survey_stands_alone(const sct_doc *doc, sct_refs refs);
 void sct_unity_parts(sct_parts *out, sct_arena *arena, sct_doc *doc, uint32_t object);
 
 /* assets.c */

@@ -163,8 +163,8 @@ void sct_arena_defer(sct_arena *arena, void (*cleanup)(void *), void *resource) 
 void *sct_alloc_slow(sct_arena *arena, size_t size) {
     if (size >= LARGE || LARGE == 1) return new_block(arena, size);
     state *s = arena->state;
-    size_t block_size = s->block_size ? s->block_size * 4 : FIRST_BLOCK;
-    while (block_size <= size) block_size *= 4;
+    size_t block_size = s->block_size ? s->block_size * 2 : FIRST_BLOCK;
+    while (block_size <= size) block_size *= 2;
     if (block_size > LAST_BLOCK) block_size = LAST_BLOCK;
     char *memory = new_block(arena, block_size);
     s->block_size = block_size;

@@ -1,5 +1,7 @@
 #include "base/str.h"
 
+#include "base/lanes.h"
+
 #include <stdio.h>
 
 int sct_str_compare(sct_str a, sct_str b) {
@@ -21,14 +23,27 @@ bool sct_str_has_nocase(sct_str text, sct_str word) {
     return false;
 }
 
+/* Passes over what does not start and end as `needle` does, for a while, and not beyond `last`. */
+static const char *skip_unlike(const char *p, const char *last, sct_str needle) {
+    enum { STRETCH = 1024 };
+    const unsigned char first_byte = (unsigned char)needle.ptr[0],
+                        last_byte = (unsigned char)needle.ptr[needle.len - 1];
+    for (size_t passed = 0; passed < STRETCH && last - p >= SCT_LANES; passed += SCT_LANES, p += SCT_LANES) {
+        size_t found = sct_first_lane((sct_load_lanes(p) == first_byte) &
+                                      (sct_load_lanes(p + needle.len - 1) == last_byte));
+        if (found < SCT_LANES) return p + found;
+    }
+    return p;
+}
+
+/* memchr is quickest while the first byte is rare. */
 size_t sct_str_find(sct_str s, sct_str needle) {
     if (needle.len == 0) return 0;
-    for (size_t at = 0; at + needle.len <= s.len; at++) {
-        const char *hit = memchr(s.ptr + at, needle.ptr[0], s.len - needle.len - at + 1);
-        if (!hit) break;
-        at = (size_t)(hit - s.ptr);
-        if (memcmp(hit, needle.ptr, needle.len) == 0) return at;
-    }
+    if (needle.len > s.len) return SCT_NO_INDEX;
+    const char *last = sct_str_end(s) - needle.len;
+    for (const char *p = s.ptr; p <= last && (p = memchr(p, needle.ptr[0], (size_t)(last - p) + 1));
+         p = skip_unlike(p + 1, last, needle))
+        if (memcmp(p, needle.ptr, needle.len) == 0) return (size_t)(p - s.ptr);
     return SCT_NO_INDEX;
 }
 
@@ -200,13 +215,18 @@ sct_str sct_buf_str(sct_buf *buf) {
     return (sct_str){ buf->ptr, buf->len };
 }
 
+sct_str sct_str_concat(sct_arena *arena, const sct_str *parts, size_t count) {
+    size_t length = 0;
+    for (size_t i = 0; i < count; i++) length += parts[i].len;
+    char *whole = sct_alloc(arena, length + 1), *end = whole;
+    for (size_t i = 0; i < count; end += parts[i++].len)
+        if (parts[i].len) memcpy(end, parts[i].ptr, parts[i].len);
+    *end = '\0';
+    return (sct_str){ whole, length };
+}
+
 sct_str sct_str_join(sct_arena *arena, sct_str a, char between, sct_str b) {
-    char *joined = sct_alloc(arena, a.len + b.len + 2);
-    if (a.len) memcpy(joined, a.ptr, a.len);
-    joined[a.len] = between;
-    if (b.len) memcpy(joined + a.len + 1, b.ptr, b.len);
-    joined[a.len + 1 + b.len] = '\0';
-    return (sct_str){ joined, a.len + 1 + b.len };
+    return SCT_CONCAT(arena, a, { &between, 1 }, b);
 }
 
 sct_str sct_str_vformat(sct_arena *arena, const char *format, va_list args) {

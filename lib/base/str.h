@@ -115,8 +115,13 @@ size_t sct_str_distance(sct_str a, sct_str b);
 /* These give strings with a terminator. */
 sct_str sct_str_copy(sct_arena *arena, sct_str s);
 sct_str sct_str_join(sct_arena *arena, sct_str a, char between, sct_str b);
+sct_str sct_str_concat(sct_arena *arena, const sct_str *parts, size_t count);
 sct_str sct_str_vformat(sct_arena *arena, const char *format, va_list args) SCT_PRINTF(2, 0);
 sct_str sct_str_format(sct_arena *arena, const char *format, ...) SCT_PRINTF(2, 3);
+
+/* Strings end to end. It is several times quicker than a format. */
+#define SCT_CONCAT(arena, ...)                                                                               \
+    sct_str_concat(arena, (const sct_str[]){ __VA_ARGS__ }, SCT_COUNT(((const sct_str[]){ __VA_ARGS__ })))
 
 /* Start one as { .arena = arena }. */
 typedef struct sct_buf {

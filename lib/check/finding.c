@@ -22,19 +22,21 @@ uint64_t sct_flaw_signature(const sct_doc *doc, const sct_flaw *flaw) {
     return sct_hash(flaw->subject, sct_hash(holder, sct_hash(sct_str_of(sct_rule_id(flaw->rule)), 0)));
 }
 
+sct_str sct_flaw_message(sct_arena *arena, sct_doc *doc, const sct_flaw *flaw) {
+    if (flaw->object == SCT_NONE) return sct_str_copy(arena, sct_str_of(flaw->text));
+    return sct_str_format(arena, "%s: %s", sct_object_label(arena, doc, flaw->object).ptr, flaw->text);
+}
+
 sct_finding sct_finding_make(sct_arena *arena, sct_doc *doc, const sct_flaw *flaw, sct_locator *locator) {
     sct_finding finding = {
         .severity = flaw->severity,
         .rule = sct_rule_id(flaw->rule),
         .file = doc->path,
-        .message = flaw->text,
+        .message = sct_flaw_message(arena, doc, flaw).ptr,
         .hint = flaw->hint ? flaw->hint : "",
         .excerpt = "",
         .fingerprint = sct_flaw_signature(doc, flaw),
     };
-    if (flaw->object != SCT_NONE)
-        finding.message =
-            sct_str_format(arena, "%s: %s", sct_object_label(arena, doc, flaw->object).ptr, flaw->text).ptr;
     sct_locate(&finding.line, &finding.column, locator, flaw->offset);
     bool about_whole_file = flaw->offset == 0 && flaw->rule != SCT_RULE_CONFLICT_MARKERS;
     if (!about_whole_file) add_excerpt(&finding, arena, doc->text, flaw->offset);

@@ -5,6 +5,9 @@
 #include "scene/doc.h"
 #include "text/lines.h"
 
+/* The text, after the name of its object. */
+sct_str sct_flaw_message(sct_arena *arena, sct_doc *doc, const sct_flaw *flaw);
+
 /* `locator` is for the document's text; give it the flaws in order. */
 sct_finding sct_finding_make(sct_arena *arena, sct_doc *doc, const sct_flaw *flaw, sct_locator *locator);
 

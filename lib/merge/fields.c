@@ -96,8 +96,10 @@ static sct_piece take_value(const sct_weaver *w, const sct_field *field, sct_sid
 static sct_piece merge_by_meaning(sct_weaver *w, const sct_field *field, const sct_field_rule *rule) {
     const sct_node *const *values = field->values;
     bool both_have = values[SCT_OURS] && values[SCT_THEIRS];
-    if (rule->shape == SCT_DERIVED)
+    if (rule->shape == SCT_DERIVED) {
+        w->slot->by_winner |= both_have;
         return take_value(w, field, both_have ? w->merger->winner : values[SCT_OURS] ? SCT_THEIRS : SCT_OURS);
+    }
     if (equal(w, field, SCT_BASE, SCT_THEIRS)) return take_value(w, field, SCT_OURS);
     if (equal(w, field, SCT_BASE, SCT_OURS)) return take_value(w, field, SCT_THEIRS);
     if (equal(w, field, SCT_OURS, SCT_THEIRS)) return take_value(w, field, SCT_OURS);

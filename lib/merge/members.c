@@ -4,7 +4,10 @@
 #include "project/settings.h"
 
 sct_rulebook sct_rulebook_make(sct_arena *arena, const sct_merge_rules *rules, const sct_settings *settings) {
-    sct_rulebook book = { .arena = arena, .rules = rules };
+    sct_rulebook book = { .arena = arena, .rules = rules, .first_rules.arena = arena };
+    for (size_t i = 0; rules->fields[i].names; i++)
+        for (sct_str names = sct_str_of(rules->fields[i].names); names.len;)
+            sct_map_add(&book.first_rules, sct_str_cut(&names, ' '), i);
     if (!settings) return book;
     SCT_EACH (const sct_str, name, settings->merge_ignore)
         SCT_PUSH(arena, book.project,
@@ -25,9 +28,11 @@ sct_field_rule sct_rule_for(const sct_rulebook *book, const sct_node *parent,
     sct_str name = sct_any_version(values)->key;
     SCT_EACH (const sct_field_rule, rule, book->project)
         if (sct_str_is(name, rule->names)) return *rule;
-    for (const sct_field_rule *rule = book->rules->fields; name.len && rule->names; rule++)
-        if (sct_str_among(name, rule->names) && (!rule->types || sct_str_among(book->type, rule->types)))
-            return *rule;
+    const sct_field_rule *table = book->rules->fields;
+    for (size_t i = sct_map_get(&book->first_rules, name); i != SCT_NO_INDEX && table[i].names; i++)
+        if (sct_str_among(name, table[i].names) &&
+            (!table[i].types || sct_str_among(book->type, table[i].types)))
+            return table[i];
     for (sct_side side = SCT_BASE; side < SCT_SIDES && book->rules->rule_by_looks; side++) {
         const sct_field_rule *rule = values[side] ? book->rules->rule_by_looks(parent, values[side]) : NULL;
         if (rule) return *rule;

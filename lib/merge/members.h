@@ -10,6 +10,7 @@ struct sct_settings;
 typedef struct sct_rulebook {
     sct_arena *arena; /* for scratch work */
     const sct_merge_rules *rules;
+    sct_map first_rules; /* for each name, the first of the format's rules that has it */
     SCT_VEC(sct_field_rule) project;
     sct_str type;           /* of the object being looked at */
     bool forgives_removals; /* the second value may lack items of an ordered list, or have them in another

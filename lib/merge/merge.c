@@ -143,7 +143,7 @@ static const char *merge_by_id(merging *m) {
             return "it cannot be merged by ID: it is not laid out an object to a block, as the engine writes";
     sct_matches matches = sct_match_objects(&m->versions);
     sct_merger merger = new_merger(m, matches, sct_side_chosen(m->opts.favor, SCT_OURS));
-    sct_doc *result = sct_versions_faulty(&m->versions) ? NULL : sct_merger_run(&merger);
+    sct_doc *result = sct_versions_faulty(&m->versions) ? NULL : sct_merger_run(&merger, NULL);
     if (!result) return unsound(m, &merger);
     sct_clashes clashes = gather_clashes(&merger);
     m->merged->text = result->text;
@@ -155,8 +155,7 @@ static const char *merge_by_id(merging *m) {
     SCT_EACH (const sct_clash, clash, clashes) report_clash(m, clash);
     if (m->merged->unsettled == 0) return NULL;
     sct_merger rival = new_merger(m, matches, SCT_THEIRS);
-    rival.model = result;
-    sct_doc *alternative = sct_merger_run(&rival);
+    sct_doc *alternative = sct_merger_run(&rival, &merger);
     m->merged->text = alternative ? sct_mark_fields(m->arena, &merger.book, result, alternative, &m->style)
                                   : (sct_str){ 0 };
     return m->merged->text.ptr ? NULL : unsound(m, &rival);

@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-/* Each round mends every fault that it finds, so rounds are as many as a deleted subtree is deep. */
+/* Each round mends every fault that it finds. Real merges take at most a handful. */
 enum { MOST_ROUNDS = 200 };
 
 sct_side sct_merger_settle(const char **value, sct_merger *merger, sct_clashes *list, sct_clash clash) {
@@ -30,6 +30,15 @@ sct_side sct_merger_settle(const char **value, sct_merger *merger, sct_clashes *
     return sct_side_chosen(clash.choice, merger->winner);
 }
 
+/* A file that has lost its header or its list would be read as no engine's. */
+static sct_doc *if_readable(sct_merger *merger, sct_doc *result) {
+    if (result->surveyed && sct_format_recognise(result->text, sct_str_of(result->path)) == result->format)
+        return result;
+    merger->fault = result->surveyed ? "it would lack what marks it as the engine's"
+                                     : sct_str_copy(merger->arena, sct_str_of(result->fault.text)).ptr;
+    return NULL;
+}
+
 static sct_doc *assemble(sct_merger *merger, sct_arena *round, sct_clashes *order_clashes) {
     const sct_doc *ours = merger->versions->docs[SCT_OURS];
     for (size_t i = 0; i < merger->matches.count; i++)
@@ -40,22 +49,38 @@ static sct_doc *assemble(sct_merger *merger, sct_arena *round, sct_clashes *orde
     const sct_merge_rules *rules = merger->book.rules;
     if (sct_doc_survey_like(result, merger->model ? merger->model : ours) && rules->finish)
         result = rules->finish(merger->versions, result);
-    if (result->surveyed) return result;
-    merger->fault = sct_str_copy(merger->arena, sct_str_of(result->fault.text)).ptr;
-    return NULL;
+    return if_readable(merger, result);
 }
 
-sct_doc *sct_merger_run(sct_merger *merger) {
-    merger->slots = SCT_NEW_ARRAY(merger->arena, sct_slot, merger->matches.count);
-    for (size_t i = 0; i < merger->matches.count; i++) merger->slots[i].match = &merger->matches.items[i];
+static sct_verdict judge_and_polish(sct_doc **result, sct_merger *merger) {
+    sct_doc *rough = *result;
+    sct_verdict verdict = rough ? sct_merger_judge(merger, rough) : SCT_HOPELESS;
+    if (verdict != SCT_SOUND || !merger->book.rules->polish) return verdict;
+    *result = if_readable(merger, merger->book.rules->polish(merger->versions, rough));
+    return *result == rough ? SCT_SOUND : *result ? sct_merger_judge(merger, *result) : SCT_HOPELESS;
+}
+
+static void make_slots(sct_merger *merger, const sct_merger *earlier) {
+    merger->slots = sct_alloc(merger->arena, merger->matches.count * sizeof *merger->slots);
+    for (size_t i = 0; i < merger->matches.count; i++) {
+        const sct_slot *same = earlier ? &earlier->slots[i] : NULL;
+        bool holds = same && !same->dispute && !same->pinned && !same->needed && !same->by_winner;
+        merger->slots[i] = holds ? *same : (sct_slot){ .match = &merger->matches.items[i] };
+    }
+}
+
+sct_doc *sct_merger_run(sct_merger *merger, const sct_merger *earlier) {
+    make_slots(merger, earlier);
+    merger->model = earlier ? earlier->model : NULL;
+    merger->precedent = earlier ? earlier->precedent : NULL;
     for (sct_arena *last_round = NULL; merger->round < MOST_ROUNDS; merger->round++) {
         sct_arena *round = sct_arena_child(merger->arena);
         sct_clashes order_clashes = { 0 };
         sct_doc *result = assemble(merger, round, &order_clashes);
         sct_arena_free(last_round);
-        merger->model = result;
         last_round = round;
-        sct_verdict verdict = result ? sct_merger_judge(merger, result) : SCT_HOPELESS;
+        sct_verdict verdict = judge_and_polish(&result, merger);
+        merger->model = result;
         if (verdict == SCT_HOPELESS) break;
         if (verdict == SCT_SOUND) {
             SCT_EACH (const sct_clash, clash, order_clashes) SCT_PUSH(merger->arena, merger->clashes, *clash);

@@ -37,8 +37,9 @@ typedef struct sct_slot {
     sct_str text;         /* a NULL ptr if it is not in the result */
     sct_dispute *dispute; /* NULL for none */
     bool done;
-    bool needed; /* something refers to it, so a side that only stopped using it does not delete it */
-    bool pinned; /* it is as `side` has it, or lacks it */
+    bool by_winner; /* a derived field is as the winner has it */
+    bool needed;    /* something refers to it, so a side that only stopped using it does not delete it */
+    bool pinned;    /* it is as `side` has it, or lacks it */
     sct_side side;
 } sct_slot;
 
@@ -53,6 +54,7 @@ typedef struct sct_merger {
     sct_clashes clashes;  /* those that are no one slot's: of order, and of meaning */
     const char *fault;    /* the last that a result had and neither side has */
     const sct_doc *model; /* an earlier result, from which the next is quicker to survey; or NULL */
+    struct sct_precedent *precedent; /* see precedent.h; NULL until it is needed */
     unsigned round;
     bool met_unreadable; /* a body could not be parsed */
 } sct_merger;
@@ -66,11 +68,20 @@ static inline sct_dispute *sct_open_dispute(sct_merger *merger, sct_slot *slot) 
     return slot->dispute ? slot->dispute : (slot->dispute = SCT_NEW(merger->arena, sct_dispute));
 }
 
+/* Makes a slot as `side` has it, and says whether that is news. The slot may be NULL. */
+static inline bool sct_slot_pin(sct_slot *slot, sct_side side) {
+    if (!slot || slot->pinned) return false;
+    slot->pinned = true;
+    slot->side = side;
+    slot->done = false;
+    return true;
+}
+
 /* merger.c */
 
 /* Runs the pass. It returns the result, surveyed; or NULL if an input turned out to be unreadable, or no mix
- * of the sides is sound. */
-sct_doc *sct_merger_run(sct_merger *merger);
+ * of the sides is sound. Unless NULL, `earlier` is a pass with another winner, whose work it builds on. */
+sct_doc *sct_merger_run(sct_merger *merger, const sct_merger *earlier);
 
 /* Records a conflict in `list`, and returns who wins it. `value` is set to text that was typed for it, or
  * NULL. */
@@ -93,6 +104,9 @@ typedef enum sct_verdict { SCT_SOUND, SCT_TRY_AGAIN, SCT_HOPELESS } sct_verdict;
 
 /* Looks for faults that the result has and neither side has, and changes the slots to be rid of them. */
 sct_verdict sct_merger_judge(sct_merger *merger, sct_doc *result);
+
+/* sequels.c: pins what follows from the slots that were pinned since `result` was made. */
+void sct_merger_follow_pins(sct_merger *merger, sct_doc *result);
 
 /* comments.c: whether the result has every comment that a side wrote. */
 bool sct_comments_survive(sct_arena *arena, const sct_versions *versions, const sct_doc *result);

@@ -97,9 +97,17 @@ static int compare_keys(const orderer *o, const entry *a, const entry *b) {
     return sct_compare_naturally(o->items.items[a->item].key, o->items.items[b->item].key);
 }
 
-static bool keys_rise(const orderer *o, sct_side side) {
-    for (size_t i = 1; i < o->along[side].count; i++)
-        if (compare_keys(o, &o->along[side].items[i - 1], &o->along[side].items[i]) > 0) return false;
+/* On both sides. Of theirs, two that ours has in the same order need no comparing. */
+static bool keys_rise(const orderer *o) {
+    for (sct_side side = SCT_OURS; side < SCT_SIDES; side++) {
+        for (size_t i = 1; i < o->along[side].count; i++) {
+            const entry *a = &o->along[side].items[i - 1], *b = a + 1;
+            uint32_t before = o->items.items[a->item].places[SCT_OURS],
+                     after = o->items.items[b->item].places[SCT_OURS];
+            bool is_known = side == SCT_THEIRS && before < after && after != SCT_NONE;
+            if (!is_known && compare_keys(o, a, b) > 0) return false;
+        }
+    }
     return true;
 }
 
@@ -130,8 +138,7 @@ static void place_runs(layout *l, uint32_t ours_at, uint32_t theirs_at) {
         const entry *ours = next_in_run(l, SCT_OURS, at[SCT_OURS]),
                     *theirs = next_in_run(l, SCT_THEIRS, at[SCT_THEIRS]), *next;
         if (!ours && !theirs) return;
-        if (ours && theirs && l->sorted < 0)
-            l->sorted = keys_rise(l->o, SCT_OURS) && keys_rise(l->o, SCT_THEIRS);
+        if (ours && theirs && l->sorted < 0) l->sorted = keys_rise(l->o);
         sct_side side = !theirs || (ours && compare_keys(l->o, ours, theirs) <= 0) ? SCT_OURS : SCT_THEIRS;
         while ((next = next_in_run(l, side, at[side]))) {
             place(l, next->item);

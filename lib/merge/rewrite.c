@@ -72,10 +72,10 @@ void sct_buf_add_shifted(sct_buf *out, sct_str text, int64_t shift) {
 }
 
 bool sct_versions_survey(sct_versions *versions) {
-    for (sct_side side = SCT_BASE; side < SCT_SIDES; side++)
-        if (versions->docs[side] && !sct_doc_survey_like(versions->docs[side], versions->docs[SCT_BASE]))
-            return false;
-    return true;
+    sct_doc *const *docs = versions->docs;
+    return sct_doc_survey_like(docs[SCT_BASE], docs[SCT_OURS]) &&
+           sct_doc_survey_like(docs[SCT_OURS], docs[SCT_BASE]) &&
+           (!docs[SCT_THEIRS] || sct_doc_survey_like(docs[SCT_THEIRS], docs[SCT_BASE]));
 }
 
 static size_t count_digits(sct_str text) {

@@ -117,6 +117,9 @@ typedef struct sct_merge_rules {
      */
     sct_doc *(*finish)(const sct_versions *versions, sct_doc *result);
 
+    /* Optional: the same, for what has no bearing on flaws. It waits until a result is sound. */
+    sct_doc *(*polish)(const sct_versions *versions, sct_doc *result);
+
     /* Optional: adds to a surveyed document the flaws that a merge must not make, beyond those of `check`. A
      * flaw's subject is the key of the other object that it is about. */
     void (*find_flaws)(sct_doc *doc);

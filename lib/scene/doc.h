@@ -33,8 +33,8 @@ enum {
     SCT_OBJECT_BAD_ID = 1,   /* its ID is absent, zero, or not one that the engine reads */
     SCT_OBJECT_REPEAT = 2,   /* an earlier object has its key */
     SCT_OBJECT_INSTANCE = 4, /* an entity that stands for a copy of another file */
-    SCT_OBJECT_COPY =
-        8 /* it has the bytes of one in its document's model, whose `id`, `key` and `type` it borrows */
+    SCT_OBJECT_COPY = 8,     /* it has the bytes of one in its document's model, whose strings it borrows */
+    SCT_OBJECT_PECULIAR = 16 /* it has a flaw, or `conclude` changed its references: no survey copies it */
 };
 
 typedef struct sct_object {
@@ -89,6 +89,7 @@ typedef struct sct_ref {
     uint32_t holder;
     uint32_t object; /* the first object of this file with the target's key, or SCT_NONE */
     uint8_t kind, flags;
+    uint8_t own_flags; /* without those that `conclude` has added */
 } sct_ref;
 typedef SCT_VEC(sct_ref) sct_refs;
 
@@ -204,7 +205,7 @@ static inline uint32_t sct_doc_index(const sct_doc *doc, const sct_object *objec
 /* Whether two objects have the same bytes. Copies are known without looking. */
 static inline bool sct_objects_identical(const sct_doc *a_doc, const sct_object *a, const sct_doc *b_doc,
                                          const sct_object *b) {
-    return ((a->flags | b->flags) & SCT_OBJECT_COPY && a->id.ptr == b->id.ptr) ||
+    return ((a->flags | b->flags) & SCT_OBJECT_COPY && a->key.len && a->key.ptr == b->key.ptr) ||
            sct_str_eq(sct_doc_slice(a_doc, a->span), sct_doc_slice(b_doc, b->span));
 }
 

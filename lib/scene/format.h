@@ -54,9 +54,9 @@ struct sct_format {
     /* Optional: what takes the whole survey, once references have been resolved. */
     void (*conclude)(sct_doc *doc);
 
-    /* Optional: whether the object that holds `refs` would be surveyed alike, and with no flaw, in any
-     * version of its file. */
-    bool (*survey_stands_alone)(const sct_doc *doc, sct_refs refs);
+    /* Set if `survey` reads nothing but its object and the document's kind, so that it can be copied from
+     * another version. `conclude` may then add to a reference's flags; for more, see SCT_OBJECT_PECULIAR. */
+    bool surveys_alone;
 
     /* Appends an entity's components, in the order that its editor shows. */
     void (*parts)(sct_parts *out, sct_arena *arena, sct_doc *doc, uint32_t object);
@@ -81,7 +81,7 @@ const sct_format *sct_format_expected(sct_str path);
 sct_object *sct_doc_add_object(sct_doc *doc, sct_role role, sct_span span);
 
 /* Optional, where the first line of an object alone ends the one before: adds those from `start` on that are
- * as in the document's model, and returns where the next starts. */
+ * as in the document's model, and returns where the next starts. No key may be a literal. */
 uint32_t sct_doc_copy_objects(sct_doc *doc, uint32_t start);
 
 void sct_doc_set_fault(sct_doc *doc, uint32_t offset, const char *what);

@@ -14,7 +14,17 @@ size_t sct_doc_extrapolate(const sct_doc *doc, size_t count, uint32_t offset);
 /* Finds the object of each reference. */
 void sct_doc_resolve(const sct_doc *doc, sct_refs refs);
 
-/* Surveys an object by copying from its like in `model`, if that has one. `*guess` is where it may be. */
-bool sct_survey_copy(sct_survey *survey, const sct_doc *model, size_t *guess);
+/* What a document's survey can take from that of another version. */
+typedef struct sct_copier {
+    const sct_doc *model;
+    uint32_t *like;      /* for each object, the model's that it is copied from, or SCT_NONE */
+    uint32_t *successor; /* for each of the model's, the first here with its key, or SCT_NONE */
+    size_t ref_count, fresh_bytes;
+} sct_copier;
+
+sct_copier sct_copier_plan(sct_arena *arena, const sct_doc *doc, const sct_doc *model);
+
+/* Completes a survey that has passed over what the plan copies. */
+void sct_copier_apply(const sct_copier *copier, sct_doc *doc);
 
 #endif

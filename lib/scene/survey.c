@@ -11,7 +11,7 @@ enum { BATCH_BYTES = 256 << 10, BATCHES_A_CORE = 12, WORTH_THREADS = 1 << 20, BY
 /* A batch is used again in each wave, so its references need no fresh memory. */
 typedef struct batch {
     sct_doc *doc;
-    const sct_doc *model;
+    const sct_copier *copier; /* NULL if nothing is copied */
     size_t first, end;
     sct_survey survey;
     sct_fault fault;
@@ -19,6 +19,7 @@ typedef struct batch {
 
 void sct_survey_ref(sct_survey *survey, sct_ref ref) {
     ref.holder = sct_doc_index(survey->doc, survey->object);
+    ref.own_flags = ref.flags;
     SCT_PUSH(survey->arena, survey->refs, ref);
 }
 
@@ -39,6 +40,7 @@ void sct_flaws_add(sct_flaws *flaws, sct_arena *arena, sct_flaw flaw, const char
 
 void sct_survey_flaw(sct_survey *survey, sct_flaw flaw, const char *format, ...) {
     flaw.object = sct_doc_index(survey->doc, survey->object);
+    survey->object->flags |= SCT_OBJECT_PECULIAR;
     va_list args;
     va_start(args, format);
     add_flaw(&survey->flaws, survey->arena, flaw, format, args);
@@ -79,7 +81,7 @@ static sct_status survey_batch(sct_arena *arena, void *context, sct_error *err) 
     sct_arena *scratch = sct_arena_child(arena);
     sct_reader reader = { .nodes = doc->keeps_trees ? arena : scratch, .strings = arena, .text = doc->text };
     const sct_object *objects = doc->objects.items;
-    if (b->end - b->first > 1)
+    if (b->end - b->first > 1 && !b->copier)
         SCT_RESERVE(arena, survey.refs,
                     (objects[b->end - 1].span.start - objects[b->first].span.start) / BYTES_A_REF);
     sct_yaml_skips skips;
@@ -87,10 +89,9 @@ static sct_status survey_batch(sct_arena *arena, void *context, sct_error *err) 
         skips = (sct_yaml_skips){ .is_dull = doc->format->is_dull };
         reader.skips = &skips;
     }
-    for (size_t i = b->first, guess = i; i < b->end && !reader.fault.what; i++) {
+    for (size_t i = b->first; i < b->end && !reader.fault.what; i++) {
         sct_object *object = survey.object = &doc->objects.items[i];
-        if (object->role == SCT_ROLE_FRAME || (b->model && sct_survey_copy(&survey, b->model, &guess)))
-            continue;
+        if ((b->copier && b->copier->like[i] != SCT_NONE) || object->role == SCT_ROLE_FRAME) continue;
         const sct_node *body = object->body ? object->body : doc->format->parse(&reader, doc, object);
         if (body) doc->format->survey(&survey, body);
         if (doc->keeps_trees) object->body = body;
@@ -139,8 +140,10 @@ static size_t batch_end(const sct_doc *doc, size_t first) {
 }
 
 /* Returns the first fault, if there is one. */
-static sct_fault survey_all(sct_doc *doc, const sct_doc *model) {
-    size_t most = doc->text.len < WORTH_THREADS ? 1 : BATCHES_A_CORE * sct_os_core_count();
+static sct_fault survey_all(sct_doc *doc, const sct_copier *copier) {
+    size_t most = (copier ? copier->fresh_bytes : doc->text.len) < WORTH_THREADS
+                      ? 1
+                      : BATCHES_A_CORE * sct_os_core_count();
     batch *wave = SCT_NEW_ARRAY(doc->arena, batch, most);
     for (size_t next = 0; next < doc->objects.count;) {
         batch *end = wave;
@@ -148,7 +151,7 @@ static sct_fault survey_all(sct_doc *doc, const sct_doc *model) {
             if (!end->doc)
                 end->survey =
                     (sct_survey){ .arena = most == 1 ? doc->arena : sct_arena_child(doc->arena), .doc = doc };
-            *end = (batch){ doc, model, next, most == 1 ? doc->objects.count : batch_end(doc, next),
+            *end = (batch){ doc, copier, next, most == 1 ? doc->objects.count : batch_end(doc, next),
                             .survey = end->survey };
         }
         (void)sct_parallel_for(doc->arena, (size_t)(end - wave), 0, run_batch, wave, NULL);
@@ -172,11 +175,18 @@ static void index_refs(sct_doc *doc) {
     }
 }
 
+static sct_fault survey_by_copying(sct_doc *doc, const sct_doc *model) {
+    sct_copier copier = sct_copier_plan(doc->arena, doc, model);
+    sct_fault fault = survey_all(doc, &copier);
+    if (!fault.what) sct_copier_apply(&copier, doc);
+    return fault;
+}
+
 bool sct_doc_survey_like(sct_doc *doc, const sct_doc *model) {
     if (doc->surveyed || doc->fault.text) return doc->surveyed;
     bool can_copy = model && model->surveyed && model->format == doc->format && model->kind == doc->kind &&
-                    doc->format->survey_stands_alone;
-    sct_fault fault = survey_all(doc, can_copy ? model : NULL);
+                    doc->format->surveys_alone;
+    sct_fault fault = can_copy ? survey_by_copying(doc, model) : survey_all(doc, NULL);
     if (fault.what && doc->format->split_whole && doc->format->split_whole(doc)) {
         sct_doc_index_objects(doc);
         fault = survey_all(doc, NULL);

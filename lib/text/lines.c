@@ -1,6 +1,6 @@
 #include "text/lines.h"
 
-#include "text/lanes.h"
+#include "base/lanes.h"
 
 uint32_t sct_line_start(sct_str text, uint32_t offset) {
     while (offset > 0 && text.ptr[offset - 1] != '\n') offset--;
@@ -76,15 +76,14 @@ bool sct_is_lfs_pointer(sct_str text) {
 
 /* The first line, from `from` on, that is seven or more of `mark` and then a blank or nothing. */
 static size_t find_marker(sct_str text, size_t from, char mark) {
-    enum { SHORTEST = 7 };
-    for (const char *p, *end = sct_str_end(text);
-         from < text.len && (p = memchr(text.ptr + from, mark, text.len - from));) {
-        size_t start = (size_t)(p - text.ptr);
-        while (p < end && *p == mark) p++;
-        from = (size_t)(p - text.ptr);
+    const char shortest[] = { mark, mark, mark, mark, mark, mark, mark };
+    for (size_t found; (found = sct_str_find(sct_str_from(text, from),
+                                             (sct_str){ shortest, sizeof shortest })) != SCT_NO_INDEX;) {
+        size_t start = from += found;
+        while (from < text.len && text.ptr[from] == mark) from++;
         bool starts_line = start == sct_bom_length(text) || text.ptr[start - 1] == '\n';
-        if (starts_line && from - start >= SHORTEST && (p == end || *p == ' ' || *p == '\r' || *p == '\n'))
-            return start;
+        const char *p = text.ptr + from;
+        if (starts_line && (from == text.len || *p == ' ' || *p == '\r' || *p == '\n')) return start;
     }
     return SCT_NO_INDEX;
 }

@@ -64,7 +64,7 @@ test_agreement test_scanner_agrees(sct_str text, bool spans) {
 static sct_str describe_doc(sct_arena *arena, const sct_doc *doc) {
     if (doc->fault.text) return sct_str_format(arena, "%u: %s", doc->fault.offset, doc->fault.text);
     sct_buf out = { .arena = arena };
-    sct_buf_format(&out, "kind %d, %zu flaws\n", (int)doc->kind, doc->flaws.count);
+    sct_buf_format(&out, "kind %d, %d, %zu flaws\n", (int)doc->kind, doc->irregular, doc->flaws.count);
     SCT_EACH (const sct_object, o, doc->objects)
         sct_buf_format(&out, "%u-%u %u %u %.*s %.*s %.*s %.*s %u %u %u %d %d\n", o->span.start, o->span.end,
                        o->body_span.start, o->id_span.start, SCT_FMT(o->id), SCT_FMT(o->key),
@@ -90,6 +90,12 @@ bool test_copying_agrees(sct_str text, sct_str model_text) {
     (void)sct_doc_survey(plain);
     sct_str got = describe_doc(arena, quick), wanted = describe_doc(arena, plain);
     bool agrees = sct_str_eq(got, wanted);
+    SCT_EACH (const sct_object, object, quick->objects) {
+        const sct_object *like = sct_doc_find(model, object->key);
+        agrees &=
+            !like || sct_objects_identical(quick, object, model, like) ==
+                         sct_str_eq(sct_doc_slice(quick, object->span), sct_doc_slice(model, like->span));
+    }
     if (!agrees) print_error("%s\nis read as\n%s\nand not as\n%s\n", text.ptr, got.ptr, wanted.ptr);
     sct_arena_free(arena);
     return agrees;

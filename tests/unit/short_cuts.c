@@ -1,11 +1,11 @@
 /* Ways of doing less work, each held against the plain way on seeded input. */
 #include "support/support.h"
 
+#include "base/lanes.h"
 #include "base/number.h"
 #include "base/rope.h"
 #include "entity/value.h"
 #include "support/oracle.h"
-#include "text/lanes.h"
 #include "text/lines.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 /* Sixteen bytes at a time. The compiler makes these the vectors that every processor of its target has, or
  * else plain words. Comparing gives a lane of all ones or all zeroes. */
-#ifndef SCT_TEXT_LANES_H
-#define SCT_TEXT_LANES_H
+#ifndef SCT_BASE_LANES_H
+#define SCT_BASE_LANES_H
 
 #include "base/bytes.h"
 

@@ -1,0 +1,89 @@
+#include "merge/precedent.h"
+
+#include "check/finding.h"
+#include "check/structure.h"
+
+typedef struct sct_precedent {
+    sct_map slot_by_key;
+    sct_map inherited; /* the signatures of the sides' flaws */
+    bool knows_inherited;
+} precedent;
+
+static precedent *precedent_of(sct_merger *merger) {
+    if (merger->precedent) return merger->precedent;
+    precedent *known = merger->precedent = SCT_NEW(merger->arena, precedent);
+    known->slot_by_key.arena = known->inherited.arena = merger->arena;
+    return known;
+}
+
+static void index_slots(sct_map *by_key, sct_matches matches) {
+    sct_map_reserve(by_key, matches.count);
+    for (size_t i = 0; i < matches.count; i++) {
+        const sct_object *last = NULL;
+        for (sct_side side = SCT_BASE; side < SCT_SIDES; side++) {
+            const sct_object *object = matches.items[i].objects[side];
+            if (object && !(last && last->key.ptr == object->key.ptr)) sct_map_add(by_key, object->key, i);
+            if (object) last = object;
+        }
+    }
+}
+
+sct_slot *sct_merger_slot(sct_merger *merger, sct_str key) {
+    sct_map *by_key = &precedent_of(merger)->slot_by_key;
+    if (by_key->count == 0) index_slots(by_key, merger->matches);
+    size_t index = key.len ? sct_map_get(by_key, key) : SCT_NO_INDEX;
+    return index == SCT_NO_INDEX ? NULL : &merger->slots[index];
+}
+
+/* A large number is a reference if any version has an object with that ID. */
+void sct_merger_find_flaws(sct_merger *merger, sct_doc *doc) {
+    if (doc->checked) return;
+    doc->checked = true;
+    sct_check_structure(doc);
+    if (merger->book.rules->find_flaws) merger->book.rules->find_flaws(doc);
+    SCT_EACH (const sct_ref, ref, doc->refs) {
+        if (ref->kind != SCT_REF_NUMBER || ref->object != SCT_NONE || !sct_merger_slot(merger, ref->target))
+            continue;
+        SCT_PUSH(doc->arena, doc->flaws,
+                 (sct_flaw){ SCT_RULE_DANGLING_REFERENCE, SCT_WARNING, ref->holder, ref->target_span.start,
+                             "", NULL, ref->target });
+    }
+}
+
+/* A dangling reference or a repeated ID is the same fault wherever it is held. */
+static uint64_t signature(const sct_doc *doc, sct_flaw flaw) {
+    if (flaw.rule == SCT_RULE_DANGLING_REFERENCE || flaw.rule == SCT_RULE_DUPLICATE_ID)
+        flaw.object = SCT_NONE;
+    return sct_flaw_signature(doc, &flaw);
+}
+
+/* Aligning can move a side's object under one that the side has deleted, so a reference to an object that
+ * some version has counts as dangling before only if it did so in the side's own text. */
+static bool learn_from(sct_merger *merger, sct_doc *doc, bool is_own_text, const sct_doc *result) {
+    if (!sct_doc_survey_like(doc, result)) return false;
+    sct_merger_find_flaws(merger, doc);
+    SCT_EACH (const sct_flaw, flaw, doc->flaws) {
+        if (!is_own_text && flaw->rule == SCT_RULE_DANGLING_REFERENCE &&
+            sct_merger_slot(merger, flaw->subject))
+            continue;
+        uint64_t hash = signature(doc, *flaw);
+        sct_map_add(&merger->precedent->inherited,
+                    sct_str_copy(merger->arena, (sct_str){ (const char *)&hash, sizeof hash }), 0);
+    }
+    return true;
+}
+
+bool sct_merger_learn_inherited(sct_merger *merger, const sct_doc *result) {
+    precedent *known = precedent_of(merger);
+    for (sct_side side = SCT_OURS; side < SCT_SIDES && !known->knows_inherited; side++) {
+        sct_doc *aligned = merger->versions->docs[side], *original = merger->versions->originals[side];
+        if (aligned != original && !learn_from(merger, aligned, false, result)) return false;
+        if (!learn_from(merger, original, true, result)) return false;
+    }
+    return known->knows_inherited = true;
+}
+
+bool sct_merger_inherits(const sct_merger *merger, const sct_doc *doc, sct_flaw flaw) {
+    uint64_t hash = signature(doc, flaw);
+    return sct_map_has(&merger->precedent->inherited, (sct_str){ (const char *)&hash, sizeof hash });
+}

@@ -1,0 +1,19 @@
+/* What a merge's results are judged against. It is the same in every round of every pass. */
+#ifndef SCT_MERGE_PRECEDENT_H
+#define SCT_MERGE_PRECEDENT_H
+
+#include "merge/merger.h"
+
+/* The slot of the object that has this key in any version, or NULL. */
+sct_slot *sct_merger_slot(sct_merger *merger, sct_str key);
+
+/* Adds to a surveyed document, once, all the flaws that a merge must not make. */
+void sct_merger_find_flaws(sct_merger *merger, sct_doc *doc);
+
+/* Surveys the sides, once, and says whether they can be read. */
+bool sct_merger_learn_inherited(sct_merger *merger, const sct_doc *result);
+
+/* After that: whether a side has this flaw of `doc` too. */
+bool sct_merger_inherits(const sct_merger *merger, const sct_doc *doc, sct_flaw flaw);
+
+#endif
