@@ -26,6 +26,8 @@ WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wvla -Wform
     -Wno-unknown-warning-option
 PUBLIC_FLAGS := -std=c11 -D_DEFAULT_SOURCE -D_FILE_OFFSET_BITS=64 -Ilib/include
 PRIVATE_FLAGS := $(PUBLIC_FLAGS) -Ilib -Iformats
+# The rule that is written names $(BUILD) itself, so it holds however that folder is spelled next time.
+NOTE_HEADERS = -MMD -MP -MT '$$(BUILD)$(@:$(BUILD)%=%)'
 YAML_LINK = -lyaml
 LIB_LIBS = $(YAML_LINK) -pthread
 
@@ -49,11 +51,11 @@ setup:
 # The command sees only the public headers.
 $(BUILD)/obj/cmd/%.o: cmd/%.c | $(AFTER_SETUP)
 	@mkdir -p $(@D)
-	$(CC) $(PUBLIC_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+	$(CC) $(PUBLIC_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(NOTE_HEADERS) -c $< -o $@
 
 $(BUILD)/obj/%.o: %.c | $(AFTER_SETUP)
 	@mkdir -p $(@D)
-	$(CC) $(PRIVATE_FLAGS) $(WARNINGS) -fPIC -fvisibility=hidden $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+	$(CC) $(PRIVATE_FLAGS) $(WARNINGS) -fPIC -fvisibility=hidden $(CPPFLAGS) $(CFLAGS) $(NOTE_HEADERS) -c $< -o $@
 
 # Several folders have files of one name, which `ar r` would take for one member.
 $(BUILD)/libscenetool.a: $(LIB_OBJECTS)
