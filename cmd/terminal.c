@@ -2,12 +2,14 @@
 
 #include <limits.h>
 #include <signal.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #ifdef __GLIBC__
 #include <malloc.h>
+#include <sys/mman.h>
 #endif
 
 /* Packs are mapped, so this is how the system tells of one that was cut short under us. */
@@ -19,11 +21,20 @@ static void end_for_lost_pack(int number) {
     _exit(2);
 }
 
+/* A short run spends a third of its time on fresh pages. So those that it frees are kept for it, and all but
+ * the start of its first heap is laid on huge pages, each of which costs as much as a hundred small ones. */
 void prepare_memory(void) {
-#ifdef __GLIBC__
-    /* A short run spends a third of its time on fresh pages, so those that it frees are kept for it. */
+#if defined(__GLIBC__) && defined(MADV_HUGEPAGE)
+    enum { HUGE_PAGE = 2 << 20, SMALL_START = 448 << 10, FIRST_HEAP = 60 << 20 };
     mallopt(M_MMAP_THRESHOLD, 8 << 20);
     mallopt(M_TRIM_THRESHOLD, 64 << 20);
+    mallopt(M_ARENA_MAX, 1);
+    mallopt(M_TOP_PAD, FIRST_HEAP);
+    (void)!sbrk((intptr_t)(-((uintptr_t)sbrk(0) + SMALL_START) % HUGE_PAGE));
+    char *huge = (char *)sbrk(0) + SMALL_START;
+    void *volatile first = malloc(1); /* this makes the heap */
+    free(first);
+    if ((char *)sbrk(0) > huge) (void)madvise(huge, (size_t)((char *)sbrk(0) - huge), MADV_HUGEPAGE);
     mallopt(M_TOP_PAD, 1 << 20);
 #endif
 }

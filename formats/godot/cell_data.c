@@ -7,10 +7,12 @@
 #include <inttypes.h>
 
 /* An array of bytes starts with a version, which is 0. */
-enum { CELL_BYTES = 12, VERSION_BYTES = 2, BASE64_FORMAT = 4 };
+enum { CELL_BYTES = 12, VERSION_BYTES = 2 };
 
 static void add_little_endian(sct_buf *bytes, uint32_t value, unsigned size) {
-    for (unsigned i = 0; i < size; i++) sct_buf_add_char(bytes, (char)(value >> 8 * i));
+    char *room = sct_buf_reserve(bytes, size);
+    for (unsigned i = 0; i < size; i++) room[i] = (char)(value >> 8 * i);
+    bytes->len += size;
 }
 
 bool sct_godot_read_cell_records(sct_godot_cell_records *out, sct_arena *arena, const sct_node *array) {
@@ -42,7 +44,7 @@ static void spell_bytes(sct_buf *out, sct_godot_cell_records cells, unsigned for
     if (cells.count) add_little_endian(&bytes, 0, VERSION_BYTES);
     for (size_t i = 0; i < 3 * cells.count; i++)
         add_little_endian(&bytes, cells.items[i / 3].words[i % 3], 4);
-    bool as_text = format >= BASE64_FORMAT && bytes.len;
+    bool as_text = format >= SCT_GODOT_BASE64_FORMAT && bytes.len;
     sct_buf_add(out, as_text ? SCT_STR("PackedByteArray(\"") : SCT_STR("PackedByteArray("));
     if (as_text) sct_base64_encode(out, sct_buf_str(&bytes));
     for (size_t i = 0; i < bytes.len && !as_text; i++)

@@ -4,9 +4,6 @@
 #include "godot/merging.h"
 
 #include "base/number.h"
-#include "godot/cell_data.h"
-
-#include <inttypes.h>
 
 #define CELLS " cells"
 #define TRACK "track "
@@ -21,32 +18,6 @@ typedef struct unpacker {
 static bool all_differ(const sct_str *texts, size_t count) {
     return !sct_str_eq(texts[0], texts[1]) &&
            (count < 3 || (!sct_str_eq(texts[0], texts[2]) && !sct_str_eq(texts[1], texts[2])));
-}
-
-/* The key's first line sorts as Godot 3 saves cells, by y and then x; a GridMap's has a third axis. */
-static void spell_cell(sct_buf *out, const sct_godot_cell_record *cell, bool in_space) {
-    int x = (int16_t)(cell->words[0] & 0xffff), y = (int16_t)(cell->words[0] >> 16),
-        z = (int16_t)(cell->words[1] & 0xffff);
-    sct_buf_format(out, "\"%d %d\\n%d, %d", y + 0x8000, x + 0x8000, x, y);
-    if (in_space) sct_buf_format(out, ", %d", z);
-    sct_buf_format(out, "\": Cell(%" PRIu32 ", %" PRIu32 ", %" PRIu32 ")", cell->words[0], cell->words[1],
-                   cell->words[2]);
-}
-
-static sct_str spell_cells(sct_arena *arena, sct_godot_cell_records cells, bool in_space) {
-    sct_map last = { .arena = arena }; /* a later record replaces an earlier one */
-    for (size_t i = 0; i < cells.count; i++)
-        *sct_map_at(&last, (sct_str){ (const char *)cells.items[i].words, in_space ? 8 : 4 }) = i;
-    sct_buf text = { .arena = arena };
-    sct_buf_add_char(&text, '{');
-    for (size_t i = 0; i < cells.count; i++) {
-        if (sct_map_get(&last, (sct_str){ (const char *)cells.items[i].words, in_space ? 8 : 4 }) != i)
-            continue;
-        if (text.len > 1) sct_buf_add(&text, SCT_STR(", "));
-        spell_cell(&text, &cells.items[i], in_space);
-    }
-    sct_buf_add_char(&text, '}');
-    return sct_buf_str(&text);
 }
 
 /* The array that holds a property's cells. Godot 3's oldest tile format has two words to a cell, not three.
@@ -78,15 +49,12 @@ static void unpack_cells(unpacker *u, sct_str key) {
     if (!all_differ(texts, u->side_count)) return;
     for (sct_side side = SCT_BASE; side < u->side_count; side++)
         if (arrays[side] && !sct_godot_read_cell_records(&cells[side], arena, arrays[side])) return;
-    for (sct_side side = SCT_BASE; side < u->side_count; side++) {
-        if (!arrays[side]) continue;
-        const char *spelling = sct_str_is(key, "data")
-                                   ? "\"cells" CELLS "\": "
-                                   : sct_str_format(arena, "%.*s" CELLS " = ", SCT_FMT(key)).ptr;
-        sct_str text = sct_str_format(arena, "%s%s", spelling,
-                                      spell_cells(arena, cells[side], sct_str_is(key, "data")).ptr);
-        sct_edit_replace(&u->edits[side], sct_node_entry_span(arrays[side]), text);
-    }
+    bool in_space = sct_str_is(key, "data");
+    sct_str lead = in_space ? SCT_STR("\"cells" CELLS "\": ") : SCT_CONCAT(arena, key, SCT_STR(CELLS " = "));
+    sct_godot_spell_cell_maps(texts, arena, cells, u->side_count, in_space);
+    for (sct_side side = SCT_BASE; side < u->side_count; side++)
+        if (arrays[side])
+            sct_edit_replace(&u->edits[side], sct_node_entry_span(arrays[side]), SCT_CONCAT(arena, lead, texts[side]));
 }
 
 /* `tracks/N/field`: gives the field, and sets the prefix up to it. */
@@ -157,14 +125,7 @@ void sct_godot_unpack(sct_versions *versions) {
 
 static void repack_cells(sct_edits *edits, const sct_node *dictionary, unsigned format) {
     sct_str key = sct_str_head(dictionary->key, dictionary->key.len - strlen(CELLS));
-    sct_godot_cell_records cells = { 0 };
-    SCT_EACH_CHILD (entry, dictionary) {
-        double words[3] = { 0 };
-        sct_node_numbers(words, 3, entry);
-        SCT_PUSH(edits->arena, cells,
-                 (sct_godot_cell_record){ { (uint32_t)(int64_t)words[0], (uint32_t)(int64_t)words[1],
-                                            (uint32_t)(int64_t)words[2] } });
-    }
+    sct_godot_cell_records cells = sct_godot_read_cell_map(edits->arena, dictionary);
     sct_buf text = { .arena = edits->arena };
     sct_buf_format(&text, sct_str_is(key, "cells") ? "\"%.*s\": " : "%.*s = ", SCT_FMT(key));
     sct_godot_spell_cell_records(&text, cells, sct_str_is(key, "tile_map_data"), format);

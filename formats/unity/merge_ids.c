@@ -95,6 +95,7 @@ static bool differ_in(const sct_versions *versions, const sct_object *ours, cons
  * of. */
 static bool are_two_objects(const sct_versions *versions, const sct_object *ours, const sct_object *theirs) {
     sct_doc *our_doc = versions->docs[SCT_OURS], *their_doc = versions->docs[SCT_THEIRS];
+    if (sct_objects_identical(our_doc, ours, their_doc, theirs)) return false;
     if (ours->tag != theirs->tag) return !sct_unity_is_transform(ours) || !sct_unity_is_transform(theirs);
     if ((ours->role == SCT_ROLE_STAND_IN) != (theirs->role == SCT_ROLE_STAND_IN)) return true;
     if (ours->role == SCT_ROLE_STAND_IN)

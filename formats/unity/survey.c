@@ -54,6 +54,7 @@ static void add_reference(sct_survey *survey, const sct_node *value, sct_str fie
                     .field = field };
     ref.asset = guid ? sct_unity_guid(survey->arena, sct_node_text(guid)) : SCT_STR("");
     if (guid && ref.asset.len) {
+        if (survey->doc->ignores_assets) return;
         ref.kind = SCT_REF_ASSET;
         ref.asset_span = guid->span;
         if (survey->object->tag == SCT_UNITY_PREFAB_INSTANCE &&

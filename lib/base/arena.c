@@ -14,9 +14,10 @@ enum { LARGE = 1 }; /* a block for everything, so that the sanitizer sees each o
 enum { LARGE = 32 << 10 };
 #endif
 
-/* A fresh page of 4 KiB costs as much as 30 KiB of a huge one, so a vast block is laid on huge pages. */
-enum { HUGE_PAGE = 2 << 20, VAST = LARGE == 1 ? INT32_MAX : HUGE_PAGE };
-enum { FIRST_BLOCK = 4 << 10, LAST_BLOCK = HUGE_PAGE };
+/* A fresh page of 4 KiB costs as much as 16 KiB of a huge one, so a block is laid on those that it holds. A vast
+ * one is aligned to them, at the price of one more. */
+enum { HUGE_PAGE = 2 << 20, VAST = LARGE == 1 ? INT32_MAX : 4 * HUGE_PAGE };
+enum { FIRST_BLOCK = 4 << 10, LAST_BLOCK = 4 * HUGE_PAGE };
 
 typedef struct block {
     struct block *previous, *next;
@@ -137,7 +138,8 @@ static void *try_block(sct_arena *arena, size_t size) {
     if (!allocation) return NULL;
     char *memory = allocation + sizeof(block);
     memory += -(uintptr_t)memory & (alignment - 1);
-    if (size >= VAST) sct_os_expect_use(memory, whole);
+    size_t lead = -(uintptr_t)memory % HUGE_PAGE;
+    if (whole >= lead + HUGE_PAGE) sct_os_expect_use(memory + lead, (whole - lead) / HUGE_PAGE * HUGE_PAGE);
     block *b = (block *)(void *)memory - 1;
     b->allocation = allocation;
     link_block(arena->state, b);

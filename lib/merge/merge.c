@@ -151,7 +151,8 @@ static const char *merge_by_id(merging *m) {
         return sct_comments_survive(m->arena, &m->versions, result)
                    ? NULL
                    : "a comment that one side wrote has no place in the result";
-    if (!sct_versions_survey(&m->versions)) return unsound(m, &merger);
+    if (!sct_doc_survey_like(m->versions.docs[SCT_OURS], result) || !sct_versions_survey(&m->versions))
+        return unsound(m, &merger);
     SCT_EACH (const sct_clash, clash, clashes) report_clash(m, clash);
     if (m->merged->unsettled == 0) return NULL;
     sct_merger rival = new_merger(m, matches, SCT_THEIRS);

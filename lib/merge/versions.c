@@ -18,7 +18,7 @@ static sct_status read_input(sct_str *out, sct_arena *arena, sct_input input, sc
 
 /* Under this, starting a thread costs more than it gains. */
 static unsigned threads_for(uint64_t bytes) {
-    return bytes < (1 << 20) || sct_os_core_count() == 1 ? 1 : 2;
+    return bytes < (256 << 10) || sct_os_core_count() == 1 ? 1 : 2;
 }
 
 typedef struct reading {
@@ -110,6 +110,7 @@ const sct_doc *sct_versions_open(sct_versions *out, sct_arena *arena, const char
     bool is_open = inputs->ours && inputs->ours->text.ptr == texts[SCT_OURS].ptr;
     if (texts[SCT_OURS].len)
         out->docs[SCT_OURS] = is_open ? inputs->ours : sct_doc_open(arena, path, texts[SCT_OURS], NULL);
+    if (out->docs[SCT_OURS]) out->docs[SCT_OURS]->ignores_assets = count == SCT_SIDES;
     (void)sct_parallel_for(arena, count - 1, threads_for(texts[SCT_OURS].len), open_task,
                            &(opening){ out, path, texts, count == SCT_SIDES }, NULL);
     const sct_format *format = NULL;

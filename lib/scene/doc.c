@@ -20,7 +20,7 @@ const sct_format *sct_format_expected(sct_str path) {
 }
 
 size_t sct_doc_extrapolate(const sct_doc *doc, size_t count, uint32_t offset) {
-    enum { FEWEST = 256, MOST_TIMES = 1024 };
+    enum { FEWEST = 32, MOST_TIMES = 1024 };
     double times = offset ? 1.125 * (double)doc->text.len / offset : 1;
     return count < FEWEST ? count : (size_t)((double)count * (times < MOST_TIMES ? times : MOST_TIMES));
 }
@@ -99,6 +99,7 @@ static sct_doc *open_doc(sct_arena *arena, sct_doc start) {
     if (!doc->format) doc->format = sct_format_recognise(doc->text, sct_str_of(doc->path));
     if (doc->model && doc->model->format != doc->format) doc->model = NULL;
     if (!screen(doc)) return doc;
+    if (doc->model) SCT_RESERVE(doc->arena, doc->objects, doc->model->objects.count / 8 * 9 + 8);
     if (doc->format)
         doc->format->split(doc);
     else
@@ -120,6 +121,7 @@ sct_doc *sct_doc_open_like(sct_arena *arena, sct_str text, const sct_format *for
     sct_doc *doc = open_doc(arena, (sct_doc){ .path = model->path,
                                               .text = text,
                                               .format = format,
+                                              .ignores_assets = model->ignores_assets,
                                               .model = model->fault.text ? NULL : model });
     if (doc->model && !doc->fault.text && (!doc->copied.count || sct_doc_any_fresh(doc, has_marker)))
         refuse_markers(doc, true);

@@ -6,7 +6,7 @@
 #include "base/parallel.h"
 #include "text/yaml.h"
 
-enum { BATCH_BYTES = 256 << 10, BATCHES_A_CORE = 12, WORTH_THREADS = 1 << 20, BYTES_A_REF = 256 };
+enum { BATCH_BYTES = 256 << 10, BATCHES_A_CORE = 12, WORTH_THREADS = 256 << 10, BYTES_A_REF = 256 };
 
 /* A batch is used again in each wave, so its references need no fresh memory. */
 typedef struct batch {
@@ -81,7 +81,7 @@ static sct_status survey_batch(sct_arena *arena, void *context, sct_error *err) 
     sct_arena *scratch = sct_arena_child(arena);
     sct_reader reader = { .nodes = doc->keeps_trees ? arena : scratch, .strings = arena, .text = doc->text };
     const sct_object *objects = doc->objects.items;
-    if (b->end - b->first > 1 && !b->copier)
+    if (b->end - b->first > 1 && !b->copier && !doc->ignores_assets)
         SCT_RESERVE(arena, survey.refs,
                     (objects[b->end - 1].span.start - objects[b->first].span.start) / BYTES_A_REF);
     sct_yaml_skips skips;
@@ -128,10 +128,10 @@ static void gather(sct_doc *doc, batch *b) {
 
 static size_t batch_end(const sct_doc *doc, size_t first) {
     const sct_object *objects = doc->objects.items;
-    size_t last = first;
+    size_t last = first, bytes = doc->text.len / BATCHES_A_CORE < BATCH_BYTES ? doc->text.len / BATCHES_A_CORE : BATCH_BYTES;
     for (size_t end = doc->objects.count - 1; last < end;) {
         size_t middle = last + (end - last) / 2;
-        if (objects[middle].span.end - objects[first].span.start < BATCH_BYTES)
+        if (objects[middle].span.end - objects[first].span.start < bytes)
             last = middle + 1;
         else
             end = middle;
@@ -185,7 +185,7 @@ static sct_fault survey_by_copying(sct_doc *doc, const sct_doc *model) {
 bool sct_doc_survey_like(sct_doc *doc, const sct_doc *model) {
     if (doc->surveyed || doc->fault.text) return doc->surveyed;
     bool can_copy = model && model->surveyed && model->format == doc->format && model->kind == doc->kind &&
-                    doc->format->surveys_alone;
+                    doc->format->surveys_alone && model->ignores_assets == doc->ignores_assets;
     sct_fault fault = can_copy ? survey_by_copying(doc, model) : survey_all(doc, NULL);
     if (fault.what && doc->format->split_whole && doc->format->split_whole(doc)) {
         sct_doc_index_objects(doc);
