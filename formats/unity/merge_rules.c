@@ -218,7 +218,8 @@ static void find_flaws(sct_doc *doc) {
     SCT_EACH (const sct_ref, ref, doc->refs) {
         if (ref->kind != SCT_REF_OWNER || ref->object == SCT_NONE) continue;
         const sct_object *holder = &objects[ref->holder];
-        size_t kind = holder->role == SCT_ROLE_COMPONENT ? sct_map_get(&kinds, holder->type) : SCT_NO_INDEX;
+        if (holder->role != SCT_ROLE_COMPONENT || holder->tag == SCT_UNITY_MONO_BEHAVIOUR) continue;
+        size_t kind = sct_map_get(&kinds, holder->type);
         uint32_t rival = latest[ref->object];
         if (kind == SCT_NO_INDEX || (rival && singles.items[rival - 1].object == ref->holder)) continue;
         SCT_PUSH(doc->arena, singles, (single){ ref->holder, (uint32_t)kind, rival });

@@ -26,15 +26,22 @@ bool sct_unity_recognise(sct_str text, sct_str path) {
     return sct_str_has(head, "%TAG !u! tag:unity3d.com") || sct_str_starts(text, HEADER);
 }
 
-static inline sct_lane_mask is_no_small_hex(sct_lanes bytes) {
-    return ((sct_lanes)(bytes - '0') >= 10) & ((sct_lanes)(bytes - 'a') >= 6);
+static inline sct_lane_mask is_no_hex(sct_lanes bytes) {
+    return ((sct_lanes)(bytes - '0') >= 10) & ((sct_lanes)((bytes | 0x20) - 'a') >= 6);
+}
+
+static inline sct_lane_mask is_capital(sct_lanes bytes) {
+    return (sct_lanes)(bytes - 'A') < 26;
+}
+
+bool sct_unity_is_guid(sct_str text) {
+    return text.len == 32 && !sct_str_is(text, "00000000000000000000000000000000") &&
+           sct_find_lane(text.ptr, sct_str_end(text), is_no_hex) == sct_str_end(text);
 }
 
 sct_str sct_unity_guid(sct_arena *arena, sct_str text) {
-    if (text.len != 32 || sct_str_is(text, "00000000000000000000000000000000")) return SCT_STR("");
-    if (sct_find_lane(text.ptr, sct_str_end(text), is_no_small_hex) == sct_str_end(text)) return text;
-    for (size_t i = 0; i < text.len; i++)
-        if (sct_hex_value(text.ptr[i]) < 0) return SCT_STR("");
+    if (!sct_unity_is_guid(text)) return SCT_STR("");
+    if (sct_find_lane(text.ptr, sct_str_end(text), is_capital) == sct_str_end(text)) return text;
     char *lower = sct_alloc(arena, text.len);
     for (size_t i = 0; i < text.len; i++) lower[i] = sct_to_lower(text.ptr[i]);
     return (sct_str){ lower, text.len };

@@ -47,6 +47,7 @@ static link link_of(const sct_object *object, sct_str key) {
 static void add_reference(sct_survey *survey, const sct_node *value, sct_str field, link how) {
     const sct_node *id = value->first, *guid = id->next ? sct_node_get(value, "guid") : NULL;
     if (sct_str_is(id->text, "0") && !guid) return;
+    if (survey->doc->ignores_assets && sct_unity_is_guid(sct_node_text(guid))) return;
     sct_ref ref = { .kind = (uint8_t)how.kind,
                     .flags = how.flags,
                     .target = id->text,
@@ -54,7 +55,6 @@ static void add_reference(sct_survey *survey, const sct_node *value, sct_str fie
                     .field = field };
     ref.asset = guid ? sct_unity_guid(survey->arena, sct_node_text(guid)) : SCT_STR("");
     if (guid && ref.asset.len) {
-        if (survey->doc->ignores_assets) return;
         ref.kind = SCT_REF_ASSET;
         ref.asset_span = guid->span;
         if (survey->object->tag == SCT_UNITY_PREFAB_INSTANCE &&
@@ -91,10 +91,23 @@ static bool may_refer(const sct_node *field) {
     return false;
 }
 
-bool sct_unity_is_dull(const sct_node *field) {
+/* Whether survey_value might find anything. */
+static bool holds_reference(const sct_node *value, bool counts_assets) {
+    const sct_node *first = value->first;
+    if (value->kind == SCT_MAP && first && sct_str_is(first->key, "fileID")) {
+        bool is_asset = first->next && sct_unity_is_guid(sct_node_text(sct_node_get(value, "guid")));
+        return is_asset ? counts_assets : !sct_str_is(first->text, "0");
+    }
+    SCT_EACH_CHILD (child, value)
+        if (child->first ? holds_reference(child, counts_assets) : child->text.len == 32) return true;
+    return value->text.len == 32;
+}
+
+bool sct_unity_is_dull(const sct_node *field, const void *doc) {
     bool is_read = sct_str_is(field->key, "m_Name") || sct_str_is(field->key, "m_GameObject") ||
-                   sct_str_is(field->key, "m_RootOrder") || sct_str_starts(field->key, "m_IsPrefab");
-    return !is_read && !may_refer(field);
+                   sct_str_is(field->key, "m_RootOrder") || sct_str_is(field->key, "m_Modification") ||
+                   sct_str_starts(field->key, "m_IsPrefab");
+    return !is_read && !holds_reference(field, !((const sct_doc *)doc)->ignores_assets);
 }
 
 static void survey_fields(sct_survey *survey, const sct_node *fields) {

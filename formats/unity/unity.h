@@ -40,7 +40,8 @@ bool sct_unity_recognise(sct_str text, sct_str path);
 void sct_unity_split(sct_doc *doc);
 const sct_node *sct_unity_parse(sct_reader *reader, const sct_doc *doc, const sct_object *object);
 
-/* A GUID in lower case; nothing unless the text is 32 hexadecimal digits that are not all 0. */
+/* Whether the text is 32 hexadecimal digits that are not all 0; and the same in lower case, or nothing. */
+bool sct_unity_is_guid(sct_str text);
 sct_str sct_unity_guid(sct_arena *arena, sct_str text);
 
 /* Where the GUID is in the text of a .meta file; empty if it has none. */
@@ -48,7 +49,7 @@ sct_span sct_unity_find_meta_guid(sct_str text);
 
 /* survey.c */
 void sct_unity_survey(sct_survey *survey, const sct_node *body);
-bool sct_unity_is_dull(const sct_node *field);
+bool sct_unity_is_dull(const sct_node *field, const void *doc);
 void sct_unity_conclude(sct_doc *doc);
 void sct_unity_parts(sct_parts *out, sct_arena *arena, sct_doc *doc, uint32_t object);
 

@@ -24,7 +24,7 @@ static sct_placed placed_slot(const sct_merger *merger, uint32_t index) {
                                   ? sct_doc_index(merger->versions->docs[side], match->objects[side])
                                   : SCT_NONE;
     for (sct_side side = SCT_BASE; side < SCT_SIDES && merger->book.rules->is_displaced; side++)
-        if (match->objects[side] &&
+        if (match->objects[side] && merger->versions->docs[side] != merger->versions->originals[side] &&
             merger->book.rules->is_displaced(merger->versions->docs[side], match->objects[side]))
             placed.places[side] = SCT_NONE;
     return placed;

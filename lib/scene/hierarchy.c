@@ -1,5 +1,9 @@
 #include "scene/hierarchy.h"
 
+/* Siblings that are listed come first, then those that say their own place, and then the rest. */
+#define OWN_PLACE ((uint64_t)1 << 32)
+#define NO_PLACE ((uint64_t)2 << 32)
+
 typedef struct ranked {
     uint64_t rank;
     uint32_t entity;
@@ -57,24 +61,22 @@ static void cut_cycles(sct_hierarchy *h, sct_arena *scratch) {
     }
 }
 
-static int compare_ranks(const void *left, const void *right) {
-    const ranked *a = left, *b = right;
-    return a->rank != b->rank ? SCT_ORDER(a->rank, b->rank) : SCT_ORDER(a->entity, b->entity);
-}
-
-/* Those that are listed, those that say their own place, and the rest. Apart, each kind is mostly in order.
- */
-static ranked *sorted_by_rank(sct_arena *arena, const ranked *order, size_t count) {
-    const uint64_t starts[] = { 0, SCT_NONE, UINT64_MAX },
-                   lasts[] = { SCT_NONE - 1, UINT64_MAX - 1, UINT64_MAX };
-    ranked *sorted = sct_alloc(arena, count * sizeof *sorted), *end = sorted;
-    for (size_t kind = 0; kind < SCT_COUNT(starts); kind++) {
-        ranked *start = end;
-        for (size_t i = 0; i < count; i++)
-            if (order[i].rank >= starts[kind] && order[i].rank <= lasts[kind]) *end++ = order[i];
-        sct_sort(start, (size_t)(end - start), sizeof *start, compare_ranks);
+/* A radix sort, which keeps equals in order and passes over the bytes that all ranks share. */
+static const ranked *sorted_by_rank(sct_arena *arena, ranked *order, size_t count) {
+    ranked *spare = sct_alloc(arena, count * sizeof *spare);
+    uint64_t varying = 0;
+    for (size_t i = 0; i < count; i++) varying |= order[i].rank ^ order[0].rank;
+    for (unsigned shift = 0; shift < 64; shift += 8) {
+        if (!(varying >> shift & 0xff)) continue;
+        uint32_t starts[257] = { 0 };
+        for (size_t i = 0; i < count; i++) starts[(order[i].rank >> shift & 0xff) + 1]++;
+        for (size_t digit = 1; digit < 256; digit++) starts[digit] += starts[digit - 1];
+        for (size_t i = 0; i < count; i++) spare[starts[order[i].rank >> shift & 0xff]++] = order[i];
+        ranked *sorted = spare;
+        spare = order;
+        order = sorted;
     }
-    return sorted;
+    return order;
 }
 
 static void link_siblings(sct_hierarchy *h, const ranked *order) {
@@ -110,10 +112,10 @@ const sct_hierarchy *sct_doc_hierarchy(sct_doc *doc) {
     sct_arena *scratch = sct_arena_child(doc->arena);
     find_entities(h, doc);
     ranked *order = SCT_NEW_ARRAY(scratch, ranked, h->entities.count);
-    for (uint32_t i = 0; i < h->entities.count; i++) order[i] = (ranked){ UINT64_MAX, i };
+    for (uint32_t i = 0; i < h->entities.count; i++) order[i] = (ranked){ NO_PLACE, i };
     for (size_t i = 0; i < doc->objects.count; i++)
         if (h->entity_of[i] != SCT_NONE && doc->objects.items[i].rank != SCT_NONE)
-            order[h->entity_of[i]].rank = (uint64_t)SCT_NONE + doc->objects.items[i].rank;
+            order[h->entity_of[i]].rank = OWN_PLACE + doc->objects.items[i].rank;
     find_parents(h, doc, order);
     cut_cycles(h, scratch);
     link_siblings(h, sorted_by_rank(scratch, order, h->entities.count));

@@ -6,7 +6,7 @@
 #include "base/parallel.h"
 #include "text/yaml.h"
 
-enum { BATCH_BYTES = 256 << 10, BATCHES_A_CORE = 12, WORTH_THREADS = 256 << 10, BYTES_A_REF = 256 };
+enum { BATCH_BYTES = 256 << 10, BATCHES_A_CORE = 12, FEWEST_BATCHES = 4, WORTH_THREADS = 256 << 10, BYTES_A_REF = 256 };
 
 /* A batch is used again in each wave, so its references need no fresh memory. */
 typedef struct batch {
@@ -86,7 +86,7 @@ static sct_status survey_batch(sct_arena *arena, void *context, sct_error *err) 
                     (objects[b->end - 1].span.start - objects[b->first].span.start) / BYTES_A_REF);
     sct_yaml_skips skips;
     if (doc->format->is_dull && !doc->keeps_trees && b->end - b->first > 1) {
-        skips = (sct_yaml_skips){ .is_dull = doc->format->is_dull };
+        skips = (sct_yaml_skips){ .is_dull = doc->format->is_dull, .context = doc };
         reader.skips = &skips;
     }
     for (size_t i = b->first; i < b->end && !reader.fault.what; i++) {
@@ -128,7 +128,7 @@ static void gather(sct_doc *doc, batch *b) {
 
 static size_t batch_end(const sct_doc *doc, size_t first) {
     const sct_object *objects = doc->objects.items;
-    size_t last = first, bytes = doc->text.len / BATCHES_A_CORE < BATCH_BYTES ? doc->text.len / BATCHES_A_CORE : BATCH_BYTES;
+    size_t last = first, bytes = doc->text.len / FEWEST_BATCHES < BATCH_BYTES ? doc->text.len / FEWEST_BATCHES : BATCH_BYTES;
     for (size_t end = doc->objects.count - 1; last < end;) {
         size_t middle = last + (end - last) / 2;
         if (objects[middle].span.end - objects[first].span.start < bytes)

@@ -21,6 +21,14 @@ void sct_mark_portably(unsigned char *bits, const char *bytes, size_t count) {
 #if defined(__x86_64__)
 #include <immintrin.h>
 
+/* glibc has asked the processor already. Asking again slows every start, above all in a virtual machine. */
+#if __has_include(<sys/platform/x86.h>)
+#include <sys/platform/x86.h>
+#define HAS_AVX2() CPU_FEATURE_ACTIVE(AVX2)
+#else
+#define HAS_AVX2() __builtin_cpu_supports("avx2")
+#endif
+
 /* Each half of a byte looks up the rows of the ASCII table in which it is part of a mark. */
 __attribute__((target("avx2"))) static void mark_with_avx2(unsigned char *bits, const char *bytes,
                                                            size_t count) {
@@ -40,7 +48,7 @@ __attribute__((target("avx2"))) static void mark_with_avx2(unsigned char *bits, 
 }
 
 sct_marker *sct_fastest_marker(void) {
-    return __builtin_cpu_supports("avx2") ? mark_with_avx2 : sct_mark_portably;
+    return HAS_AVX2() ? mark_with_avx2 : sct_mark_portably;
 }
 #else
 sct_marker *sct_fastest_marker(void) {

@@ -17,7 +17,8 @@ sct_node *sct_yaml_read(sct_reader *reader, sct_span range, unsigned flags);
  * value of a top-level key. Once `is_dull` has said so of one, those with the very same bytes may be left out
  * of later trees, and cost only a comparison. Start it zeroed, and use it for one text. */
 typedef struct sct_yaml_skips {
-    bool (*is_dull)(const sct_node *field);
+    bool (*is_dull)(const sct_node *field, const void *context);
+    const void *context;
     struct sct_yaml_skip {
         sct_span bytes; /* up to the next field's key */
         int column;

@@ -161,7 +161,7 @@ static const char *read_fields(leaper *l, sct_node *node, const char *p, int col
         }
         entry = append(l, &tail, p);
         p = read_entry(l, entry, p, column, 1);
-        if (p && skip && l->indent == column && l->skips->is_dull(entry))
+        if (p && skip && l->indent == column && l->skips->is_dull(entry, l->skips->context))
             *skip = (struct sct_yaml_skip){ { entry->entry, offset(l, p) }, column };
     }
     if (entry) node->span.end = entry->span.end;
