@@ -192,6 +192,13 @@ void *sct_grow(sct_arena *arena, void *items, size_t *capacity, size_t wanted, s
     size_t count = *capacity * 2 > wanted ? *capacity * 2 : wanted < 4 ? 4 : wanted;
     if (count > PTRDIFF_MAX / 2 / item_size) sct_arena_exhausted(arena);
     size_t old_size = *capacity * item_size, size = count * item_size;
+    size_t taken = (old_size + 7) & ~(size_t)7;
+    bool is_last = old_size && size < LARGE && (char *)items + taken == arena->next;
+    if (is_last && size - old_size < (size_t)(arena->limit - arena->next)) {
+        arena->next = (char *)items + ((size + 7) & ~(size_t)7);
+        *capacity = count;
+        return items;
+    }
     void *grown = size >= LARGE ? new_block(arena, size) : sct_alloc(arena, size);
     if (old_size) memcpy(grown, items, old_size);
     if (old_size >= LARGE) drop_block(items);

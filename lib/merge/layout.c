@@ -12,10 +12,6 @@ typedef struct layout {
     sct_clashes *clashes;
 } layout;
 
-static sct_side side_of(const sct_match *match) {
-    return match->objects[SCT_OURS] ? SCT_OURS : match->objects[SCT_THEIRS] ? SCT_THEIRS : SCT_BASE;
-}
-
 static sct_placed placed_slot(const sct_merger *merger, uint32_t index) {
     const sct_match *match = merger->slots[index].match;
     sct_placed placed = { .key = sct_match_any(match)->key, .tag = index };
@@ -43,7 +39,7 @@ static void group_slots(layout *l) {
         size_t outer = SCT_NO_INDEX;
         for (sct_str key = { 0 }; l->rules->container && outer == SCT_NO_INDEX;
              outer = sct_map_get(&kept, key)) {
-            key = l->rules->container(merger->versions->docs[side_of(match)], sct_match_any(match), key);
+            key = l->rules->container(merger->versions->docs[sct_match_side(match)], sct_match_any(match), key);
             if (key.len == 0) break;
         }
         sct_placeds *group = l->within && outer != SCT_NO_INDEX ? &l->within[outer] : &l->top;

@@ -18,11 +18,13 @@ sct_matches sct_match_objects(sct_versions *versions);
  * and have one path of names, notes each as a rekeying, and matches again. */
 sct_matches sct_match_again_by_name(sct_versions *versions, sct_matches matches);
 
+/* A version that has the object: ours, else theirs, else the base. */
+static inline sct_side sct_match_side(const sct_match *match) {
+    return match->objects[SCT_OURS] ? SCT_OURS : match->objects[SCT_THEIRS] ? SCT_THEIRS : SCT_BASE;
+}
+
 static inline const sct_object *sct_match_any(const sct_match *match) {
-    const sct_object *const *objects = match->objects;
-    return objects[SCT_OURS]     ? objects[SCT_OURS]
-           : objects[SCT_THEIRS] ? objects[SCT_THEIRS]
-                                 : objects[SCT_BASE];
+    return match->objects[sct_match_side(match)];
 }
 
 #endif

@@ -81,8 +81,13 @@ static void give_up_on_input(merging *m, const sct_doc *faulty) {
                    .ptr);
 }
 
+/* `match` may be NULL. */
+static bool can_label(merging *m, const sct_match *match, const sct_doc *result) {
+    return !match || sct_doc_survey_like(m->versions.docs[sct_match_side(match)], result);
+}
+
 static const char *label_of(merging *m, const sct_match *match) {
-    sct_side side = match->objects[SCT_OURS] ? SCT_OURS : match->objects[SCT_THEIRS] ? SCT_THEIRS : SCT_BASE;
+    sct_side side = sct_match_side(match);
     sct_doc *doc = m->versions.docs[side];
     return sct_object_label(m->arena, doc, sct_doc_index(doc, match->objects[side])).ptr;
 }
@@ -151,9 +156,10 @@ static const char *merge_by_id(merging *m) {
         return sct_comments_survive(m->arena, &m->versions, result)
                    ? NULL
                    : "a comment that one side wrote has no place in the result";
-    if (!sct_doc_survey_like(m->versions.docs[SCT_OURS], result) || !sct_versions_survey(&m->versions))
-        return unsound(m, &merger);
-    SCT_EACH (const sct_clash, clash, clashes) report_clash(m, clash);
+    SCT_EACH (const sct_clash, clash, clashes) {
+        if (!can_label(m, clash->match, result) || !can_label(m, clash->other, result)) return unsound(m, &merger);
+        report_clash(m, clash);
+    }
     if (m->merged->unsettled == 0) return NULL;
     sct_merger rival = new_merger(m, matches, SCT_THEIRS);
     sct_doc *alternative = sct_merger_run(&rival, &merger);
