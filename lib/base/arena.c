@@ -14,8 +14,8 @@ enum { LARGE = 1 }; /* a block for everything, so that the sanitizer sees each o
 enum { LARGE = 32 << 10 };
 #endif
 
-/* A fresh page of 4 KiB costs as much as 16 KiB of a huge one, so a block is laid on those that it holds. A vast
- * one is aligned to them, at the price of one more. */
+/* A fresh page of 4 KiB costs as much as 16 KiB of a huge one, so a block is laid on those that it holds. A
+ * vast one is aligned to them, at the price of one more. */
 enum { HUGE_PAGE = 2 << 20, VAST = LARGE == 1 ? INT32_MAX : 4 * HUGE_PAGE };
 enum { FIRST_BLOCK = 4 << 10, LAST_BLOCK = 4 * HUGE_PAGE };
 

@@ -22,7 +22,8 @@ void sct_base64_encode(sct_buf *out, sct_str bytes) {
         uint32_t bits = 0;
         for (size_t i = 0; i < 3; i++)
             bits = bits << 8 | (at + i < bytes.len ? (unsigned char)bytes.ptr[at + i] : 0);
-        for (size_t i = 0; i < 4; i++) *next++ = (char)(at + i <= bytes.len ? digits[bits >> (18 - 6 * i) & 63] : '=');
+        for (size_t i = 0; i < 4; i++)
+            *next++ = (char)(at + i <= bytes.len ? digits[bits >> (18 - 6 * i) & 63] : '=');
     }
     out->len = (size_t)(next - out->ptr);
 }

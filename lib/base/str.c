@@ -10,6 +10,20 @@ int sct_str_compare(sct_str a, sct_str b) {
     return order ? order : SCT_ORDER(a.len, b.len);
 }
 
+size_t sct_str_shared_start(sct_str a, sct_str b) {
+    enum { PAGE = 4096 }; /* once so much is alike, memcmp is quicker */
+    size_t most = a.len < b.len ? a.len : b.len, same = 0;
+    while (most - same >= SCT_LANES) {
+        size_t lane = sct_first_lane(sct_load_lanes(a.ptr + same) != sct_load_lanes(b.ptr + same));
+        same += lane;
+        if (lane < SCT_LANES) return same;
+        while (same % PAGE == 0 && most - same >= PAGE && memcmp(a.ptr + same, b.ptr + same, PAGE) == 0)
+            same += PAGE;
+    }
+    while (same < most && a.ptr[same] == b.ptr[same]) same++;
+    return same;
+}
+
 bool sct_str_eq_nocase(sct_str a, sct_str b) {
     if (a.len != b.len) return false;
     for (size_t i = 0; i < a.len; i++)

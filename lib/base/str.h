@@ -85,6 +85,9 @@ static inline int sct_hex_value(char c) {
 /* Byte order. */
 int sct_str_compare(sct_str a, sct_str b);
 
+/* How many bytes the two start with alike. */
+size_t sct_str_shared_start(sct_str a, sct_str b);
+
 /* Equal but for the case of ASCII letters. */
 bool sct_str_eq_nocase(sct_str a, sct_str b);
 bool sct_str_has_nocase(sct_str text, sct_str word);

@@ -5,7 +5,9 @@
 enum { NUMBER_BYTES = 8 };
 
 void sct_wire_add_number(sct_buf *out, uint64_t number) {
-    for (int i = 0; i < NUMBER_BYTES; i++) sct_buf_add_char(out, (char)(number >> 8 * i & 0xff));
+    char *room = sct_buf_reserve(out, NUMBER_BYTES);
+    for (int i = 0; i < NUMBER_BYTES; i++) room[i] = (char)(number >> 8 * i & 0xff);
+    out->len += NUMBER_BYTES;
 }
 
 void sct_wire_add_str(sct_buf *out, sct_str text) {

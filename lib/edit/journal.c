@@ -5,6 +5,7 @@
 #include "base/map.h"
 #include "base/path.h"
 #include "edit/deed.h"
+#include "edit/delta.h"
 
 static void add_action(sct_ledger_step *step, const sct_ledger *ledger, sct_action action) {
     action.path = sct_path_relative(ledger->arena, ledger->root, action.path);

@@ -3,42 +3,9 @@
 #include "base/path.h"
 #include "base/wire.h"
 
-#include <zstd.h>
-
 #define KIND "history"
 
-enum { MOST_STEPS = 100, MOST_BYTES = 16 << 20, FAST = -1 };
-
-sct_str sct_delta_make(sct_arena *arena, sct_str from, sct_str to) {
-    size_t shorter = from.len < to.len ? from.len : to.len, head = 0, tail = 0;
-    while (head < shorter && from.ptr[head] == to.ptr[head]) head++;
-    while (head + tail < shorter && from.ptr[from.len - tail - 1] == to.ptr[to.len - tail - 1]) tail++;
-    sct_buf delta = { .arena = arena };
-    sct_wire_add_number(&delta, head);
-    sct_wire_add_number(&delta, tail);
-    size_t middle = to.len - head - tail, room = ZSTD_compressBound(middle);
-    size_t size =
-        ZSTD_compress(sct_buf_reserve(&delta, room), room, sct_str_from(to, head).ptr, middle, FAST);
-    if (ZSTD_isError(size)) sct_arena_exhausted(arena);
-    delta.len += size;
-    return sct_buf_str(&delta);
-}
-
-bool sct_delta_apply(sct_str *out, sct_arena *arena, sct_str from, sct_str delta) {
-    sct_wire wire = { delta, false };
-    uint64_t head = sct_wire_number(&wire), tail = sct_wire_number(&wire);
-    uint64_t middle = ZSTD_getFrameContentSize(wire.rest.ptr, wire.rest.len);
-    if (head > from.len || tail > from.len - head || middle > SCT_MOST_FILE_BYTES) return false;
-    sct_buf text = { .arena = arena };
-    sct_buf_reserve(&text, (size_t)(head + middle + tail));
-    sct_buf_add(&text, sct_str_head(from, (size_t)head));
-    if (ZSTD_decompress(text.ptr + text.len, (size_t)middle, wire.rest.ptr, wire.rest.len) != middle)
-        return false;
-    text.len += (size_t)middle;
-    sct_buf_add(&text, sct_str_from(from, from.len - (size_t)tail));
-    *out = sct_buf_str(&text);
-    return true;
-}
+enum { MOST_STEPS = 100, MOST_BYTES = 16 << 20 };
 
 static sct_ledger_step read_step(sct_arena *arena, sct_wire *wire) {
     sct_ledger_step step = { .name = sct_str_copy(arena, sct_wire_str(wire)) };

@@ -41,8 +41,4 @@ sct_status sct_ledger_read(sct_ledger *out, sct_arena *arena, sct_str root, sct_
 /* The change that stores the ledger, without its oldest steps if it has grown past its bounds. */
 sct_file_change sct_ledger_change(const sct_ledger *ledger);
 
-/* What turns `from` into `to`. */
-sct_str sct_delta_make(sct_arena *arena, sct_str from, sct_str to);
-bool sct_delta_apply(sct_str *out, sct_arena *arena, sct_str from, sct_str delta);
-
 #endif

@@ -1,6 +1,7 @@
 /* Undo and redo: finding the history, and taking its next step if the files are as that left them. */
 #include "base/path.h"
 #include "edit/deed.h"
+#include "edit/delta.h"
 #include "project/selection.h"
 
 #include <scenetool/edit.h>

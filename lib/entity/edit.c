@@ -24,6 +24,7 @@ struct editing {
     const char *text;
 
     sct_edit_opts opts;
+    SCT_VEC(sct_order) orders; /* of `set` */
     sct_workspace *workspace;
     sct_sheets sheets;
     sct_edited *result;
@@ -71,16 +72,23 @@ static void note_created(editing *e, sct_sheet *sheet, sct_strs ids) {
     e->result->count += ids.count;
 }
 
-static sct_status set_fields(editing *e, sct_sheet *sheet, sct_records selected, sct_error *err) {
-    sct_orders orders = { 0 };
+static sct_status read_orders(editing *e, sct_arena *arena, sct_error *err) {
     for (const char *const *word = e->words; word && *word; word++) {
-        sct_order *order = SCT_NEW(sheet->arena, sct_order);
-        SCT_TRY(sct_order_parse(order, sheet->arena, sct_str_of(*word), err));
-        order->force = sheet->force;
+        sct_order order;
+        SCT_TRY(sct_order_parse(&order, arena, sct_str_of(*word), err));
+        order.force = e->opts.flags & SCT_EDIT_FORCE;
+        SCT_PUSH(arena, e->orders, order);
+    }
+    return SCT_OK;
+}
+
+static sct_status set_fields(editing *e, sct_sheet *sheet, sct_records selected, sct_error *err) {
+    e->result->count += selected.count;
+    if (!sheet->x) return sct_sheet_step(sheet, true, err); /* the sweep has planned it */
+    sct_orders orders = { 0 };
+    SCT_EACH (const sct_order, order, e->orders)
         SCT_EACH (sct_record *const, record, selected)
             SCT_PUSH(sheet->arena, orders, (sct_errand){ (size_t)(*record - sheet->records), order });
-    }
-    e->result->count += selected.count;
     return sct_sheet_set(sheet, orders, true, err);
 }
 
@@ -206,6 +214,14 @@ static void log_unknown_ids(const editing *e) {
     }
 }
 
+static sct_status select_records(sct_records *out, const editing *e, sct_sheet *sheet, const sct_sieve *sieve,
+                                 sct_error *err) {
+    if (!sheet->x && sct_sheet_sweep(out, sheet, sieve, e->orders.items, e->orders.count)) return SCT_OK;
+    SCT_TRY(sct_sheet_fill(sheet, err));
+    *out = sct_sheet_select(sheet, sieve);
+    return SCT_OK;
+}
+
 static sct_status run_job(sct_arena *arena, void *context, sct_error *err) {
     editing *e = context;
     sct_sieve sieve;
@@ -213,17 +229,20 @@ static sct_status run_job(sct_arena *arena, void *context, sct_error *err) {
     e->result = SCT_NEW(arena, sct_edited);
     e->result->arena = arena;
     SCT_TRY(sct_sieve_make(&sieve, arena, e->filter, err));
+    if (e->edit == set_fields) SCT_TRY(read_orders(e, arena, err));
     SCT_TRY(sct_scene_locate(&scope, &e->workspace, arena, e->path, NULL, e->opts.log, err));
     if (e->workspace->store != &sct_disk)
         return sct_fail(err, SCT_ERR_FORMAT, e->path,
                         "a pack cannot be edited; edit its project and pack again");
     if (scope->is_folder && (!e->selects || e->opts.into))
         return sct_fail(err, SCT_ERR_ARGUMENT, e->path, "this is a folder, not a scene");
-    SCT_TRY(sct_sheets_open(&e->sheets, e->workspace, scope, true, err));
+    SCT_TRY(sct_sheets_open(&e->sheets, e->workspace, scope,
+                            SCT_SHEETS_STRICT | (e->edit == set_fields ? SCT_SHEETS_OUTLINES : 0U), err));
     log_unknown_ids(e);
     for (size_t i = 0, count = e->sheets.count; i < count; i++) {
         sct_sheet *sheet = e->sheets.items[i];
-        sct_records selected = e->selects ? sct_sheet_select(sheet, &sieve) : (sct_records){ 0 };
+        sct_records selected = { 0 };
+        if (e->selects) SCT_TRY(select_records(&selected, e, sheet, &sieve, err));
         if (e->selects && selected.count == 0) continue;
         if (selected.count && e->result->count == 0) e->first = selected.items[0];
         SCT_TRY(prepare(e, sheet, err));

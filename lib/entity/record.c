@@ -68,6 +68,14 @@ sct_place sct_record_find(const sct_record *record, sct_str field) {
     return place;
 }
 
+void sct_record_read_tags(sct_record *record, sct_arena *arena) {
+    const sct_node *tags = sct_record_find(record, sct_str_of(record->rules->tag_field)).node;
+    if (!tags || (record->rules->no_tag && sct_str_is(tags->text, record->rules->no_tag))) return;
+    record->tags = SCT_NEW_ARRAY(arena, sct_str, sct_node_count(tags) + 1);
+    if (sct_node_text(tags).len) record->tags[record->tag_count++] = tags->text;
+    SCT_EACH_CHILD (tag, tags) record->tags[record->tag_count++] = tag->text;
+}
+
 const sct_node *sct_record_value(sct_node *spare, sct_arena *arena, const sct_record *record, sct_str field) {
     *spare = (sct_node){ .flags = SCT_NODE_QUOTED };
     if (sct_str_is(field, "name"))

@@ -53,6 +53,9 @@ sct_trait *sct_record_trait(const sct_record *record, sct_str name);
 bool sct_record_has_tag(const sct_record *record, sct_str tag);
 sct_place sct_record_find(const sct_record *record, sct_str field);
 
+/* Finds the tags among the fields. */
+void sct_record_read_tags(sct_record *record, sct_arena *arena);
+
 /* A field's value, or NULL. `name`, `id` and `path` are fields here too: they are put in `*spare`. */
 const sct_node *sct_record_value(sct_node *spare, sct_arena *arena, const sct_record *record, sct_str field);
 

@@ -24,33 +24,35 @@ static bool is_gained(setter *s, const sct_order *order, const sct_place *place)
     return order->force || (s->sheet->rules->writes_any_field && model_of(s, order));
 }
 
+static sct_status write_all(sct_sheet *sheet, sct_writes writes, const sct_record *record,
+                            const sct_place *place, sct_error *err) {
+    SCT_EACH (const sct_write, write, writes)
+        sheet->only_numbers = sheet->only_numbers && write->type == SCT_TYPE_FLOAT && !place->is_default &&
+                              !place->trait->piece->instance->outer &&
+                              sheet->rules->type(NULL, write->parent) == SCT_TYPE_VECTOR;
+    return writes.count
+               ? sct_sheet_refuse(sheet, record, sheet->rules->write(sheet, record, place, writes), err)
+               : SCT_OK;
+}
+
+sct_status sct_sheet_plan(sct_sheet *sheet, sct_writes *writes, const sct_record *record,
+                          const sct_order *order, const sct_place *place, sct_error *err) {
+    writes->count = 0;
+    const char *wanted = sct_order_plan(writes, sheet->arena, sheet->rules, order, place);
+    if (!wanted) return write_all(sheet, *writes, record, place, err);
+    sct_str why = sct_str_format(sheet->arena, "%.*s takes %s, not `%.*s`", SCT_FMT(order->field), wanted,
+                                 SCT_FMT(order->text));
+    return sct_sheet_refuse(sheet, record, why.ptr, err);
+}
+
 static sct_status plan_field(setter *s, const sct_record *record, const sct_order *order, sct_error *err) {
     sct_sheet *sheet = s->sheet;
     sct_place place = sct_record_find(record, order->field);
-    const char *wanted = NULL;
-    s->writes.count = 0;
-    if (place.node) {
-        wanted = sct_order_plan(&s->writes, sheet->arena, sheet->rules, order, &place);
-    } else if (is_gained(s, order, &place)) {
-        const sct_node *model = order->force ? NULL : s->model;
-        SCT_PUSH(sheet->arena, s->writes,
-                 (sct_write){ model, NULL, SCT_TYPE_LITERAL, order->text, order->tree });
-    } else {
+    if (place.node) return sct_sheet_plan(sheet, &s->writes, record, order, &place, err);
+    if (!is_gained(s, order, &place))
         return sct_record_lacks(sheet->arena, record, order->field, sheet->doc->path, err);
-    }
-    if (wanted)
-        return sct_sheet_refuse(sheet, record,
-                                sct_str_format(sheet->arena, "%.*s takes %s, not `%.*s`",
-                                               SCT_FMT(order->field), wanted, SCT_FMT(order->text))
-                                    .ptr,
-                                err);
-    SCT_EACH (const sct_write, write, s->writes)
-        sheet->only_numbers = sheet->only_numbers && write->type == SCT_TYPE_FLOAT && !place.is_default &&
-                              place.trait->piece->instance == sheet->x->scene &&
-                              sheet->rules->type(NULL, write->parent) == SCT_TYPE_VECTOR;
-    return s->writes.count
-               ? sct_sheet_refuse(sheet, record, sheet->rules->write(sheet, record, &place, s->writes), err)
-               : SCT_OK;
+    sct_write gained = { order->force ? NULL : s->model, NULL, SCT_TYPE_LITERAL, order->text, order->tree };
+    return write_all(sheet, (sct_writes){ &gained, 1, 1 }, record, &place, err);
 }
 
 static bool is_rename(const sct_sheet *sheet, const sct_order *order) {

@@ -34,28 +34,47 @@ void sct_sheet_add_trait(sct_sheet *sheet, const sct_kind *kind, sct_piece *piec
     SCT_PUSH(sheet->arena, sheet->new_traits, (sct_trait){ kind, sct_piece_fields(sheet->x, piece), piece });
 }
 
-static void read_tags(sct_sheet *sheet, sct_record *record) {
-    const sct_node *tags = sct_record_find(record, sct_str_of(sheet->rules->tag_field)).node;
-    if (!tags || (sheet->rules->no_tag && sct_str_is(tags->text, sheet->rules->no_tag))) return;
-    record->tags = SCT_NEW_ARRAY(sheet->arena, sct_str, sct_node_count(tags) + 1);
-    if (sct_node_text(tags).len) record->tags[record->tag_count++] = tags->text;
-    SCT_EACH_CHILD (tag, tags) record->tags[record->tag_count++] = tag->text;
+void sct_sheet_read_traits(sct_sheet *sheet, sct_arena *arena, sct_record *record, sct_piece *pieces) {
+    sheet->new_traits.count = 0;
+    for (sct_piece *piece = pieces; piece; piece = piece->next) sheet->rules->traits(sheet, piece);
+    record->traits = SCT_NEW_ARRAY(arena, sct_trait, sheet->new_traits.count);
+    SCT_EACH (const sct_trait, trait, sheet->new_traits) record->traits[record->trait_count++] = *trait;
 }
 
 static void read_record(sct_sheet *sheet, sct_actor *actor) {
     const sct_instance *outermost = sct_instance_outermost(actor->instance);
-    sheet->new_traits.count = 0;
-    for (sct_piece *piece = actor->components; piece; piece = piece->next) sheet->rules->traits(sheet, piece);
     sct_record *record = &sheet->records[actor->index];
-    *record = (sct_record){ sheet->rules,
-                            actor->id,
-                            actor->name,
-                            .parent = actor->parent ? &sheet->records[actor->parent->index] : NULL,
-                            .traits = SCT_NEW_ARRAY(sheet->arena, sct_trait, sheet->new_traits.count),
-                            .actor = actor,
-                            .inner = outermost && outermost->root != actor };
-    SCT_EACH (const sct_trait, trait, sheet->new_traits) record->traits[record->trait_count++] = *trait;
-    read_tags(sheet, record);
+    *record =
+        (sct_record){ sheet->rules,   actor->id,
+                      actor->name,    .parent = actor->parent ? &sheet->records[actor->parent->index] : NULL,
+                      .actor = actor, .inner = outermost && outermost->root != actor };
+    sct_sheet_read_traits(sheet, sheet->arena, record, actor->components);
+    sct_record_read_tags(record, sheet->arena);
+}
+
+static void begin_step(sct_sheet *sheet, size_t record_count) {
+    sheet->count = record_count;
+    sheet->records = SCT_NEW_ARRAY(sheet->arena, sct_record, record_count);
+    sheet->by_id = sheet->marks = (sct_map){ .arena = sheet->arena };
+    sheet->edits = (sct_edits){ .arena = sheet->arena };
+    sheet->notes = NULL;
+    sheet->only_numbers = sheet->copying = false;
+}
+
+/* Its records are in the order of the hierarchy's walk, as an expansion would list them. */
+static void read_outline(sct_sheet *sheet, sct_doc *doc) {
+    const sct_hierarchy *hierarchy = sct_doc_hierarchy(sheet->doc = doc);
+    uint32_t *record_of = sct_alloc(sheet->arena, hierarchy->entities.count * sizeof *record_of);
+    begin_step(sheet, hierarchy->entities.count);
+    for (uint32_t i = 0; i < sheet->count; i++) {
+        const sct_branch *branch = &hierarchy->entities.items[hierarchy->walk[i]];
+        const sct_object *object = &doc->objects.items[branch->object];
+        record_of[hierarchy->walk[i]] = i;
+        sheet->records[i] =
+            (sct_record){ sheet->rules, object->id, object->name,
+                          .parent = branch->parent == SCT_NONE ? NULL
+                                                               : &sheet->records[record_of[branch->parent]] };
+    }
 }
 
 /* The workspace keeps the file as the disk has it, so that no sheet sees another's edits. */
@@ -68,18 +87,17 @@ static sct_status read_records(sct_sheet *sheet, sct_doc *doc, sct_error *err) {
     sct_status status = sct_expand(&sheet->x, sheet->arena, sheet->project, sheet->file, err);
     sheet->file->doc = on_disk;
     SCT_TRY(status);
-    sheet->count = sheet->x->actors.count;
-    sheet->records = SCT_NEW_ARRAY(sheet->arena, sct_record, sheet->count);
-    sheet->by_id = sheet->marks = (sct_map){ .arena = sheet->arena };
-    sheet->edits = (sct_edits){ .arena = sheet->arena };
-    sheet->notes = NULL;
-    sheet->only_numbers = sheet->copying = false;
+    begin_step(sheet, sheet->x->actors.count);
     SCT_EACH (sct_actor *const, actor, sheet->x->actors) read_record(sheet, *actor);
     return SCT_OK;
 }
 
-sct_status sct_sheet_open(sct_sheet **out, sct_workspace *workspace, sct_file *file, sct_str text,
-                          sct_error *err) {
+sct_status sct_sheet_fill(sct_sheet *sheet, sct_error *err) {
+    return sheet->x ? SCT_OK : read_records(sheet, sheet->doc, err);
+}
+
+static sct_status open_sheet(sct_sheet **out, sct_workspace *workspace, sct_file *file, sct_str text,
+                             unsigned flags, sct_error *err) {
     sct_arena *arena = workspace->arena;
     const char *shown = sct_workspace_show(arena, workspace, file);
     if (file->is_folder) return sct_fail(err, SCT_ERR_ARGUMENT, shown, "this is a folder, not a scene");
@@ -97,7 +115,15 @@ sct_status sct_sheet_open(sct_sheet **out, sct_workspace *workspace, sct_file *f
                           sct_line_ending(doc->text),
                           .claimed.arena = arena,
                           .kind_by_key.arena = arena };
-    return read_records(sheet, doc, err);
+    if (!(flags & SCT_SHEETS_OUTLINES) || doc->format->project->expansion)
+        return read_records(sheet, doc, err);
+    read_outline(sheet, doc);
+    return SCT_OK;
+}
+
+sct_status sct_sheet_open(sct_sheet **out, sct_workspace *workspace, sct_file *file, sct_str text,
+                          sct_error *err) {
+    return open_sheet(out, workspace, file, text, 0, err);
 }
 
 sct_status sct_scene_locate(sct_file **file, sct_workspace **workspace, sct_arena *arena, const char *path,
@@ -115,16 +141,16 @@ sct_status sct_scene_locate(sct_file **file, sct_workspace **workspace, sct_aren
     return *file ? SCT_OK : sct_fail(err, SCT_ERR_SYNTAX, path, "the scene's path is also that of a folder");
 }
 
-sct_status sct_sheets_open(sct_sheets *out, sct_workspace *workspace, sct_file *scope, bool strict,
+sct_status sct_sheets_open(sct_sheets *out, sct_workspace *workspace, sct_file *scope, unsigned flags,
                            sct_error *err) {
     sct_sheet *sheet;
     sct_selection selection = { 0 };
     const char *path = sct_workspace_show(workspace->arena, workspace, scope);
-    workspace->keeps_trees = !scope->is_folder;
+    workspace->keeps_trees = !scope->is_folder && !(flags & SCT_SHEETS_OUTLINES);
     if (workspace->store == &sct_disk) SCT_TRY(sct_select(&selection, workspace, &path, 1, err));
     workspace->keeps_trees = false;
     if (!scope->is_folder) {
-        SCT_TRY(sct_sheet_open(&sheet, workspace, scope, (sct_str){ 0 }, err));
+        SCT_TRY(open_sheet(&sheet, workspace, scope, (sct_str){ 0 }, flags, err));
         SCT_PUSH(workspace->arena, *out, sheet);
         return SCT_OK;
     }
@@ -132,8 +158,8 @@ sct_status sct_sheets_open(sct_sheets *out, sct_workspace *workspace, sct_file *
         if (item->doc->surveyed ? !sct_doc_has_entities(item->doc) : item->doc->fault.severity != SCT_ERROR)
             continue;
         if (item->project && sct_project_is_read_only(item->project, item->file)) continue;
-        sct_status status = sct_sheet_open(&sheet, workspace, item->file, (sct_str){ 0 }, err);
-        if (status != SCT_OK && strict) return status;
+        sct_status status = open_sheet(&sheet, workspace, item->file, (sct_str){ 0 }, flags, err);
+        if (status != SCT_OK && flags & SCT_SHEETS_STRICT) return status;
         if (status == SCT_OK)
             SCT_PUSH(workspace->arena, *out, sheet);
         else

@@ -25,7 +25,7 @@ typedef struct sct_sheet {
 
     /* Of the present step: */
     sct_doc *doc;
-    sct_expansion *x;
+    sct_expansion *x;    /* NULL in an outline, whose records have only IDs, names and parents */
     sct_record *records; /* one for each actor, with its index */
     size_t count;
     sct_map by_id;
@@ -46,10 +46,20 @@ sct_status sct_sheet_open(sct_sheet **out, sct_workspace *workspace, sct_file *f
 sct_status sct_scene_locate(sct_file **file, sct_workspace **workspace, sct_arena *arena, const char *path,
                             const char *scene, const sct_log *log, sct_error *err);
 
-/* The sheet of a file, or those of every scene and prefab under a folder. There a damaged file is a failure
- * if `strict`, and else is logged. */
-sct_status sct_sheets_open(sct_sheets *out, sct_workspace *workspace, sct_file *scope, bool strict,
+enum {
+    SCT_SHEETS_STRICT = 1,  /* a damaged file under a folder is a failure, and not only logged */
+    SCT_SHEETS_OUTLINES = 2 /* those of an engine without instances are outlines */
+};
+
+/* The sheet of a file, or those of every scene and prefab under a folder. */
+sct_status sct_sheets_open(sct_sheets *out, sct_workspace *workspace, sct_file *scope, unsigned flags,
                            sct_error *err);
+
+/* Makes an outline a whole sheet. Its records are new. */
+sct_status sct_sheet_fill(sct_sheet *sheet, sct_error *err);
+
+/* Gives a record the components that these pieces make. */
+void sct_sheet_read_traits(sct_sheet *sheet, sct_arena *arena, sct_record *record, sct_piece *pieces);
 
 /* Makes the planned edits. After the `last` step only the text is of use. */
 sct_status sct_sheet_step(sct_sheet *sheet, bool last, sct_error *err);
@@ -94,5 +104,16 @@ typedef SCT_VEC(sct_errand) sct_orders;
 
 /* Carries out orders, in as few steps as give each record one at a time. Names change last. */
 sct_status sct_sheet_set(sct_sheet *sheet, sct_orders orders, bool last, sct_error *err);
+
+/* Plans one order at a place that the record has. `writes` is room to work in. */
+sct_status sct_sheet_plan(sct_sheet *sheet, sct_writes *writes, const sct_record *record,
+                          const sct_order *order, const sct_place *place, sct_error *err);
+
+/* sweep.c */
+
+/* Selects from an outline and plans the orders for all that it selects, as one step. It returns false, having
+ * planned nothing, if that takes a whole sheet. */
+bool sct_sheet_sweep(sct_records *selected, sct_sheet *sheet, const sct_sieve *sieve, const sct_order *orders,
+                     size_t order_count);
 
 #endif

@@ -3,13 +3,6 @@
 #include "scene/format.h"
 #include "scene/reading.h"
 
-static size_t shared_start(sct_str a, sct_str b) {
-    size_t most = a.len < b.len ? a.len : b.len, same = 0;
-    for (size_t step = 4096; step; step /= 16)
-        while (most - same >= step && memcmp(a.ptr + same, b.ptr + same, step) == 0) same += step;
-    return same;
-}
-
 static sct_span shifted(sct_span span, uint32_t shift) {
     return span.end ? (sct_span){ span.start + shift, span.end + shift } : span;
 }
@@ -37,8 +30,8 @@ uint32_t sct_doc_copy_objects(sct_doc *doc, uint32_t start) {
     const sct_object *like = before + 1, *end = model->objects.items + model->objects.count;
     if (like == end) return start;
     uint32_t shift = start - like->span.start;
-    size_t same_until = like->span.start + shared_start(sct_str_from(doc->text, start),
-                                                        sct_str_from(model->text, like->span.start));
+    size_t same_until = like->span.start + sct_str_shared_start(sct_str_from(doc->text, start),
+                                                                sct_str_from(model->text, like->span.start));
     for (; like + 1 < end && like[1].id_span.start < same_until; like++) add_copy(doc, like, shift);
     sct_span run = { start, like->span.start + shift };
     if (run.end > run.start) SCT_PUSH(doc->arena, doc->copied, run);

@@ -122,8 +122,9 @@ typedef struct sct_doc {
     bool irregular;   /* its objects cannot be moved or read one by one */
 
     /* Set these before the survey. */
-    bool keeps_trees;    /* nearly every body will be wanted */
-    bool ignores_assets; /* a format may leave references to assets out; it passes to what is opened like it */
+    bool keeps_trees; /* nearly every body will be wanted */
+    bool
+        ignores_assets; /* a format may leave references to assets out; it passes to what is opened like it */
 
     /* Why it cannot be read; `text` is NULL if it can. A document with a fault has no objects. */
     sct_flaw fault;

@@ -6,7 +6,13 @@
 #include "base/parallel.h"
 #include "text/yaml.h"
 
-enum { BATCH_BYTES = 256 << 10, BATCHES_A_CORE = 12, FEWEST_BATCHES = 4, WORTH_THREADS = 256 << 10, BYTES_A_REF = 256 };
+enum {
+    BATCH_BYTES = 256 << 10,
+    BATCHES_A_CORE = 12,
+    FEWEST_BATCHES = 4,
+    WORTH_THREADS = 256 << 10,
+    BYTES_A_REF = 256
+};
 
 /* A batch is used again in each wave, so its references need no fresh memory. */
 typedef struct batch {
@@ -128,7 +134,8 @@ static void gather(sct_doc *doc, batch *b) {
 
 static size_t batch_end(const sct_doc *doc, size_t first) {
     const sct_object *objects = doc->objects.items;
-    size_t last = first, bytes = doc->text.len / FEWEST_BATCHES < BATCH_BYTES ? doc->text.len / FEWEST_BATCHES : BATCH_BYTES;
+    size_t last = first, bytes = doc->text.len / FEWEST_BATCHES < BATCH_BYTES ? doc->text.len / FEWEST_BATCHES
+                                                                              : BATCH_BYTES;
     for (size_t end = doc->objects.count - 1; last < end;) {
         size_t middle = last + (end - last) / 2;
         if (objects[middle].span.end - objects[first].span.start < bytes)

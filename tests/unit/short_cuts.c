@@ -4,6 +4,7 @@
 #include "base/lanes.h"
 #include "base/number.h"
 #include "base/rope.h"
+#include "edit/delta.h"
 #include "entity/value.h"
 #include "support/oracle.h"
 #include "text/lines.h"
@@ -19,8 +20,15 @@ static sct_str random_text(uint64_t *seed, const char *letters, size_t most) {
 
 /* Replaces a line by nothing, by another line, or by something odd. */
 static sct_str edit_a_line(uint64_t *seed, sct_str text) {
-    static const char *const odd[] = { "<<<<<<< a\n=======\n>>>>>>> b\n", "    deeper: 1\n", "  - item\n",
-                                       "--- !u!4 &7 stripped\n", "\n" };
+    static const char *const odd[] = { "<<<<<<< a\n=======\n>>>>>>> b\n",
+                                       "    deeper: 1\n",
+                                       "  - item\n",
+                                       "--- !u!4 &7 stripped\n",
+                                       "\n",
+                                       "; note\n",
+                                       "a = [\n",
+                                       "b = \"\n",
+                                       "[editable path=\"A\"] " };
     uint32_t at = sct_line_start(text, (uint32_t)test_random(seed, text.len)),
              other = sct_line_start(text, (uint32_t)test_random(seed, text.len));
     sct_str lines[] = { SCT_STR(""), sct_span_text(text, (sct_span){ other, sct_line_after(text, other) }),
@@ -34,12 +42,56 @@ static void test_a_version_read_like_another_is_the_same_document(void **state) 
     (void)state;
     const sct_str samples[] = { test_read("testdata/instances/unity/Assets/Level.unity"),
                                 test_read("testdata/instances/unity/Assets/Chest.prefab"),
-                                test_read("testdata/pack/unity/Assets/Hall.unity") };
+                                test_read("testdata/pack/unity/Assets/Hall.unity"),
+                                test_read("testdata/instances/godot/level.tscn"),
+                                test_read("testdata/pack/godot3/main.tscn") };
     uint64_t seed = 1;
-    for (size_t i = 0; i < 1500; i++) {
+    for (size_t i = 0; i < 2500; i++) {
         sct_str model = samples[i % SCT_COUNT(samples)], text = edit_a_line(&seed, model);
         assert_true(test_copying_agrees(text, i % 4 ? model : edit_a_line(&seed, model)));
     }
+}
+
+static void test_searching_and_comparing_by_lanes(void **state) {
+    (void)state;
+    uint64_t seed = 6;
+    for (int i = 0; i < 3000; i++) {
+        sct_str text = random_text(&seed, "aaab", i % 10 ? 80 : 9000), needle = random_text(&seed, "ab", 9);
+        const char *found = strstr(text.ptr, needle.ptr);
+        assert_int_equal(sct_str_find(text, needle), found ? (size_t)(found - text.ptr) : SCT_NO_INDEX);
+        size_t same = test_random(&seed, text.len + 1);
+        sct_str other =
+            SCT_CONCAT(test_arena(), sct_str_head(text, same), SCT_STR("c"), sct_str_from(text, same));
+        assert_int_equal(sct_str_shared_start(text, other), same);
+    }
+}
+
+static void test_a_delta_gives_back_the_text(void **state) {
+    (void)state;
+    uint64_t seed = 7;
+    for (int i = 0; i < 2000; i++) {
+        sct_str from = random_text(&seed, "abcdefghijklmnopqrstuvwxyz\n", i % 10 ? 400 : 20000), to = from,
+                back;
+        for (size_t edits = test_random(&seed, 6); edits; edits--) {
+            size_t at = test_random(&seed, to.len + 1);
+            to = SCT_CONCAT(test_arena(), sct_str_head(to, at), random_text(&seed, i % 2 ? "ab" : "ab\n", 4),
+                            sct_str_from(to, at + test_random(&seed, 3)));
+        }
+        assert_true(sct_delta_apply(&back, test_arena(), from, sct_delta_make(test_arena(), from, to)));
+        assert_true(sct_str_eq(back, to));
+    }
+}
+
+static void test_a_delta_of_scattered_edits_is_small(void **state) {
+    (void)state;
+    uint64_t seed = 8;
+    sct_buf texts[2] = { { .arena = test_arena() }, { .arena = test_arena() } };
+    for (int line = 0; line < 5000; line++) {
+        sct_str noise = random_text(&seed, "abcdefghijklmnopqrstuvwxyz", 200);
+        for (int i = 0; i < 2; i++) sct_buf_format(&texts[i], "%d%s\n", line % 10 ? 0 : i * 100, noise.ptr);
+    }
+    assert_in_range(sct_delta_make(test_arena(), sct_buf_str(&texts[0]), sct_buf_str(&texts[1])).len, 1,
+                    texts[0].len / 50);
 }
 
 static void test_numbers_read_a_word_at_a_time(void **state) {
@@ -119,6 +171,9 @@ static void test_a_rope_joined_on_all_cores_is_its_pieces(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_version_read_like_another_is_the_same_document),
+        cmocka_unit_test(test_searching_and_comparing_by_lanes),
+        cmocka_unit_test(test_a_delta_gives_back_the_text),
+        cmocka_unit_test(test_a_delta_of_scattered_edits_is_small),
         cmocka_unit_test(test_numbers_read_a_word_at_a_time),
         cmocka_unit_test(test_floats_are_spelled_as_printf_spells_them),
         cmocka_unit_test(test_skipping_indented_lines_passes_no_other),
