@@ -12,7 +12,8 @@ typedef SCT_VEC(sct_godot_cell_record) sct_godot_cell_records;
 /* From this `format` on, bytes are spelled in base 64. */
 enum { SCT_GODOT_BASE64_FORMAT = 4 };
 
-/* Appends an array of integers, or of bytes in decimal or base 64. It returns false unless that is whole cells.
+/* Appends an array of integers, or of bytes in decimal or base 64. It returns false unless that is whole
+ * cells.
  */
 bool sct_godot_read_cell_records(sct_godot_cell_records *out, sct_arena *arena, const sct_node *array);
 

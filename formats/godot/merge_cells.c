@@ -72,21 +72,25 @@ static sct_str spell_version(sct_arena *arena, const grid *g, sct_godot_cell_rec
         if (i) sct_buf_add(&text, SCT_STR(", "));
         spell_key(&text, cell, g->in_space);
         if (run)
-            sct_godot_spell_cell_records(&text, (sct_godot_cell_records){ cell, run, 0 }, true, SCT_GODOT_BASE64_FORMAT);
+            sct_godot_spell_cell_records(&text, (sct_godot_cell_records){ cell, run, 0 }, true,
+                                         SCT_GODOT_BASE64_FORMAT);
         else
-            sct_buf_format(&text, "Cell(%" PRIu32 ", %" PRIu32 ", %" PRIu32 ")", cell->words[0], cell->words[1], cell->words[2]);
+            sct_buf_format(&text, "Cell(%" PRIu32 ", %" PRIu32 ", %" PRIu32 ")", cell->words[0],
+                           cell->words[1], cell->words[2]);
     }
     sct_buf_add_char(&text, '}');
     return sct_buf_str(&text);
 }
 
-void sct_godot_spell_cell_maps(sct_str *out, sct_arena *arena, const sct_godot_cell_records *versions, size_t count, bool in_space) {
+void sct_godot_spell_cell_maps(sct_str *out, sct_arena *arena, const sct_godot_cell_records *versions,
+                               size_t count, bool in_space) {
     sct_arena *scratch = sct_arena_child(arena);
     grid g = { .count = count, .in_space = in_space };
     for (size_t side = 0; side < count; side++) g.versions[side] = index_cells(&g, scratch, versions[side]);
     size_t our_count = g.versions[SCT_OURS].cells.count;
     g.run_lengths = SCT_NEW_ARRAY(scratch, size_t, our_count);
-    for (size_t i = 0; i < our_count; i += g.run_lengths[i] ? g.run_lengths[i] : 1) g.run_lengths[i] = measure_run(&g, i);
+    for (size_t i = 0; i < our_count; i += g.run_lengths[i] ? g.run_lengths[i] : 1)
+        g.run_lengths[i] = measure_run(&g, i);
     for (size_t side = 0; side < count; side++) out[side] = spell_version(arena, &g, g.versions[side].cells);
     sct_arena_free(scratch);
 }

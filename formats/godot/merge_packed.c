@@ -54,7 +54,8 @@ static void unpack_cells(unpacker *u, sct_str key) {
     sct_godot_spell_cell_maps(texts, arena, cells, u->side_count, in_space);
     for (sct_side side = SCT_BASE; side < u->side_count; side++)
         if (arrays[side])
-            sct_edit_replace(&u->edits[side], sct_node_entry_span(arrays[side]), SCT_CONCAT(arena, lead, texts[side]));
+            sct_edit_replace(&u->edits[side], sct_node_entry_span(arrays[side]),
+                             SCT_CONCAT(arena, lead, texts[side]));
 }
 
 /* `tracks/N/field`: gives the field, and sets the prefix up to it. */

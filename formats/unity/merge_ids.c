@@ -140,7 +140,7 @@ static void part_collisions(sct_versions *versions) {
             const sct_object *old = sct_doc_find_near(versions->docs[SCT_BASE], object->key, guess),
                              *ours = old ? NULL : sct_doc_find(versions->docs[SCT_OURS], object->key);
             if (old) guess = sct_doc_index(versions->docs[SCT_BASE], old) + 1;
-            if (!ours || sct_map_has(&moved, object->key)) continue;
+            if (!ours || sct_object_is_shared(object) || sct_map_has(&moved, object->key)) continue;
             if (pass == 0 ? !are_two_objects(versions, ours, object)
                           : !sct_map_has(&moved, field_text(theirs, object, "m_GameObject.fileID")))
                 continue;

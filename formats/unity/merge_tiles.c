@@ -51,9 +51,16 @@ static slots slots_of(sct_arena *arena, const sct_node *fields, size_t palette) 
     return found;
 }
 
+/* What a slot holds: all that follows its count of uses. */
+static const sct_node *content_of(const sct_node *slot) {
+    return slot->first && sct_str_is(slot->first->key, "m_RefCount") ? slot->first->next : slot->first;
+}
+
 static sct_str data_text(const sct_doc *doc, const sct_node *slot) {
-    const sct_node *data = sct_node_get(slot, "m_Data");
-    return data ? sct_doc_slice(doc, sct_node_entry_span(data)) : SCT_STR("m_Data: {fileID: 0}");
+    const sct_node *first = content_of(slot);
+    if (!first || slot->kind != SCT_MAP) return SCT_STR("m_Data: {fileID: 0}");
+    return sct_doc_slice(
+        doc, (sct_span){ first->entry, (slot->flags & SCT_NODE_INLINE ? first : slot)->span.end });
 }
 
 /* A slot that no cell uses holds garbage, so a value is learnt only from a cell. */
@@ -70,7 +77,8 @@ static void renumber_cells(sct_edits *edits, shared_table *shared, const sct_doc
         if (!index || at >= own.count) continue;
         if (new_indexes[at].len == 0) {
             sct_buf value = { .arena = arena };
-            sct_node_describe(&value, sct_node_get(own.items[at], "m_Data"));
+            for (const sct_node *part = content_of(own.items[at]); part; part = part->next)
+                sct_node_describe(&value, part);
             if (sct_map_add(&shared->by_value, sct_buf_str(&value), is_ours ? at : shared->data.count) &&
                 !is_ours)
                 SCT_PUSH(arena, shared->data, data_text(doc, own.items[at]));

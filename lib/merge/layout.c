@@ -39,7 +39,8 @@ static void group_slots(layout *l) {
         size_t outer = SCT_NO_INDEX;
         for (sct_str key = { 0 }; l->rules->container && outer == SCT_NO_INDEX;
              outer = sct_map_get(&kept, key)) {
-            key = l->rules->container(merger->versions->docs[sct_match_side(match)], sct_match_any(match), key);
+            key =
+                l->rules->container(merger->versions->docs[sct_match_side(match)], sct_match_any(match), key);
             if (key.len == 0) break;
         }
         sct_placeds *group = l->within && outer != SCT_NO_INDEX ? &l->within[outer] : &l->top;

@@ -141,13 +141,21 @@ static void handle(judge *j, const sct_flaw *flaw, bool by_demand) {
     j->progress |= is_cycle ? mend_cycle(j, entity, side) : mend(j, holder, target, side);
 }
 
+/* That a side deleted what it still uses is no reason to lose the other's edit of it. */
+static bool is_fresh(sct_merger *merger, const sct_doc *result, const sct_flaw *flaw) {
+    if (!sct_merger_inherits(merger, result, *flaw)) return true;
+    const sct_slot *target =
+        flaw->rule == SCT_RULE_DANGLING_REFERENCE ? sct_merger_slot(merger, flaw->subject) : NULL;
+    return target && target->hides_edit && !target->needed && !target->pinned;
+}
+
 sct_verdict sct_merger_judge(sct_merger *merger, sct_doc *result) {
     sct_merger_find_flaws(merger, result);
     if (result->flaws.count == 0) return SCT_SOUND;
     if (!sct_merger_learn_inherited(merger, result)) return SCT_HOPELESS;
     sct_flaws fresh = { 0 };
     SCT_EACH (const sct_flaw, flaw, result->flaws)
-        if (!sct_merger_inherits(merger, result, *flaw)) SCT_PUSH(result->arena, fresh, *flaw);
+        if (is_fresh(merger, result, flaw)) SCT_PUSH(result->arena, fresh, *flaw);
     if (fresh.count == 0) return SCT_SOUND;
     judge j = { merger, result, NULL, false };
     for (int pass = 0; pass < 2 && !j.progress; pass++)

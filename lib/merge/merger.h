@@ -37,9 +37,10 @@ typedef struct sct_slot {
     sct_str text;         /* a NULL ptr if it is not in the result */
     sct_dispute *dispute; /* NULL for none */
     bool done;
-    bool by_winner; /* a derived field is as the winner has it */
-    bool needed;    /* something refers to it, so a side that only stopped using it does not delete it */
-    bool pinned;    /* it is as `side` has it, or lacks it */
+    bool by_winner;  /* a derived field is as the winner has it */
+    bool needed;     /* something refers to it, so a side that only stopped using it does not delete it */
+    bool hides_edit; /* a side changed it, and it was left out only because it seemed unused */
+    bool pinned;     /* it is as `side` has it, or lacks it */
     sct_side side;
 } sct_slot;
 

@@ -62,7 +62,9 @@ static sct_str merge_deletion(sct_merger *merger, sct_slot *slot, sct_side keepe
     bool only_points = rules->demand && rules->demand(slot->match->objects[keeper]) == SCT_POINTER;
     sct_rulebook book = merger->book;
     book.forgives_removals = true; /* a child that was taken out answers for itself */
-    if (only_points || sct_values_equal(&book, NULL, bodies[SCT_BASE], bodies[keeper])) return (sct_str){ 0 };
+    bool is_edited = !sct_values_equal(&book, NULL, bodies[SCT_BASE], bodies[keeper]);
+    slot->hides_edit = only_points && is_edited;
+    if (only_points || !is_edited) return (sct_str){ 0 };
     return settle_whole(merger, slot, bodies,
                         keeper == SCT_OURS ? "we changed it, and they deleted it"
                                            : "we deleted it, and they changed it");

@@ -141,6 +141,23 @@ test_key_frames_change_as_one() {
     conflicts 'resource: track value.keys.key frames'
 }
 
+test_an_edit_outlasts_a_side_that_deleted_what_it_still_uses() {
+    level
+    sides 's/door.png/gate.png/' '/^.ext_resource/,+1d'
+    expect 0 scenetool merge base ours theirs -o out
+    same ours out
+}
+
+test_runs_of_unchanged_cells_part_where_a_side_paints() {
+    cells() {
+        printf '[gd_scene format=2]\n\n[node name="Map" type="TileMap"]\nformat = 1\ntile_data = PoolIntArray( %s )\n' \
+            "$(seq 0 2 60 | sed "s/$/, 1, 0/; $1" | paste -sd, | sed 's/0,\([0-9]\)/0, \1/g')"
+    }
+    cells '' >base && cells '/^10,/s/$/\n11, 7, 0/; /^40,/d' >ours && cells '/^20,/s/1, 0/5, 0/; /^60,/d' >theirs
+    merges
+    same <(cells '/^10,/s/$/\n11, 7, 0/; /^40,/d; /^20,/s/1, 0/5, 0/; /^60,/d') out
+}
+
 test_tile_cells_merge_one_by_one() {
     old() { printf '[gd_scene format=2]\n\n[node name="Map" type="TileMap"]\nformat = 1\ntile_data = PoolIntArray( %s )\n' "$1"; }
     old '0, 1, 0, 1, 1, 0' >base && old '0, 1, 0, 65536, 2, 0' >ours && old '-1, 3, 0, 0, 4, 0, 1, 1, 0' >theirs

@@ -183,6 +183,36 @@ test_tilemaps_merge_by_cell_and_their_tables_are_rebuilt() {
     conflicts 'Tilemap 5: m_Tiles[3, 0, 0].second'
 }
 
+test_a_tile_table_keeps_fields_that_are_not_known() {
+    later() { tilemap "$@" | sed 's/m_Data: {fileID: \(..\).*/&\n    m_Later: \1/'; }
+    later 1 11:1 0:0 >base
+    later 4 '11:1 22:1' 0:0 3:1 >ours
+    later 3 '33:1 11:2' 0:1 1:0 2:1 >theirs
+    merges
+    same <(later 4 '11:2 22:1 33:1' 0:0 1:2 2:0 3:1) out
+}
+
+# There are more of them than a merge has rounds.
+test_a_deleted_subtree_is_one_conflict_however_deep() {
+    scene >ours
+    { scene && for id in $(seq 100 2 700); do
+        object "$id" "N$id" $((id > 100 ? id - 1 : 0)) 0 "$([ "$id" = 700 ] || echo $((id + 3)))"
+    done; } >base
+    sed 's/m_Name: N700/m_Name: Leaf/' base >theirs
+    expect 0 scenetool merge base ours theirs --favor theirs -o out
+    same theirs out
+    expect 1 scenetool merge base ours theirs -o out --format json
+    is "$(json '[.conflicts[].id]')" '["700"]'
+}
+
+test_a_parent_takes_back_all_its_children_however_many() {
+    { scene && object 10 Root 0 0 "$(seq 101 2 701)" && for id in $(seq 100 2 700); do object "$id" Child 11 $((id / 2 - 50)); done; } >base
+    { scene && object 10 Root; } >ours
+    sed 's/m_Name: Child/m_Name: Renamed/' base >theirs
+    expect 0 scenetool merge base ours theirs --favor theirs -o out
+    same theirs out
+}
+
 test_27_fresh_ids_do_not_hide_one_edit() {
     { header && object 100 Door 0 0 201 && object 200 Knob 101; } >old
     { header && object 700 Knob 801 | sed 's/w: 1/w: 0/' && object 800 Door 0 0 701; } >new

@@ -1,5 +1,6 @@
-/* A merge, judged by its promises. The input is a bundle of base, ours and theirs. The judge knows none of
- * the merge's rules: it counts the words that each version holds, and the errors. */
+/* A merge, judged by its promises. The input is a bundle of base, ours and theirs. Of the merge's rules the
+ * judge knows only what is derived or written on demand: it counts the words that each version holds, and the
+ * errors. */
 #include "support/support.h"
 
 #include "fuzz/fuzz.h"
@@ -7,6 +8,8 @@
 
 #include "base/number.h"
 #include "check/structure.h"
+#include "merge/members.h"
+#include "scene/format.h"
 #include "text/lines.h"
 
 #include <scenetool/merge.h>
@@ -36,47 +39,55 @@ static outcome merge(sct_arena *arena, const sct_str texts[], sct_choice favor) 
 
 typedef struct version {
     sct_doc *doc; /* NULL if it cannot be read */
-    sct_map counts;
-    sct_strs words;
+    sct_map has;
+    sct_strs words, lasting; /* the second are those that a merge may not drop */
     bool has_error[SCT_RULE_COUNT];
 } version;
 
 /* Numbers are left out, since they may be noise, derived or renumbered. */
-static void add_words(version *v, sct_str text) {
+static void add_words(version *v, sct_str text, bool lasts) {
     for (size_t at = 0, start = 0; at <= text.len; at++) {
         if (at < text.len && (sct_is_letter(text.ptr[at]) || sct_is_digit(text.ptr[at]))) continue;
         sct_str word = { text.ptr + start, at - start };
         bool has_digit = false;
         for (size_t i = 0; i < word.len; i++) has_digit |= sct_is_digit(word.ptr[i]);
-        if (word.len > 1 && !has_digit && sct_map_tally(&v->counts, word) == 0)
-            SCT_PUSH(v->counts.arena, v->words, word);
         start = at + 1;
+        if (word.len < 2 || has_digit) continue;
+        if (sct_map_add(&v->has, word, 0)) SCT_PUSH(v->has.arena, v->words, word);
+        if (lasts) SCT_PUSH(v->has.arena, v->lasting, word);
     }
 }
 
-/* Local IDs may be renumbered too, Godot's header is worked out, and packed cells are spelled anew. */
-static void add_values(version *v, const sct_node *node, bool in_header) {
-    if (sct_str_is(node->key, "id") || (in_header && sct_str_among(node->key, "load_steps format")) ||
+/* Local IDs may be renumbered too, packed cells are spelled anew, and a tilemap's tables are made anew. */
+static void add_values(version *v, const sct_rulebook *book, const sct_node *parent, const sct_node *node,
+                       bool lasts) {
+    if (sct_str_is(node->key, "id") ||
         (node->kind == SCT_CALL && sct_str_among(node->text, "ExtResource SubResource PackedByteArray")))
         return;
-    if (node->kind == SCT_SCALAR && node->text.len) add_words(v, node->text);
-    SCT_EACH_CHILD (child, node) add_values(v, child, in_header);
+    lasts = lasts && !sct_str_matches(node->key, SCT_STR("m_Tile*Array")) &&
+            sct_rule_for(book, parent, (const sct_node *[SCT_SIDES]){ node }).shape != SCT_DERIVED;
+    if (node->kind == SCT_SCALAR && node->text.len) add_words(v, node->text, lasts);
+    SCT_EACH_CHILD (child, node) add_values(v, book, node, child, lasts);
 }
 
 static version read_version(sct_arena *arena, sct_str text) {
-    version v = { sct_doc_open(arena, "ours", text, NULL), .counts.arena = arena };
+    version v = { sct_doc_open(arena, "ours", text, NULL), .has.arena = arena };
     if (!sct_doc_survey(v.doc)) return (version){ 0 };
     sct_check_structure(v.doc);
     SCT_EACH (const sct_flaw, flaw, v.doc->flaws) v.has_error[flaw->rule] |= flaw->severity == SCT_ERROR;
+    sct_rulebook book = sct_rulebook_make(arena, v.doc->format->merge, NULL);
     SCT_EACH (const sct_object, object, v.doc->objects) {
         const sct_node *body = sct_doc_body(v.doc, object);
-        if (body) add_values(&v, body, object == v.doc->objects.items);
+        book.type = object->type;
+        if (body)
+            add_values(&v, &book, NULL, body,
+                       !book.rules->demand || book.rules->demand(object) != SCT_POINTER);
     }
     return v;
 }
 
 static bool has(const version *v, sct_str word) {
-    return sct_map_has(&v->counts, word);
+    return sct_map_has(&v->has, word);
 }
 
 static void judge_clean(sct_arena *arena, const sct_str texts[VERSIONS]) {
@@ -92,7 +103,7 @@ static void judge_clean(sct_arena *arena, const sct_str texts[VERSIONS]) {
         FUZZ_REQUIRE(has(&v[OURS], *word) || has(&v[THEIRS], *word), "`%.*s` is invented:\n%s",
                      SCT_FMT(*word), result);
     for (int side = OURS; side <= THEIRS; side++)
-        SCT_EACH (const sct_str, word, v[side].words)
+        SCT_EACH (const sct_str, word, v[side].lasting)
             FUZZ_REQUIRE(has(&v[BASE], *word) || has(&v[RESULT], *word), "`%.*s` is lost:\n%s",
                          SCT_FMT(*word), result);
 }

@@ -77,10 +77,11 @@ static sct_str describe_doc(sct_arena *arena, const sct_doc *doc) {
     return sct_buf_str(&out);
 }
 
-bool test_copying_agrees(sct_str text, sct_str model_text) {
+static bool copying_agrees(sct_str text, sct_str model_text, bool ignores_assets) {
     sct_arena *arena = sct_arena_child(test_arena());
     sct_doc *model = sct_doc_open(arena, "scene", model_text, NULL),
             *plain = sct_doc_open(arena, "scene", text, NULL);
+    model->ignores_assets = plain->ignores_assets = ignores_assets;
     (void)sct_doc_survey(model);
     sct_doc *quick = sct_doc_open_like(arena, text, NULL, model);
     (void)sct_doc_survey_like(quick, model);
@@ -99,4 +100,8 @@ bool test_copying_agrees(sct_str text, sct_str model_text) {
     if (!agrees) print_error("%s\nis read as\n%s\nand not as\n%s\n", text.ptr, got.ptr, wanted.ptr);
     sct_arena_free(arena);
     return agrees;
+}
+
+bool test_copying_agrees(sct_str text, sct_str model) {
+    return copying_agrees(text, model, false) && copying_agrees(text, model, true);
 }
