@@ -54,6 +54,11 @@ static void make_editable(sct_edits *edits, const sct_save_id *id) {
     }
 }
 
+/* Its own file names a parent that is not there, so no section can name it. */
+static bool is_orphan(sct_arena *arena, const sct_actor *actor) {
+    return !sct_str_eq(sct_godot_child_path(arena, actor->parent->id, actor->name), actor->id);
+}
+
 /* The new section follows the last of its instance's own and those under it. */
 static void add_section(sct_edits *edits, const sct_save_id *id, sct_str property) {
     const sct_doc *doc = id->author->doc;
@@ -93,6 +98,7 @@ bool sct_godot_set_save_id(sct_edits *edits, const sct_save_id *id, sct_save_val
         sct_edit_insert_first(edits, doc->objects.items[i].span.end, property); /* ahead of any new section */
         return true;
     }
+    if (is_orphan(edits->arena, id->piece->actor)) return false;
     add_section(edits, id, property);
     return true;
 }

@@ -4,6 +4,7 @@
 #include "base/transaction.h"
 
 #include "base/map.h"
+#include "base/parallel.h"
 #include "base/path.h"
 #include "base/recovery.h"
 
@@ -119,6 +120,39 @@ static sct_status plan_draft(sct_draft **out, sct_arena *arena, const sct_file_c
     return sct_fail(err, SCT_ERR_IO, change->path, "cannot change it in place: it is not an ordinary file");
 }
 
+typedef struct drafting {
+    sct_file_changes changes;
+    sct_draft **drafts;
+    sct_str *composed;
+} drafting;
+
+static sct_status write_draft(sct_draft *draft, sct_arena *arena, sct_str bytes, sct_error *err) {
+    SCT_TRY(sct_draft_create(draft, arena, err));
+    SCT_TRY(sct_draft_write(draft, bytes, err));
+    return sct_draft_finish(draft, err);
+}
+
+static sct_status write_or_compose(sct_arena *arena, void *context, size_t composes, sct_error *err) {
+    const drafting *d = context;
+    for (size_t i = 0; i < d->changes.count; i++) {
+        const sct_file_change *change = &d->changes.items[i];
+        if (composes && change->compose) d->composed[i] = change->compose(arena, change->context);
+        if (!composes && !change->compose) SCT_TRY(write_draft(d->drafts[i], arena, change->after, err));
+    }
+    return SCT_OK;
+}
+
+static sct_status write_drafts(sct_arena *arena, sct_file_changes changes, sct_draft **drafts, sct_error *err) {
+    enum { WORTH_A_THREAD = 1 << 20 };
+    drafting d = { changes, drafts, SCT_NEW_ARRAY(arena, sct_str, changes.count) };
+    size_t bytes = 0;
+    SCT_EACH (const sct_file_change, change, changes) bytes += change->after.len;
+    SCT_TRY(sct_parallel_for(arena, 2, bytes < WORTH_A_THREAD ? 1 : 2, write_or_compose, &d, err));
+    for (size_t i = 0; i < changes.count; i++)
+        if (changes.items[i].compose) SCT_TRY(write_draft(drafts[i], arena, d.composed[i], err));
+    return SCT_OK;
+}
+
 static sct_status commit(sct_arena *arena, sct_strs given_roots, sct_file_changes changes,
                          sct_file_moves moves, sct_error *err) {
     sct_strs roots = { 0 };
@@ -130,11 +164,7 @@ static sct_status commit(sct_arena *arena, sct_strs given_roots, sct_file_change
     journal *journals = SCT_NEW_ARRAY(arena, journal, journal_count);
     for (size_t i = 0; i < journal_count; i++)
         SCT_TRY(write_plan(&journals[i], arena, roots.items[i], changes, drafts, moves, err));
-    for (size_t i = 0; i < changes.count; i++) {
-        SCT_TRY(sct_draft_create(drafts[i], arena, err));
-        SCT_TRY(sct_draft_write(drafts[i], changes.items[i].after, err));
-        SCT_TRY(sct_draft_finish(drafts[i], err));
-    }
+    SCT_TRY(write_drafts(arena, changes, drafts, err));
     SCT_EACH (const sct_file_change, change, changes) SCT_TRY(check_unchanged(arena, change, err));
     for (journal *j = journals; j < journals + journal_count; j++) {
         SCT_TRY(sct_os_rename(j->planned, j->pending, err));

@@ -5,7 +5,6 @@
 #include "base/map.h"
 #include "base/path.h"
 #include "edit/deed.h"
-#include "edit/delta.h"
 
 static void add_action(sct_ledger_step *step, const sct_ledger *ledger, sct_action action) {
     action.path = sct_path_relative(ledger->arena, ledger->root, action.path);
@@ -34,15 +33,12 @@ void sct_deed_add_opposite(sct_ledger_step *step, const sct_ledger *ledger, cons
                                                     : SCT_ACTION_PATCH;
         add_action(step, ledger,
                    (sct_action){ kind, after_moves(arena, sct_str_of(change->path), d->moves),
-                                 sct_hash(change->after, 0),
-                                 change->before.ptr ? sct_delta_make(arena, change->after, change->before)
-                                                    : SCT_STR("") });
+.undoes = change });
     }
     for (size_t i = d->moves.count; i-- > 0;)
         add_action(
             step, ledger,
-            (sct_action){ SCT_ACTION_MOVE, sct_str_of(d->moves.items[i].to), 0,
-                          sct_path_relative(arena, ledger->root, sct_str_of(d->moves.items[i].from)) });
+            (sct_action){ SCT_ACTION_MOVE, sct_str_of(d->moves.items[i].to), .data = sct_path_relative(arena, ledger->root, sct_str_of(d->moves.items[i].from)) });
     SCT_EACH (const sct_file_move, move, d->moves) prune_new_folders(step, ledger, sct_str_of(move->to));
     SCT_EACH (const sct_file_change, change, d->changes)
         if (!change->before.ptr) prune_new_folders(step, ledger, sct_str_of(change->path));
@@ -96,7 +92,7 @@ static sct_status record_in(sct_file_changes *ledgers, sct_arena *arena, sct_str
     sct_deed_add_opposite(&step, &ledger, d);
     if (step.actions.count == 0) return SCT_OK;
     SCT_PUSH(arena, ledger.steps, step);
-    SCT_PUSH(arena, *ledgers, sct_ledger_change(&ledger));
+    SCT_PUSH(arena, *ledgers, sct_ledger_change_later(&ledger));
     sct_str folder;
     return sct_state_folder_make(&folder, arena, home, err);
 }
