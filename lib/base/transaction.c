@@ -142,7 +142,8 @@ static sct_status write_or_compose(sct_arena *arena, void *context, size_t compo
     return SCT_OK;
 }
 
-static sct_status write_drafts(sct_arena *arena, sct_file_changes changes, sct_draft **drafts, sct_error *err) {
+static sct_status write_drafts(sct_arena *arena, sct_file_changes changes, sct_draft **drafts,
+                               sct_error *err) {
     enum { WORTH_A_THREAD = 1 << 20 };
     drafting d = { changes, drafts, SCT_NEW_ARRAY(arena, sct_str, changes.count) };
     size_t bytes = 0;

@@ -31,14 +31,15 @@ void sct_deed_add_opposite(sct_ledger_step *step, const sct_ledger *ledger, cons
         sct_action_kind kind = !change->before.ptr  ? SCT_ACTION_DELETE
                                : !change->after.ptr ? SCT_ACTION_CREATE
                                                     : SCT_ACTION_PATCH;
-        add_action(step, ledger,
-                   (sct_action){ kind, after_moves(arena, sct_str_of(change->path), d->moves),
-.undoes = change });
-    }
-    for (size_t i = d->moves.count; i-- > 0;)
         add_action(
             step, ledger,
-            (sct_action){ SCT_ACTION_MOVE, sct_str_of(d->moves.items[i].to), .data = sct_path_relative(arena, ledger->root, sct_str_of(d->moves.items[i].from)) });
+            (sct_action){ kind, after_moves(arena, sct_str_of(change->path), d->moves), .undoes = change });
+    }
+    for (size_t i = d->moves.count; i-- > 0;)
+        add_action(step, ledger,
+                   (sct_action){
+                       SCT_ACTION_MOVE, sct_str_of(d->moves.items[i].to),
+                       .data = sct_path_relative(arena, ledger->root, sct_str_of(d->moves.items[i].from)) });
     SCT_EACH (const sct_file_move, move, d->moves) prune_new_folders(step, ledger, sct_str_of(move->to));
     SCT_EACH (const sct_file_change, change, d->changes)
         if (!change->before.ptr) prune_new_folders(step, ledger, sct_str_of(change->path));

@@ -16,9 +16,9 @@ typedef enum sct_action_kind {
 
 typedef struct sct_action {
     sct_action_kind kind;
-    sct_str path;  /* from the root */
-    uint64_t hash; /* of what the file must hold */
-    sct_str data;  /* a delta, or where to move to */
+    sct_str path;                  /* from the root */
+    uint64_t hash;                 /* of what the file must hold */
+    sct_str data;                  /* a delta, or where to move to */
     const sct_file_change *undoes; /* unless NULL, the hash and the data are yet to be made from this */
 } sct_action;
 

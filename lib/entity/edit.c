@@ -2,6 +2,7 @@
 #include "edit/journal.h"
 #include "entity/match.h"
 #include "entity/structure.h"
+#include "entity/sweep.h"
 #include "text/sequence.h"
 
 #include <scenetool/edit.h>
@@ -214,9 +215,8 @@ static void log_unknown_ids(const editing *e) {
     }
 }
 
-static sct_status select_records(sct_records *out, const editing *e, sct_sheet *sheet, const sct_sieve *sieve,
-                                 sct_error *err) {
-    if (!sheet->x && sct_sheet_sweep(out, sheet, sieve, e->orders.items, e->orders.count)) return SCT_OK;
+static sct_status select_records(sct_records *out, sct_sheet *sheet, const sct_sieve *sieve, sct_error *err) {
+    if (!sheet->x && sct_sweep_finish(out, sheet)) return SCT_OK;
     SCT_TRY(sct_sheet_fill(sheet, err));
     *out = sct_sheet_select(sheet, sieve);
     return SCT_OK;
@@ -236,13 +236,15 @@ static sct_status run_job(sct_arena *arena, void *context, sct_error *err) {
                         "a pack cannot be edited; edit its project and pack again");
     if (scope->is_folder && (!e->selects || e->opts.into))
         return sct_fail(err, SCT_ERR_ARGUMENT, e->path, "this is a folder, not a scene");
-    SCT_TRY(sct_sheets_open(&e->sheets, e->workspace, scope,
-                            SCT_SHEETS_STRICT | (e->edit == set_fields ? SCT_SHEETS_OUTLINES : 0U), err));
+    if (e->edit == set_fields && !scope->is_folder)
+        e->workspace->rider = sct_sweep_new(arena, sct_workspace_show(arena, e->workspace, scope), &sieve,
+                                            e->orders.items, e->orders.count);
+    SCT_TRY(sct_sheets_open(&e->sheets, e->workspace, scope, true, err));
     log_unknown_ids(e);
     for (size_t i = 0, count = e->sheets.count; i < count; i++) {
         sct_sheet *sheet = e->sheets.items[i];
         sct_records selected = { 0 };
-        if (e->selects) SCT_TRY(select_records(&selected, e, sheet, &sieve, err));
+        if (e->selects) SCT_TRY(select_records(&selected, sheet, &sieve, err));
         if (e->selects && selected.count == 0) continue;
         if (selected.count && e->result->count == 0) e->first = selected.items[0];
         SCT_TRY(prepare(e, sheet, err));

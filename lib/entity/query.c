@@ -69,7 +69,7 @@ static sct_status query(sct_arena *arena, void *context, sct_error *err) {
     sct_sheets sheets = { 0 };
     SCT_TRY(sct_sieve_make(&sieve, arena, q->filter, err));
     SCT_TRY(sct_scene_locate(&scope, &workspace, arena, q->path, q->opts.scene, q->opts.log, err));
-    SCT_TRY(sct_sheets_open(&sheets, workspace, scope, 0, err));
+    SCT_TRY(sct_sheets_open(&sheets, workspace, scope, false, err));
     q->matches = SCT_NEW(arena, sct_matches);
     *q->matches = (sct_matches){ arena, .of_folder = scope->is_folder };
     SCT_EACH (sct_sheet *const, sheet, sheets) add_matches(q->matches, *sheet, &sieve);

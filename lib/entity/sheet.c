@@ -96,8 +96,8 @@ sct_status sct_sheet_fill(sct_sheet *sheet, sct_error *err) {
     return sheet->x ? SCT_OK : read_records(sheet, sheet->doc, err);
 }
 
-static sct_status open_sheet(sct_sheet **out, sct_workspace *workspace, sct_file *file, sct_str text,
-                             unsigned flags, sct_error *err) {
+sct_status sct_sheet_open(sct_sheet **out, sct_workspace *workspace, sct_file *file, sct_str text,
+                          sct_error *err) {
     sct_arena *arena = workspace->arena;
     const char *shown = sct_workspace_show(arena, workspace, file);
     if (file->is_folder) return sct_fail(err, SCT_ERR_ARGUMENT, shown, "this is a folder, not a scene");
@@ -115,15 +115,9 @@ static sct_status open_sheet(sct_sheet **out, sct_workspace *workspace, sct_file
                           sct_line_ending(doc->text),
                           .claimed.arena = arena,
                           .kind_by_key.arena = arena };
-    if (!(flags & SCT_SHEETS_OUTLINES) || doc->format->project->expansion)
-        return read_records(sheet, doc, err);
+    if (!doc->rider) return read_records(sheet, doc, err);
     read_outline(sheet, doc);
     return SCT_OK;
-}
-
-sct_status sct_sheet_open(sct_sheet **out, sct_workspace *workspace, sct_file *file, sct_str text,
-                          sct_error *err) {
-    return open_sheet(out, workspace, file, text, 0, err);
 }
 
 sct_status sct_scene_locate(sct_file **file, sct_workspace **workspace, sct_arena *arena, const char *path,
@@ -141,16 +135,16 @@ sct_status sct_scene_locate(sct_file **file, sct_workspace **workspace, sct_aren
     return *file ? SCT_OK : sct_fail(err, SCT_ERR_SYNTAX, path, "the scene's path is also that of a folder");
 }
 
-sct_status sct_sheets_open(sct_sheets *out, sct_workspace *workspace, sct_file *scope, unsigned flags,
+sct_status sct_sheets_open(sct_sheets *out, sct_workspace *workspace, sct_file *scope, bool strict,
                            sct_error *err) {
     sct_sheet *sheet;
     sct_selection selection = { 0 };
     const char *path = sct_workspace_show(workspace->arena, workspace, scope);
-    workspace->keeps_trees = !scope->is_folder && !(flags & SCT_SHEETS_OUTLINES);
+    workspace->keeps_trees = !scope->is_folder;
     if (workspace->store == &sct_disk) SCT_TRY(sct_select(&selection, workspace, &path, 1, err));
     workspace->keeps_trees = false;
     if (!scope->is_folder) {
-        SCT_TRY(open_sheet(&sheet, workspace, scope, (sct_str){ 0 }, flags, err));
+        SCT_TRY(sct_sheet_open(&sheet, workspace, scope, (sct_str){ 0 }, err));
         SCT_PUSH(workspace->arena, *out, sheet);
         return SCT_OK;
     }
@@ -158,8 +152,8 @@ sct_status sct_sheets_open(sct_sheets *out, sct_workspace *workspace, sct_file *
         if (item->doc->surveyed ? !sct_doc_has_entities(item->doc) : item->doc->fault.severity != SCT_ERROR)
             continue;
         if (item->project && sct_project_is_read_only(item->project, item->file)) continue;
-        sct_status status = open_sheet(&sheet, workspace, item->file, (sct_str){ 0 }, flags, err);
-        if (status != SCT_OK && flags & SCT_SHEETS_STRICT) return status;
+        sct_status status = sct_sheet_open(&sheet, workspace, item->file, (sct_str){ 0 }, err);
+        if (status != SCT_OK && strict) return status;
         if (status == SCT_OK)
             SCT_PUSH(workspace->arena, *out, sheet);
         else

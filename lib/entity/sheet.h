@@ -46,13 +46,9 @@ sct_status sct_sheet_open(sct_sheet **out, sct_workspace *workspace, sct_file *f
 sct_status sct_scene_locate(sct_file **file, sct_workspace **workspace, sct_arena *arena, const char *path,
                             const char *scene, const sct_log *log, sct_error *err);
 
-enum {
-    SCT_SHEETS_STRICT = 1,  /* a damaged file under a folder is a failure, and not only logged */
-    SCT_SHEETS_OUTLINES = 2 /* those of an engine without instances are outlines */
-};
-
-/* The sheet of a file, or those of every scene and prefab under a folder. */
-sct_status sct_sheets_open(sct_sheets *out, sct_workspace *workspace, sct_file *scope, unsigned flags,
+/* The sheet of a file, or those of every scene and prefab under a folder. There a damaged file is a failure
+ * if `strict`, and else is logged. A file that had a rider gives an outline. */
+sct_status sct_sheets_open(sct_sheets *out, sct_workspace *workspace, sct_file *scope, bool strict,
                            sct_error *err);
 
 /* Makes an outline a whole sheet. Its records are new. */
@@ -108,12 +104,5 @@ sct_status sct_sheet_set(sct_sheet *sheet, sct_orders orders, bool last, sct_err
 /* Plans one order at a place that the record has. `writes` is room to work in. */
 sct_status sct_sheet_plan(sct_sheet *sheet, sct_writes *writes, const sct_record *record,
                           const sct_order *order, const sct_place *place, sct_error *err);
-
-/* sweep.c */
-
-/* Selects from an outline and plans the orders for all that it selects, as one step. It returns false, having
- * planned nothing, if that takes a whole sheet. */
-bool sct_sheet_sweep(sct_records *selected, sct_sheet *sheet, const sct_sieve *sieve, const sct_order *orders,
-                     size_t order_count);
 
 #endif

@@ -206,7 +206,8 @@ sct_doc *sct_workspace_open_doc(sct_arena *arena, const sct_workspace *workspace
     const char *shown = sct_workspace_show(arena, workspace, file);
     if (sct_workspace_read(&text, arena, workspace, file, SIZE_MAX, &err) == SCT_OK) {
         sct_doc *doc = sct_doc_open(arena, shown, text, format);
-        doc->keeps_trees = workspace->keeps_trees;
+        if (workspace->rider && workspace->rider->suits(workspace->rider, doc)) doc->rider = workspace->rider;
+        doc->keeps_trees = workspace->keeps_trees && !doc->rider;
         return doc;
     }
     sct_doc *doc = sct_doc_open(arena, shown, SCT_STR(""), NULL);

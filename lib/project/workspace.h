@@ -32,6 +32,7 @@ typedef struct sct_workspace {
     sct_str working_folder;
     bool show_absolute; /* the user spelled paths that way */
     bool keeps_trees;   /* for the documents that are opened from now on */
+    sct_rider *rider;   /* the same, and in its place where it suits; may be NULL */
     bool is_fenced;     /* scenes take nothing from outside their projects: see fence.h */
     sct_files tops;     /* `/`, or each drive */
     SCT_VEC(sct_project *) projects;
