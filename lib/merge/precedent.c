@@ -6,13 +6,14 @@
 typedef struct sct_precedent {
     sct_map slot_by_key;
     sct_map inherited; /* the signatures of the sides' flaws */
+    sct_map missed;    /* the keys that their dangling references name */
     bool knows_inherited;
 } precedent;
 
 static precedent *precedent_of(sct_merger *merger) {
     if (merger->precedent) return merger->precedent;
     precedent *known = merger->precedent = SCT_NEW(merger->arena, precedent);
-    known->slot_by_key.arena = known->inherited.arena = merger->arena;
+    known->slot_by_key.arena = known->inherited.arena = known->missed.arena = merger->arena;
     return known;
 }
 
@@ -50,24 +51,27 @@ void sct_merger_find_flaws(sct_merger *merger, sct_doc *doc) {
     }
 }
 
-/* A dangling reference or a repeated ID is the same fault wherever it is held. */
+/* A repeated ID is the same fault wherever it is held. */
 static uint64_t signature(const sct_doc *doc, sct_flaw flaw) {
-    if (flaw.rule == SCT_RULE_DANGLING_REFERENCE || flaw.rule == SCT_RULE_DUPLICATE_ID)
-        flaw.object = SCT_NONE;
-    return sct_flaw_signature(doc, &flaw);
+    if (flaw.rule == SCT_RULE_DUPLICATE_ID) flaw.object = SCT_NONE;
+    return sct_flaw_signature(doc, &flaw) + (flaw.rule == SCT_RULE_DANGLING_REFERENCE ? flaw.severity : 0);
 }
 
 /* Aligning can move a side's object under one that the side has deleted, so a reference to an object that
- * some version has counts as dangling before only if it did so in the side's own text. */
+ * some version has counts as dangling before only if one did so in the side's own text. */
 static bool learn_from(sct_merger *merger, sct_doc *doc, bool is_own_text, const sct_doc *result) {
+    precedent *known = merger->precedent;
     if (!sct_doc_survey_like(doc, result)) return false;
     sct_merger_find_flaws(merger, doc);
     SCT_EACH (const sct_flaw, flaw, doc->flaws) {
-        if (!is_own_text && flaw->rule == SCT_RULE_DANGLING_REFERENCE &&
-            sct_merger_slot(merger, flaw->subject))
-            continue;
+        if (flaw->rule == SCT_RULE_DANGLING_REFERENCE) {
+            if (!is_own_text && !sct_map_has(&known->missed, flaw->subject) &&
+                sct_merger_slot(merger, flaw->subject))
+                continue;
+            sct_map_add(&known->missed, flaw->subject, 0);
+        }
         uint64_t hash = signature(doc, *flaw);
-        sct_map_add(&merger->precedent->inherited,
+        sct_map_add(&known->inherited,
                     sct_str_copy(merger->arena, (sct_str){ (const char *)&hash, sizeof hash }), 0);
     }
     return true;
@@ -77,13 +81,23 @@ bool sct_merger_learn_inherited(sct_merger *merger, const sct_doc *result) {
     precedent *known = precedent_of(merger);
     for (sct_side side = SCT_OURS; side < SCT_SIDES && !known->knows_inherited; side++) {
         sct_doc *aligned = merger->versions->docs[side], *original = merger->versions->originals[side];
-        if (aligned != original && !learn_from(merger, aligned, false, result)) return false;
         if (!learn_from(merger, original, true, result)) return false;
+        if (aligned != original && !learn_from(merger, aligned, false, result)) return false;
     }
     return known->knows_inherited = true;
 }
 
-bool sct_merger_inherits(const sct_merger *merger, const sct_doc *doc, sct_flaw flaw) {
+bool sct_merger_misses(const sct_merger *merger, sct_str key) {
+    return sct_map_has(&merger->precedent->missed, key);
+}
+
+/* What neither side has is missed alike from anywhere. But one side's stale reference to what it deleted does
+ * not excuse the other's new one. */
+bool sct_merger_inherits(sct_merger *merger, const sct_doc *doc, sct_flaw flaw) {
     uint64_t hash = signature(doc, flaw);
-    return sct_map_has(&merger->precedent->inherited, (sct_str){ (const char *)&hash, sizeof hash });
+    if (sct_map_has(&merger->precedent->inherited, (sct_str){ (const char *)&hash, sizeof hash }))
+        return true;
+    if (flaw.rule != SCT_RULE_DANGLING_REFERENCE || !sct_merger_misses(merger, flaw.subject)) return false;
+    const sct_slot *target = sct_merger_slot(merger, flaw.subject);
+    return !target || sct_match_side(target->match) == SCT_BASE;
 }

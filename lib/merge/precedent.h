@@ -13,7 +13,9 @@ void sct_merger_find_flaws(sct_merger *merger, sct_doc *doc);
 /* Surveys the sides, once, and says whether they can be read. */
 bool sct_merger_learn_inherited(sct_merger *merger, const sct_doc *result);
 
-/* After that: whether a side has this flaw of `doc` too. */
-bool sct_merger_inherits(const sct_merger *merger, const sct_doc *doc, sct_flaw flaw);
+/* After that: whether a side has this flaw of `doc` too, and whether one has a dangling reference to this
+ * key. */
+bool sct_merger_inherits(sct_merger *merger, const sct_doc *doc, sct_flaw flaw);
+bool sct_merger_misses(const sct_merger *merger, sct_str key);
 
 #endif

@@ -10,11 +10,6 @@ typedef struct follower {
     uint32_t *last_ref, *earlier_ref; /* the references to each object of the result, as lists; plus one */
 } follower;
 
-static bool may_dangle(const follower *f, sct_str key) {
-    return sct_merger_inherits(f->merger, f->result,
-                               (sct_flaw){ SCT_RULE_DANGLING_REFERENCE, .subject = key });
-}
-
 /* Gives a slot the presence that it has on `side`, if that is `present`, and nothing else has a say in it. */
 static void follow(follower *f, sct_slot *slot, sct_side side, bool present) {
     if (!slot || !slot->done || slot->pinned || slot->dispute) return;
@@ -27,7 +22,8 @@ static void bring_back_targets(follower *f, const sct_object *object, sct_side s
     const sct_doc *doc = f->merger->versions->docs[side];
     sct_refs refs = sct_doc_refs_of(doc, sct_doc_index(doc, object));
     SCT_EACH (const sct_ref, ref, refs)
-        if (ref->object != SCT_NONE && !sct_doc_find(f->result, ref->target) && !may_dangle(f, ref->target))
+        if (ref->object != SCT_NONE && !sct_doc_find(f->result, ref->target) &&
+            !sct_merger_misses(f->merger, ref->target))
             follow(f, sct_merger_slot(f->merger, ref->target), side, true);
 }
 
@@ -46,7 +42,7 @@ static void index_refs_by_target(follower *f) {
 static void take_away_holders(follower *f, sct_str key, sct_side side) {
     const sct_doc *result = f->result;
     const sct_object *gone = sct_doc_find(result, key);
-    if (!gone || sct_object_is_shared(gone) || may_dangle(f, key)) return;
+    if (!gone || sct_object_is_shared(gone) || sct_merger_misses(f->merger, key)) return;
     if (!f->last_ref) index_refs_by_target(f);
     for (uint32_t at = f->last_ref[sct_doc_index(result, gone)]; at; at = f->earlier_ref[at - 1]) {
         sct_str holder = result->objects.items[result->refs.items[at - 1].holder].key;

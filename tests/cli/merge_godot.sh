@@ -148,6 +148,13 @@ test_an_edit_outlasts_a_side_that_deleted_what_it_still_uses() {
     same ours out
 }
 
+test_a_stale_reference_does_not_excuse_a_new_one() {
+    level
+    sides '/^.node name="Lock"/,+2d' '/^.node name="Player"/i[node name="Pin" type="Node" parent="Door/Lock"]\n'
+    has ours Door/Lock:visible
+    conflicts 'Level/Door/Lock/Pin: parent'
+}
+
 test_runs_of_unchanged_cells_part_where_a_side_paints() {
     cells() {
         printf '[gd_scene format=2]\n\n[node name="Map" type="TileMap"]\nformat = 1\ntile_data = PoolIntArray( %s )\n' \

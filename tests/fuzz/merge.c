@@ -38,21 +38,28 @@ static outcome merge(sct_arena *arena, const sct_str texts[], sct_choice favor) 
 }
 
 typedef struct version {
-    sct_doc *doc; /* NULL if it cannot be read */
-    sct_map has;
+    sct_doc *doc;            /* NULL if it cannot be read */
+    sct_map has, ids;        /* a list of roots may come to name an ID */
     sct_strs words, lasting; /* the second are those that a merge may not drop */
     bool has_error[SCT_RULE_COUNT];
 } version;
 
-/* Numbers are left out, since they may be noise, derived or renumbered. */
+/* The next word, or nothing. Numbers are left out, since they may be noise, derived or renumbered. */
+static sct_str take_word(sct_str *text) {
+    while (text->len) {
+        size_t length = 0, digits = 0;
+        for (; length < text->len && (sct_is_letter(text->ptr[length]) || sct_is_digit(text->ptr[length]));
+             length++)
+            digits += sct_is_digit(text->ptr[length]);
+        sct_str word = sct_str_head(*text, length);
+        *text = sct_str_from(*text, length + 1);
+        if (length > 1 && !digits) return word;
+    }
+    return SCT_STR("");
+}
+
 static void add_words(version *v, sct_str text, bool lasts) {
-    for (size_t at = 0, start = 0; at <= text.len; at++) {
-        if (at < text.len && (sct_is_letter(text.ptr[at]) || sct_is_digit(text.ptr[at]))) continue;
-        sct_str word = { text.ptr + start, at - start };
-        bool has_digit = false;
-        for (size_t i = 0; i < word.len; i++) has_digit |= sct_is_digit(word.ptr[i]);
-        start = at + 1;
-        if (word.len < 2 || has_digit) continue;
+    for (sct_str word; (word = take_word(&text)).len;) {
         if (sct_map_add(&v->has, word, 0)) SCT_PUSH(v->has.arena, v->words, word);
         if (lasts) SCT_PUSH(v->has.arena, v->lasting, word);
     }
@@ -71,7 +78,7 @@ static void add_values(version *v, const sct_rulebook *book, const sct_node *par
 }
 
 static version read_version(sct_arena *arena, sct_str text) {
-    version v = { sct_doc_open(arena, "ours", text, NULL), .has.arena = arena };
+    version v = { sct_doc_open(arena, "ours", text, NULL), .has.arena = arena, .ids.arena = arena };
     if (!sct_doc_survey(v.doc)) return (version){ 0 };
     sct_check_structure(v.doc);
     SCT_EACH (const sct_flaw, flaw, v.doc->flaws) v.has_error[flaw->rule] |= flaw->severity == SCT_ERROR;
@@ -79,6 +86,7 @@ static version read_version(sct_arena *arena, sct_str text) {
     SCT_EACH (const sct_object, object, v.doc->objects) {
         const sct_node *body = sct_doc_body(v.doc, object);
         book.type = object->type;
+        for (sct_str id = object->id, word; (word = take_word(&id)).len;) sct_map_add(&v.ids, word, 0);
         if (body)
             add_values(&v, &book, NULL, body,
                        !book.rules->demand || book.rules->demand(object) != SCT_POINTER);
@@ -100,8 +108,8 @@ static void judge_clean(sct_arena *arena, const sct_str texts[VERSIONS]) {
         FUZZ_REQUIRE(!v[RESULT].has_error[rule] || v[OURS].has_error[rule] || v[THEIRS].has_error[rule],
                      "a clean merge has a new fault, %s:\n%s", sct_rule_id(rule), result);
     SCT_EACH (const sct_str, word, v[RESULT].words)
-        FUZZ_REQUIRE(has(&v[OURS], *word) || has(&v[THEIRS], *word), "`%.*s` is invented:\n%s",
-                     SCT_FMT(*word), result);
+        FUZZ_REQUIRE(has(&v[OURS], *word) || has(&v[THEIRS], *word) || sct_map_has(&v[RESULT].ids, *word),
+                     "`%.*s` is invented:\n%s", SCT_FMT(*word), result);
     for (int side = OURS; side <= THEIRS; side++)
         SCT_EACH (const sct_str, word, v[side].lasting)
             FUZZ_REQUIRE(has(&v[BASE], *word) || has(&v[RESULT], *word), "`%.*s` is lost:\n%s",
