@@ -41,6 +41,7 @@ const sct_node *sct_hazel_id_node(const sct_node *body, sct_role role);
 
 /* Marks the IDs that the engine would not take, and sets the document's dialect. */
 void sct_hazel_judge_ids(sct_doc *doc);
+bool sct_hazel_is_readable_id(const sct_doc *doc, sct_str key);
 void sct_hazel_find_dialect(sct_doc *doc);
 
 /* survey.c */

@@ -41,12 +41,16 @@ static bool is_text_id(sct_str key) {
     return !sct_str_has(key, " ") && (key.len >= 32 || !sct_parse_double(&number, key));
 }
 
+static bool is_number_id(sct_str key) {
+    uint64_t number;
+    return sct_parse_digits(&number, key, 10) && key.ptr[0] != '0';
+}
+
 void sct_hazel_judge_ids(sct_doc *doc) {
     size_t numbers = 0, texts = 0;
-    uint64_t number;
     SCT_EACH (sct_object, object, doc->objects) {
         if (!has_id(object)) continue;
-        bool is_number = sct_parse_digits(&number, object->key, 10) && object->key.ptr[0] != '0';
+        bool is_number = is_number_id(object->key);
         numbers += is_number;
         texts += !is_number && object->key.len && is_text_id(object->key);
         if (!is_number) object->flags |= SCT_OBJECT_BAD_ID;
@@ -82,4 +86,12 @@ void sct_hazel_find_dialect(sct_doc *doc) {
     }
     if (doc->dialect == SCT_HAZEL_PUBLIC_LIKE && sct_path_has_extension(sct_str_of(doc->path), "hazel"))
         doc->dialect = SCT_HAZEL_PUBLIC;
+}
+
+bool sct_hazel_is_readable_id(const sct_doc *doc, sct_str key) {
+    if (is_number_id(key)) return true;
+    SCT_EACH (const sct_object, object, doc->objects)
+        if (has_id(object) && !(object->flags & SCT_OBJECT_BAD_ID) && !is_number_id(object->key))
+            return key.len && is_text_id(key);
+    return false;
 }

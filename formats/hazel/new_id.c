@@ -67,4 +67,6 @@ static bool insert(sct_edits *edits, sct_doc *doc, const sct_object *object, sct
     return true;
 }
 
-const sct_id_rules sct_hazel_id_rules = { .make = make, .insert = insert };
+const sct_id_rules sct_hazel_id_rules = { .make = make,
+                                          .insert = insert,
+                                          .is_readable = sct_hazel_is_readable_id };

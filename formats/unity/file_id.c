@@ -1,6 +1,8 @@
 /* New fileIDs. A scene's are 31 bits, and a prefab's 63 since 2018.3. */
 #include "unity/repair.h"
 
+#include "base/number.h"
+
 #include <inttypes.h>
 
 static sct_str make(sct_arena *arena, const sct_doc *doc, const sct_object *object, sct_entropy entropy) {
@@ -11,6 +13,12 @@ static sct_str make(sct_arena *arena, const sct_doc *doc, const sct_object *obje
         wide |= sct_unity_id_bits(doc->objects.items[i].id) > INT32_MAX;
     uint64_t number = entropy.bits[0] & (wide ? INT64_MAX : INT32_MAX);
     return number == 0 || number == INT64_MAX ? SCT_STR("") : sct_str_format(arena, "%" PRIu64, number);
+}
+
+static bool is_readable(const sct_doc *doc, sct_str key) {
+    (void)doc;
+    int64_t number;
+    return sct_parse_i64(&number, key) && number != 0;
 }
 
 static uint32_t instance_of(const sct_doc *doc, const sct_twins *twins, uint32_t stand_in) {
@@ -103,6 +111,7 @@ static const char *prevails(const sct_doc *doc, const sct_object *object) {
 
 const sct_id_rules sct_unity_id_rules = {
     .make = make,
+    .is_readable = is_readable,
     .renewal = renewal,
     .derive = derive,
     .meant = meant,

@@ -59,6 +59,9 @@ typedef struct sct_id_rules {
 
     /* The rest is optional too. */
 
+    /* Whether the engine would read this key as an ID in this file. */
+    bool (*is_readable)(const sct_doc *doc, sct_str key);
+
     /* The ID to try next for an object whose IDs are counted, not drawn; nothing for any other. */
     sct_str (*count_on)(sct_arena *arena, const sct_doc *doc, const sct_object *object, uint64_t attempt);
 

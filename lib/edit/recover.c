@@ -1,5 +1,7 @@
 #include "edit/recover.h"
 
+#include "edit/id_rules.h"
+#include "scene/format.h"
 #include "scene/likeness.h"
 
 /* More candidates than this are a scene that never had IDs. */
@@ -14,6 +16,8 @@ typedef struct recovery {
 } recovery;
 
 static void give(recovery *r, uint32_t object, sct_recovered found) {
+    const sct_id_rules *rules = r->doc->format->ids;
+    if (rules->is_readable && !rules->is_readable(r->doc, found.id)) return;
     if (found.id.len && !r->found[object].id.len && sct_map_add(&r->given, found.id, object))
         r->found[object] = found;
 }
