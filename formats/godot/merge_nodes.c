@@ -153,9 +153,16 @@ static void match_side(aligner *a, sct_side side) {
     const sct_doc *base = a->versions->docs[SCT_BASE], *doc = a->versions->docs[side];
     a->in_base[side] = all_none(a->arena, doc->objects.count);
     a->in_side[side] = all_none(a->arena, base->objects.count);
-    SCT_EACH (const sct_object, node, doc->objects)
-        if (node->tag == SCT_GODOT_NODE && sct_doc_find(base, node->key))
-            join(a, side, sct_doc_find(base, node->key), node);
+    size_t guess = 0, added = 0;
+    SCT_EACH (const sct_object, node, doc->objects) {
+        const sct_object *old =
+            node->tag == SCT_GODOT_NODE ? sct_doc_find_near(base, node->key, guess) : NULL;
+        added += node->tag == SCT_GODOT_NODE && !old;
+        if (!old) continue;
+        guess = sct_doc_index(base, old) + 1;
+        join(a, side, old, node);
+    }
+    if (added == 0) return;
     candidates gone = nodes_missing_from(a, SCT_BASE, side),
                fresh = gone.count ? nodes_missing_from(a, side, SCT_BASE) : gone;
     SCT_EACH (const candidate, new, fresh) {

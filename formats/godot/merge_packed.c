@@ -100,6 +100,11 @@ static void unpack_object(unpacker *u, sct_str key) {
             return;
     }
     if (!all_differ(texts, u->side_count) || (u->side_count < SCT_SIDES && !objects[SCT_BASE])) return;
+    bool may_be_packed = false;
+    for (sct_side side = SCT_BASE; side < u->side_count; side++)
+        may_be_packed =
+            may_be_packed || sct_str_has(texts[side], "data") || sct_str_has(texts[side], "tracks/");
+    if (!may_be_packed) return;
     for (sct_side side = SCT_BASE; side < u->side_count; side++)
         u->bodies[side] = objects[side] ? sct_doc_body(u->versions->docs[side], objects[side]) : NULL;
     SCT_EACH_CHILD (property, u->bodies[SCT_OURS])
@@ -110,14 +115,22 @@ static void unpack_object(unpacker *u, sct_str key) {
                 track_field(&prefix, property).len ? unpack_track(u, side, property, prefix) : property->next;
 }
 
+static bool is_as_in_base(const sct_versions *versions, const sct_object *ours, size_t *guess) {
+    const sct_doc *base = versions->docs[SCT_BASE];
+    const sct_object *old = sct_doc_find_near(base, ours->key, *guess);
+    if (old) *guess = sct_doc_index(base, old) + 1;
+    return old && sct_objects_identical(base, old, versions->docs[SCT_OURS], ours);
+}
+
 /* The notes say whether anything was unpacked. */
 void sct_godot_unpack(sct_versions *versions) {
     sct_arena *arena = versions->arena;
     unpacker u = { versions,
                    { { .arena = arena }, { .arena = arena }, { .arena = arena } },
                    .side_count = versions->docs[SCT_THEIRS] ? 3 : 2 };
+    size_t guess = 0;
     SCT_EACH (const sct_object, object, versions->docs[SCT_OURS]->objects)
-        if (object->tag != SCT_GODOT_EXTERNAL) unpack_object(&u, object->key);
+        if (!is_as_in_base(versions, object, &guess)) unpack_object(&u, object->key);
     for (sct_side side = SCT_BASE; side < u.side_count; side++) {
         if (u.edits[side].count) versions->notes = versions;
         versions->docs[side] = sct_doc_edited(arena, versions->docs[side], &u.edits[side]);

@@ -93,7 +93,8 @@ static void pair_by_lasting_id(const pairing *p) {
         const sct_object *old = new->tag == SCT_GODOT_INTERNAL && !sct_parse_digits(&number, new->id, 10)
                                     ? sct_doc_find(old_doc, new->key)
                                     : NULL;
-        if (old && sct_object_likeness(p->a->arena, old_doc, old, new_doc, new) >= SCT_ALIKE / 2)
+        if (old && (sct_objects_identical(old_doc, old, new_doc, new) ||
+                    sct_object_likeness(p->a->arena, old_doc, old, new_doc, new) >= SCT_ALIKE / 2))
             join(p, old, new);
     }
 }

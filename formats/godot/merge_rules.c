@@ -133,7 +133,8 @@ static sct_doc *finish(const sct_versions *versions, sct_doc *result) {
     sct_godot_repack(&edits, versions, result);
     mend_header(&edits, versions, result);
     result = sct_doc_edited(result->arena, result, &edits);
-    if (result->surveyed) result = sct_godot_finish_nodes(result);
+    bool is_rewritten = memcmp(versions->docs, versions->originals, sizeof versions->docs) != 0;
+    if (result->surveyed && is_rewritten) result = sct_godot_finish_nodes(result);
     return result->surveyed ? define_before_use(result) : result;
 }
 

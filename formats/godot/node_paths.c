@@ -33,7 +33,6 @@ static void visit_value(visitor *v, const sct_node *value) {
 /* Tracks count from their player's root_node. Other resources' paths count from what only the game knows. */
 static sct_str origin_of(sct_arena *arena, sct_doc *doc, const sct_object *object, const uint32_t *user) {
     if (object->tag == SCT_GODOT_NODE) return object->key;
-    if (!sct_str_is(object->type, "Animation")) return SCT_STR("");
     while (object->tag == SCT_GODOT_INTERNAL && user[sct_doc_index(doc, object)])
         object = &doc->objects.items[user[sct_doc_index(doc, object)]];
     if (object->tag != SCT_GODOT_NODE ||
@@ -48,7 +47,8 @@ static void visit_paths(visitor *v) {
     SCT_EACH (const sct_ref, ref, v->doc->refs)
         if (ref->object < ref->holder && !user[ref->object]) user[ref->object] = ref->holder;
     SCT_EACH (const sct_object, object, v->doc->objects) {
-        if (!sct_str_has(sct_doc_slice(v->doc, object->span), "NodePath(")) continue;
+        bool may_count = object->tag == SCT_GODOT_NODE || sct_str_is(object->type, "Animation");
+        if (!may_count || !sct_str_has(sct_doc_slice(v->doc, object->span), "NodePath(")) continue;
         v->holder = object;
         v->origin = origin_of(v->arena, v->doc, object, user);
         if (v->origin.len && !sct_str_starts(v->origin, "..")) visit_value(v, sct_doc_body(v->doc, object));

@@ -13,17 +13,26 @@
 #define HEADER "--- !u!"
 #define BAD_HEADER "a document's header must be `--- !u!CLASS &ID`"
 
+/* Counted in lines, so that it is the same whatever ends them. */
+static sct_str head_of(sct_str text) {
+    enum { MOST_LINES = 8, MOST_BYTES = 16 << 10 };
+    uint32_t end = 0;
+    text = sct_str_head(text, MOST_BYTES);
+    for (int lines = 0; lines < MOST_LINES && end < text.len; end = sct_line_after(text, end))
+        lines += text.ptr[end] != '#';
+    return sct_str_head(text, end);
+}
+
 static bool is_meta(sct_str text) {
-    sct_str head = sct_str_head(text, 256);
+    sct_str head = head_of(text);
     return sct_str_has(head, "fileFormatVersion: ") && !sct_str_has(head, HEADER);
 }
 
 bool sct_unity_recognise(sct_str text, sct_str path) {
-    sct_str head = sct_str_head(text, 512);
-    if (sct_is_binary(head)) return false;
+    if (sct_is_binary(sct_str_head(text, 512))) return false;
     if (is_meta(text))
         return sct_str_starts(text, "fileFormatVersion: ") || sct_path_has_extension(path, "meta");
-    return sct_str_has(head, "%TAG !u! tag:unity3d.com") || sct_str_starts(text, HEADER);
+    return sct_str_has(head_of(text), "%TAG !u! tag:unity3d.com") || sct_str_starts(text, HEADER);
 }
 
 static inline sct_lane_mask is_no_hex(sct_lanes bytes) {

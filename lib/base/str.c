@@ -10,16 +10,19 @@ int sct_str_compare(sct_str a, sct_str b) {
     return order ? order : SCT_ORDER(a.len, b.len);
 }
 
+static size_t pass_equal_lanes(sct_str a, sct_str b, size_t same, size_t most) {
+    for (size_t lane = SCT_LANES; lane == SCT_LANES && most - same >= SCT_LANES; same += lane)
+        lane = sct_first_lane(sct_load_lanes(a.ptr + same) != sct_load_lanes(b.ptr + same));
+    return same;
+}
+
+/* memcmp is quicker over a long way, but does not say where it stopped. */
 size_t sct_str_shared_start(sct_str a, sct_str b) {
-    enum { PAGE = 4096 }; /* once so much is alike, memcmp is quicker */
-    size_t most = a.len < b.len ? a.len : b.len, same = 0;
-    while (most - same >= SCT_LANES) {
-        size_t lane = sct_first_lane(sct_load_lanes(a.ptr + same) != sct_load_lanes(b.ptr + same));
-        same += lane;
-        if (lane < SCT_LANES) return same;
-        while (same % PAGE == 0 && most - same >= PAGE && memcmp(a.ptr + same, b.ptr + same, PAGE) == 0)
-            same += PAGE;
-    }
+    enum { NEAR = 512, FAR = 8192 };
+    size_t most = a.len < b.len ? a.len : b.len, same = pass_equal_lanes(a, b, 0, most < NEAR ? most : NEAR);
+    for (size_t step = same == NEAR ? FAR : 0; step >= NEAR; step /= FAR / NEAR)
+        while (most - same >= step && memcmp(a.ptr + same, b.ptr + same, step) == 0) same += step;
+    same = pass_equal_lanes(a, b, same, most);
     while (same < most && a.ptr[same] == b.ptr[same]) same++;
     return same;
 }

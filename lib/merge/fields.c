@@ -69,7 +69,7 @@ static sct_piece merge_members(sct_weaver *w, const sct_field *collection, const
     /* The order of keys rarely matters, but where it does, as for a script and its variables, it must be
      * kept. */
     sct_side winner = rule->shape == SCT_ORDERED ? settle_order(w, collection, kept) : SCT_OURS;
-    sct_order_merge(w->arena, &kept, rule->shape != SCT_SET, winner);
+    sct_order_merge(w->arena, &kept, rule->shape != SCT_SET, winner, NULL);
     sct_pieces ordered = { 0 };
     SCT_RESERVE(w->arena, ordered, kept.count);
     SCT_EACH (const sct_placed, placed, kept) SCT_PUSH(w->arena, ordered, pieces[placed->tag]);

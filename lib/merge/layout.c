@@ -77,7 +77,7 @@ static void order_within(layout *l, uint32_t outer) {
                             .match = l->merger->slots[outer].match };
         winner = sct_merger_settle(NULL, l->merger, l->clashes, clash);
     }
-    sct_order_merge(l->arena, group, l->rules->nested_order_matters, winner);
+    sct_order_merge(l->arena, group, l->rules->nested_order_matters, winner, NULL);
 }
 
 static int compare_ranks(const void *left, const void *right) {
@@ -87,7 +87,7 @@ static int compare_ranks(const void *left, const void *right) {
 }
 
 static void order_top(layout *l) {
-    sct_order_merge(l->arena, &l->top, false, SCT_OURS);
+    sct_order_merge(l->arena, &l->top, false, SCT_OURS, &l->merger->top_sorted);
     if (!l->rules->rank) return;
     for (uint32_t i = 0; i < l->top.count;
          i++) { /* the places have done their work, and now hold the sort's keys */

@@ -135,16 +135,39 @@ static void mark_object(marker *m, sct_rulebook *book, sct_doc *const docs[2], c
     sct_arena_reset(book->arena);
 }
 
+/* The text of the objects from `start` up to `end`. */
+static sct_str text_of_run(const sct_doc *doc, size_t start, size_t end) {
+    if (start == end) return SCT_STR("");
+    return sct_doc_slice(doc, (sct_span){ extent_of(doc, start).start, extent_of(doc, end - 1).end });
+}
+
+/* Takes the objects that have the same keys in both, up to `end` in ours. Long runs have the same text too.
+ */
+static void mark_shared(marker *m, sct_rulebook *book, sct_doc *const docs[2], size_t at[2], size_t end) {
+    const sct_object *objects = docs[0]->objects.items;
+    while (at[0] < end) {
+        sct_str ours = text_of_run(docs[0], at[0], end),
+                theirs = text_of_run(docs[1], at[1], at[1] + end - at[0]);
+        size_t same_until = (size_t)(ours.ptr - docs[0]->text.ptr) + sct_str_shared_start(ours, theirs),
+               count = 0;
+        while (at[0] + count + 1 < end && objects[at[0] + count + 1].span.start < same_until) count++;
+        ours = text_of_run(docs[0], at[0], at[0] + (count ? count : 1));
+        if (count || sct_str_eq(ours, text_of_run(docs[1], at[1], at[1] + 1)))
+            add_agreed(m, (sct_strs){ &ours, 1, 1 }, 0, 1);
+        else
+            mark_object(m, book, docs, at);
+        for (int i = 0; i < 2; i++) at[i] += count ? count : 1;
+    }
+}
+
 sct_str sct_mark_fields(sct_arena *arena, sct_rulebook *book, sct_doc *ours, sct_doc *theirs,
                         const sct_marker_style *style) {
     sct_doc *const docs[2] = { ours, theirs };
-    sct_strs keys[2] = { { 0 } }, texts[2] = { { 0 } };
+    sct_strs keys[2] = { { 0 } };
     if (ours->objects.count == 0 || theirs->objects.count == 0) return (sct_str){ 0 };
     for (int i = 0; i < 2; i++) {
-        for (size_t o = 0; o < docs[i]->objects.count; o++) {
-            SCT_PUSH(arena, keys[i], docs[i]->objects.items[o].key);
-            SCT_PUSH(arena, texts[i], sct_doc_slice(docs[i], extent_of(docs[i], o)));
-        }
+        SCT_RESERVE(arena, keys[i], docs[i]->objects.count);
+        SCT_EACH (const sct_object, object, docs[i]->objects) SCT_PUSH(arena, keys[i], object->key);
     }
     sct_hunks hunks = sct_sequence_diff(arena, keys[0], keys[1]);
     SCT_PUSH(arena, hunks, (sct_hunk){ keys[0].count, keys[0].count, keys[1].count, keys[1].count });
@@ -153,16 +176,12 @@ sct_str sct_mark_fields(sct_arena *arena, sct_rulebook *book, sct_doc *ours, sct
     sct_buf_add(&m.out, sct_str_head(ours->text, ours->objects.items[0].span.start));
     size_t at[2] = { 0, 0 };
     SCT_EACH (const sct_hunk, hunk, hunks) {
-        for (; at[0] < hunk->old_start; at[0]++, at[1]++) {
-            if (sct_str_eq(texts[0].items[at[0]], texts[1].items[at[1]]))
-                add_agreed(&m, texts[0], at[0], at[0] + 1);
-            else
-                mark_object(&m, book, docs, at);
+        mark_shared(&m, book, docs, at, hunk->old_start);
+        const size_t ends[2] = { hunk->old_end, hunk->new_end };
+        for (int i = 0; i < 2; i++) {
+            sct_buf_add(&m.parts[i], text_of_run(docs[i], at[i], ends[i]));
+            at[i] = ends[i];
         }
-        add_disputed(&m, 0, texts[0], at[0], hunk->old_end);
-        add_disputed(&m, 1, texts[1], at[1], hunk->new_end);
-        at[0] = hunk->old_end;
-        at[1] = hunk->new_end;
     }
     flush(&m);
     return m.count ? sct_buf_str(&m.out) : (sct_str){ 0 };

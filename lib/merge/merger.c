@@ -52,14 +52,6 @@ static sct_doc *assemble(sct_merger *merger, sct_arena *round, sct_clashes *orde
     return if_readable(merger, result);
 }
 
-static sct_verdict judge_and_polish(sct_doc **result, sct_merger *merger) {
-    sct_doc *rough = *result;
-    sct_verdict verdict = rough ? sct_merger_judge(merger, rough) : SCT_HOPELESS;
-    if (verdict != SCT_SOUND || !merger->book.rules->polish) return verdict;
-    *result = if_readable(merger, merger->book.rules->polish(merger->versions, rough));
-    return *result == rough ? SCT_SOUND : *result ? sct_merger_judge(merger, *result) : SCT_HOPELESS;
-}
-
 static void make_slots(sct_merger *merger, const sct_merger *earlier) {
     merger->slots = sct_alloc(merger->arena, merger->matches.count * sizeof *merger->slots);
     for (size_t i = 0; i < merger->matches.count; i++) {
@@ -71,21 +63,24 @@ static void make_slots(sct_merger *merger, const sct_merger *earlier) {
 
 sct_doc *sct_merger_run(sct_merger *merger, const sct_merger *earlier) {
     make_slots(merger, earlier);
-    merger->model = earlier ? earlier->model : NULL;
-    merger->precedent = earlier ? earlier->precedent : NULL;
+    if (earlier) {
+        merger->model = earlier->model;
+        merger->precedent = earlier->precedent;
+        merger->top_sorted = earlier->top_sorted;
+    }
     for (sct_arena *last_round = NULL; merger->round < MOST_ROUNDS; merger->round++) {
         sct_arena *round = sct_arena_child(merger->arena);
         sct_clashes order_clashes = { 0 };
         sct_doc *result = assemble(merger, round, &order_clashes);
         sct_arena_free(last_round);
         last_round = round;
-        sct_verdict verdict = judge_and_polish(&result, merger);
         merger->model = result;
+        sct_verdict verdict = result ? sct_merger_judge(merger, result) : SCT_HOPELESS;
         if (verdict == SCT_HOPELESS) break;
-        if (verdict == SCT_SOUND) {
-            SCT_EACH (const sct_clash, clash, order_clashes) SCT_PUSH(merger->arena, merger->clashes, *clash);
-            return result;
-        }
+        if (verdict == SCT_TRY_AGAIN) continue;
+        SCT_EACH (const sct_clash, clash, order_clashes) SCT_PUSH(merger->arena, merger->clashes, *clash);
+        const sct_merge_rules *rules = merger->book.rules;
+        return rules->polish ? if_readable(merger, rules->polish(merger->versions, result)) : result;
     }
     return NULL;
 }

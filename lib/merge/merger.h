@@ -7,6 +7,7 @@
 
 #include "merge/match.h"
 #include "merge/members.h"
+#include "merge/order.h"
 
 typedef struct sct_clash {
     sct_str key, field;
@@ -56,6 +57,7 @@ typedef struct sct_merger {
     const char *fault;    /* the last that a result had and neither side has */
     const sct_doc *model; /* an earlier result, from which the next is quicker to survey; or NULL */
     struct sct_precedent *precedent; /* see precedent.h; NULL until it is needed */
+    sct_sortedness top_sorted;       /* of the outermost objects */
     unsigned round;
     bool met_unreadable; /* a body could not be parsed */
 } sct_merger;

@@ -116,7 +116,7 @@ typedef struct layout {
     bool *on_spine, *placed;
     uint32_t
         *run_start[SCT_SIDES]; /* for each item on the spine, where what follows it starts along that side */
-    int sorted;                /* whether both sides are in the order of their keys; -1 until it is asked */
+    sct_sortedness *sorted;
     sct_placeds out;
 } layout;
 
@@ -138,17 +138,19 @@ static void place_runs(layout *l, uint32_t ours_at, uint32_t theirs_at) {
         const entry *ours = next_in_run(l, SCT_OURS, at[SCT_OURS]),
                     *theirs = next_in_run(l, SCT_THEIRS, at[SCT_THEIRS]), *next;
         if (!ours && !theirs) return;
-        if (ours && theirs && l->sorted < 0) l->sorted = keys_rise(l->o);
+        if (ours && theirs && *l->sorted == SCT_NOT_ASKED)
+            *l->sorted = keys_rise(l->o) ? SCT_SORTED : SCT_UNSORTED;
         sct_side side = !theirs || (ours && compare_keys(l->o, ours, theirs) <= 0) ? SCT_OURS : SCT_THEIRS;
         while ((next = next_in_run(l, side, at[side]))) {
             place(l, next->item);
             at[side]++;
-            if (l->sorted > 0) break;
+            if (*l->sorted == SCT_SORTED) break;
         }
     }
 }
 
-void sct_order_merge(sct_arena *arena, sct_placeds *items, bool matters, sct_side winner) {
+void sct_order_merge(sct_arena *arena, sct_placeds *items, bool matters, sct_side winner,
+                     sct_sortedness *sorted) {
     if (items->count < 2) return;
     orderer o = line_up(arena, *items);
     entries spine = o.along[SCT_OURS];
@@ -156,7 +158,7 @@ void sct_order_merge(sct_arena *arena, sct_placeds *items, bool matters, sct_sid
     layout l = { .o = &o,
                  .on_spine = SCT_NEW_ARRAY(arena, bool, items->count),
                  .placed = SCT_NEW_ARRAY(arena, bool, items->count),
-                 .sorted = -1 };
+                 .sorted = sorted ? sorted : &(sct_sortedness){ SCT_NOT_ASKED } };
     SCT_RESERVE(arena, l.out, items->count);
     SCT_EACH (const entry, e, spine) l.on_spine[e->item] = on_both_sides(&o, e->item);
     for (sct_side side = SCT_OURS; side < SCT_SIDES; side++) {
