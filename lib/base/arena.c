@@ -11,13 +11,13 @@
 #if defined(__SANITIZE_ADDRESS__) || defined(SCT_EXACT_ALLOCATIONS)
 enum { LARGE = 1 }; /* a block for everything, so that the sanitizer sees each object's bounds */
 #else
-enum { LARGE = 32 << 10 };
+enum { LARGE = 2 << 10 };
 #endif
 
 /* A fresh page of 4 KiB costs as much as 16 KiB of a huge one, so a block is laid on those that it holds. A
  * vast one is aligned to them, at the price of one more. */
 enum { HUGE_PAGE = 2 << 20, VAST = LARGE == 1 ? INT32_MAX : 4 * HUGE_PAGE };
-enum { FIRST_BLOCK = 4 << 10, LAST_BLOCK = 4 * HUGE_PAGE };
+enum { FIRST_BLOCK = 1 << 10, LAST_BLOCK = 4 * HUGE_PAGE };
 
 typedef struct block {
     struct block *previous, *next;
@@ -34,7 +34,7 @@ typedef struct sct_arena_state {
     sct_arena arena;
     block blocks; /* the head of a ring */
     block *current;
-    size_t block_size;
+    size_t used; /* by all the shared blocks that it has had */
     deferred *deferred;
     jmp_buf *escape;
     struct sct_arena_state *parent, *first_child, *previous, *next;
@@ -162,14 +162,19 @@ void sct_arena_defer(sct_arena *arena, void (*cleanup)(void *), void *resource) 
     arena->state->deferred = entry;
 }
 
+/* A small run has many arenas, and pays for the pages between their blocks' ends. So blocks grow slowly at
+ * first. */
+static size_t next_block_size(const state *s, size_t wanted) {
+    size_t size = (s->used < HUGE_PAGE ? s->used / 4 : s->used) + FIRST_BLOCK + 2 * wanted;
+    return size < LAST_BLOCK ? size & ~(size_t)7 : LAST_BLOCK;
+}
+
 void *sct_alloc_slow(sct_arena *arena, size_t size) {
     if (size >= LARGE || LARGE == 1) return new_block(arena, size);
     state *s = arena->state;
-    size_t block_size = s->block_size ? s->block_size * 2 : FIRST_BLOCK;
-    while (block_size <= size) block_size *= 2;
-    if (block_size > LAST_BLOCK) block_size = LAST_BLOCK;
+    size_t block_size = next_block_size(s, size);
     char *memory = new_block(arena, block_size);
-    s->block_size = block_size;
+    s->used += block_size;
     s->current = (block *)(void *)memory - 1;
     arena->next = memory + ((size + 7) & ~(size_t)7);
     arena->limit = memory + block_size;
