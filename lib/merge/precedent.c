@@ -6,7 +6,7 @@
 typedef struct sct_precedent {
     sct_map slot_by_key;
     sct_map inherited; /* the signatures of the sides' flaws */
-    sct_map missed;    /* the keys that their dangling references name */
+    sct_map missed;    /* the keys that their dangling references name, with the highest severity */
     bool knows_inherited;
 } precedent;
 
@@ -68,7 +68,8 @@ static bool learn_from(sct_merger *merger, sct_doc *doc, bool is_own_text, const
             if (!is_own_text && !sct_map_has(&known->missed, flaw->subject) &&
                 sct_merger_slot(merger, flaw->subject))
                 continue;
-            sct_map_add(&known->missed, flaw->subject, 0);
+            size_t *gravest = sct_map_at(&known->missed, flaw->subject);
+            if (*gravest == SCT_NO_INDEX || *gravest < flaw->severity) *gravest = flaw->severity;
         }
         uint64_t hash = signature(doc, *flaw);
         sct_map_add(&known->inherited,
@@ -98,6 +99,7 @@ bool sct_merger_inherits(sct_merger *merger, const sct_doc *doc, sct_flaw flaw) 
     if (sct_map_has(&merger->precedent->inherited, (sct_str){ (const char *)&hash, sizeof hash }))
         return true;
     if (flaw.rule != SCT_RULE_DANGLING_REFERENCE || !sct_merger_misses(merger, flaw.subject)) return false;
+    if (sct_map_get(&merger->precedent->missed, flaw.subject) < flaw.severity) return false;
     const sct_slot *target = sct_merger_slot(merger, flaw.subject);
     return !target || sct_match_side(target->match) == SCT_BASE;
 }
