@@ -30,7 +30,8 @@ fuzz: fuzzer $(FUZZ)/inputs
 	@mkdir -p $(FUZZ)/findings
 	@for target in $(FUZZ_TARGETS); do \
 		echo "== $$target"; \
-		FUZZ_TARGET=$$target $(FUZZ)/tests/fuzz/libfuzzer -max_total_time=$(FUZZ_SECONDS) -max_len=16384 -timeout=10 \
+		ASAN_OPTIONS=malloc_context_size=0:quarantine_size_mb=16 FUZZ_TARGET=$$target \
+			$(FUZZ)/tests/fuzz/libfuzzer -max_total_time=$(FUZZ_SECONDS) -max_len=16384 -timeout=10 \
 			-verbosity=0 -print_final_stats=1 -artifact_prefix=$(abspath $(FUZZ))/findings/$$target- \
 			$(FUZZ)/inputs/$$target testdata/fuzz/$$target || exit; \
 	done

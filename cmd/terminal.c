@@ -28,7 +28,6 @@ void prepare_memory(void) {
     enum { HUGE_PAGE = 2 << 20, SMALL_START = 448 << 10, FIRST_HEAP = 60 << 20 };
     mallopt(M_MMAP_THRESHOLD, 8 << 20);
     mallopt(M_TRIM_THRESHOLD, 64 << 20);
-    mallopt(M_ARENA_MAX, 1);
     mallopt(M_TOP_PAD, FIRST_HEAP);
     (void)!sbrk((intptr_t)(-((uintptr_t)sbrk(0) + SMALL_START) % HUGE_PAGE));
     char *huge = (char *)sbrk(0) + SMALL_START;
@@ -36,6 +35,12 @@ void prepare_memory(void) {
     free(first);
     if ((char *)sbrk(0) > huge) (void)madvise(huge, (size_t)((char *)sbrk(0) - huge), MADV_HUGEPAGE);
     mallopt(M_TOP_PAD, 1 << 20);
+#endif
+}
+
+void share_one_heap(void) {
+#ifdef __GLIBC__
+    mallopt(M_ARENA_MAX, 1);
 #endif
 }
 

@@ -10,6 +10,9 @@ void prepare_streams(void);
 
 void prepare_memory(void);
 
+/* For a job whose threads allocate seldom, and pass what they allocate on. */
+void share_one_heap(void);
+
 bool is_terminal(FILE *stream);
 
 /* Whether it is a terminal that takes the escapes for colour. */

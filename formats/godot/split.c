@@ -148,15 +148,19 @@ static void describe_settings(sct_doc *doc, sct_object *object) {
     object->key = sct_str_format(doc->arena, ":%.*s", SCT_FMT(name));
 }
 
+static uint32_t skip_to_content(sct_str text, uint32_t from) {
+    return (uint32_t)(skip_comments(sct_str_from(text, from)).ptr - text.ptr);
+}
+
 static void find_sections(sct_doc *doc, bool has_headers) {
     sct_str text = doc->text;
     sct_reader reader = { .nodes = sct_arena_child(doc->arena), .strings = doc->arena, .text = text };
-    uint32_t from = sct_bom_length(text),
-             start = (uint32_t)(skip_comments(sct_str_from(text, from)).ptr - text.ptr);
+    uint32_t from = sct_bom_length(text), start = skip_to_content(text, from);
     while (start < text.len && !reader.fault.what) {
         while (from < start && (text.ptr[from] == '\n' || text.ptr[from] == '\r')) from++;
         uint32_t fresh = has_headers && !doc->irregular ? sct_doc_copy_objects(doc, from) : from;
-        if (fresh != from) start = (uint32_t)(skip_comments(sct_str_from(text, from = fresh)).ptr - text.ptr);
+        if (fresh != from) start = skip_to_content(text, fresh);
+        from = fresh;
         uint32_t solid_end, next = find_next_header(&solid_end, text, start),
                             end = sct_line_end(text, solid_end);
         if (next < end || from > start) doc->irregular = true; /* two sections on one line */

@@ -1,6 +1,5 @@
 /* An edit of many entities changes a little of many lines, so the texts are walked line beside line, and only
- * what differs is kept. Lines that have come or gone put the two out of step: then all is kept, compressed.
- */
+ * what differs is kept. Where lines that came or went put the two out of step, all is kept, compressed. */
 #include "edit/delta.h"
 
 #include "base/file.h"

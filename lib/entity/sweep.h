@@ -3,6 +3,7 @@
 #define SCT_ENTITY_SWEEP_H
 
 #include "entity/sheet.h"
+#include "scene/rider.h"
 
 /* A rider for the document that is shown as `path`. All that it is given must outlive it. */
 sct_rider *sct_sweep_new(sct_arena *arena, const char *path, const sct_sieve *sieve, const sct_order *orders,

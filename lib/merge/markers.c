@@ -141,8 +141,7 @@ static sct_str text_of_run(const sct_doc *doc, size_t start, size_t end) {
     return sct_doc_slice(doc, (sct_span){ extent_of(doc, start).start, extent_of(doc, end - 1).end });
 }
 
-/* Takes the objects that have the same keys in both, up to `end` in ours. Long runs have the same text too.
- */
+/* Takes the objects that both have, up to `end` in ours. Long runs of them have the same text too. */
 static void mark_shared(marker *m, sct_rulebook *book, sct_doc *const docs[2], size_t at[2], size_t end) {
     const sct_object *objects = docs[0]->objects.items;
     while (at[0] < end) {

@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "project/fence.h"
 #include "project/project.h"
+#include "scene/rider.h"
 
 sct_status sct_workspace_open(sct_workspace **out, sct_arena *arena, const sct_store *store,
                               const sct_log *log, sct_error *err) {

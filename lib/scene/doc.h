@@ -112,17 +112,6 @@ typedef enum sct_doc_kind {
     SCT_DOC_SIDECAR /* lies beside an asset, and holds its ID */
 } sct_doc_kind;
 
-struct sct_doc;
-
-/* Work that is done on each tree while the survey has it. `begin` and `visit` run on the survey's threads,
- * for a share of the objects at a time; `gather` gets each share in turn, on the caller's. */
-typedef struct sct_rider {
-    bool (*suits)(const struct sct_rider *rider, const struct sct_doc *doc);
-    void *(*begin)(const struct sct_rider *rider, sct_arena *arena, struct sct_doc *doc);
-    void (*visit)(void *share, sct_arena *scratch, sct_object *object, const sct_node *body);
-    void (*gather)(struct sct_rider *rider, void *share);
-} sct_rider;
-
 typedef struct sct_doc {
     sct_arena *arena;
     const sct_format *format; /* NULL if no engine's */
@@ -132,11 +121,10 @@ typedef struct sct_doc {
     unsigned dialect; /* the format's own */
     bool irregular;   /* its objects cannot be moved or read one by one */
 
-    /* Set these before the survey. */
-    sct_rider *rider; /* may be NULL */
-    bool keeps_trees; /* nearly every body will be wanted */
-    bool
-        ignores_assets; /* a format may leave references to assets out; it passes to what is opened like it */
+    /* Set these before the survey. The last passes to what is opened like this. */
+    struct sct_rider *rider; /* see rider.h; may be NULL */
+    bool keeps_trees;        /* nearly every body will be wanted */
+    bool ignores_assets;     /* a format may leave references to assets out */
 
     /* Why it cannot be read; `text` is NULL if it can. A document with a fault has no objects. */
     sct_flaw fault;

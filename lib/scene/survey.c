@@ -4,6 +4,7 @@
 
 #include "base/os.h"
 #include "base/parallel.h"
+#include "scene/rider.h"
 #include "text/yaml.h"
 
 enum {
@@ -138,8 +139,8 @@ static void gather(sct_doc *doc, batch *b) {
 
 static size_t batch_end(const sct_doc *doc, size_t first) {
     const sct_object *objects = doc->objects.items;
-    size_t last = first, bytes = doc->text.len / FEWEST_BATCHES < BATCH_BYTES ? doc->text.len / FEWEST_BATCHES
-                                                                              : BATCH_BYTES;
+    size_t last = first, part = doc->text.len / FEWEST_BATCHES,
+           bytes = part < BATCH_BYTES ? part : BATCH_BYTES;
     for (size_t end = doc->objects.count - 1; last < end;) {
         size_t middle = last + (end - last) / 2;
         if (objects[middle].span.end - objects[first].span.start < bytes)
