@@ -37,6 +37,12 @@ static const sct_node *index_in(const sct_node *tile, size_t palette) {
     return sct_node_get(sct_node_get(tile, "second"), palettes[palette].index);
 }
 
+/* The slot that an index names, or SIZE_MAX. */
+static size_t slot_named(const sct_node *index) {
+    uint64_t at;
+    return sct_parse_digits(&at, sct_node_text(index), 10) && at < UINT32_MAX ? (size_t)at : SIZE_MAX;
+}
+
 /* One table for all versions. It starts as ours, so that our indexes stay. */
 typedef struct shared_table {
     sct_strs data; /* each slot's `m_Data: ...` */
@@ -73,8 +79,8 @@ static void renumber_cells(sct_edits *edits, shared_table *shared, const sct_doc
         SCT_PUSH(arena, shared->data, data_text(doc, own.items[i]));
     SCT_EACH_CHILD (tile, sct_node_get(fields, "m_Tiles")) {
         const sct_node *index = index_in(tile, palette);
-        size_t at = (size_t)integer(index);
-        if (!index || at >= own.count) continue;
+        size_t at = slot_named(index);
+        if (at >= own.count) continue;
         if (new_indexes[at].len == 0) {
             sct_buf value = { .arena = arena };
             for (const sct_node *part = content_of(own.items[at]); part; part = part->next)
@@ -146,7 +152,7 @@ static void count_uses(sct_edits *edits, const sct_node *fields, size_t palette)
     slots table = slots_of(edits->arena, fields, palette);
     size_t *uses = SCT_NEW_ARRAY(edits->arena, size_t, table.count);
     SCT_EACH_CHILD (tile, sct_node_get(fields, "m_Tiles")) {
-        size_t at = index_in(tile, palette) ? (size_t)integer(index_in(tile, palette)) : SIZE_MAX;
+        size_t at = slot_named(index_in(tile, palette));
         if (at < table.count) uses[at]++;
     }
     for (size_t i = 0; i < table.count; i++) {
