@@ -75,7 +75,8 @@ static void renumber(sct_edits *edits, const sct_versions *versions, sct_doc *re
 }
 
 /* When one side has upgraded to SceneRoots, the roots that the other side added are not in that list yet. */
-static void list_new_roots(sct_edits *edits, const sct_versions *versions, sct_doc *result) {
+void sct_unity_list_new_roots(sct_edits *edits, const sct_versions *versions, sct_doc *result) {
+    if (!sct_doc_has_entities(result) || result->objects.count == 0) return;
     const sct_object *list = &result->objects.items[result->objects.count - 1];
     if (list->tag != SCT_UNITY_SCENE_ROOTS || !sct_doc_find(versions->docs[SCT_OURS], list->key) ==
                                                   !sct_doc_find(versions->docs[SCT_THEIRS], list->key))
@@ -88,7 +89,7 @@ static void list_new_roots(sct_edits *edits, const sct_versions *versions, sct_d
     for (uint32_t at = hierarchy->first_root; at != SCT_NONE;
          at = hierarchy->entities.items[at].next_sibling) {
         sct_str key = rank_holder(result, hierarchy->entities.items[at].object)->key;
-        if (!sct_map_has(&listed, key))
+        if (sct_map_add(&listed, key, 0))
             sct_edit_insert(
                 edits, roots->span.end,
                 sct_str_format(edits->arena, "%s  - {fileID: %.*s}", versions->line_end.ptr, SCT_FMT(key)));
@@ -105,7 +106,6 @@ void sct_unity_renumber_siblings(sct_edits *edits, const sct_versions *versions,
     if (!sct_doc_has_entities(result)) return;
     const sct_hierarchy *hierarchy = sct_doc_hierarchy(result);
     if (hierarchy->entities.count == 0) return;
-    list_new_roots(edits, versions, result);
     if (!has_ranks(result)) return;
     if (result->kind == SCT_DOC_SCENE) renumber(edits, versions, result, NULL, hierarchy->first_root);
     SCT_EACH (const sct_branch, branch, hierarchy->entities) {

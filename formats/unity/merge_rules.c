@@ -187,6 +187,7 @@ static void align(sct_versions *versions) {
 static sct_doc *finish(const sct_versions *versions, sct_doc *result) {
     sct_edits edits = { .arena = result->arena };
     sct_unity_count_tiles(&edits, versions, result);
+    sct_unity_list_new_roots(&edits, versions, result);
     return sct_doc_edited(result->arena, result, &edits);
 }
 

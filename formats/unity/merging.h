@@ -16,6 +16,7 @@ void sct_unity_count_tiles(sct_edits *edits, const sct_versions *versions, sct_d
 sct_str sct_unity_cell_key(sct_arena *arena, const sct_node *tile);
 
 /* merge_order.c: m_RootOrder and m_Roots; and the order in which the editor writes documents. */
+void sct_unity_list_new_roots(sct_edits *edits, const sct_versions *versions, sct_doc *result);
 void sct_unity_renumber_siblings(sct_edits *edits, const sct_versions *versions, sct_doc *result);
 sct_doc *sct_unity_sort_documents(const sct_versions *versions, sct_doc *result);
 

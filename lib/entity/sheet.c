@@ -206,7 +206,7 @@ sct_status sct_sheet_step(sct_sheet *sheet, bool last, sct_error *err) {
     if (last && sheet->only_numbers) return SCT_OK;
     sct_doc *after = sct_doc_open(sheet->arena, path, sheet->text, sheet->doc->format);
     after->keeps_trees = !last;
-    if (!sct_doc_survey(after))
+    if (!sct_doc_reads_back(after))
         return sct_fail(err, SCT_ERR_SYNTAX, path,
                         "nothing was changed, since the result would not read back: %s", after->fault.text);
     const sct_flaw *flaw = new_flaw(sheet, after);

@@ -30,12 +30,9 @@ sct_side sct_merger_settle(const char **value, sct_merger *merger, sct_clashes *
     return sct_side_chosen(clash.choice, merger->winner);
 }
 
-/* A file that has lost its header or its list would be read as no engine's. */
 static sct_doc *if_readable(sct_merger *merger, sct_doc *result) {
-    if (result->surveyed && sct_format_recognise(result->text, sct_str_of(result->path)) == result->format)
-        return result;
-    merger->fault = result->surveyed ? "it would lack what marks it as the engine's"
-                                     : sct_str_copy(merger->arena, sct_str_of(result->fault.text)).ptr;
+    if (sct_doc_reads_back(result)) return result;
+    merger->fault = sct_str_copy(merger->arena, sct_str_of(result->fault.text)).ptr;
     return NULL;
 }
 

@@ -175,6 +175,10 @@ bool sct_doc_survey_like(sct_doc *doc, const sct_doc *model);
 /* The references of one object, before the survey. There are none if it cannot be read. */
 sct_refs sct_doc_survey_one(sct_doc *doc, uint32_t object);
 
+/* Surveys an edited document that was opened as its format's. It is a fault if the text no longer shows that.
+ */
+bool sct_doc_reads_back(sct_doc *doc);
+
 /* Whether `text` would survey without a fault as the file at `path`. It keeps nothing in `arena`. */
 bool sct_text_is_sound(sct_arena *arena, const char *path, sct_str text);
 

@@ -217,6 +217,13 @@ bool sct_doc_survey(sct_doc *doc) {
     return sct_doc_survey_like(doc, NULL);
 }
 
+bool sct_doc_reads_back(sct_doc *doc) {
+    if (!sct_doc_survey(doc)) return false;
+    doc->surveyed = sct_format_recognise(doc->text, sct_str_of(doc->path)) == doc->format;
+    if (!doc->surveyed) sct_doc_set_fault(doc, 0, "it lacks what marks it as the engine's");
+    return doc->surveyed;
+}
+
 sct_refs sct_doc_survey_one(sct_doc *doc, uint32_t object) {
     batch one = { doc, .first = object, .end = object + 1, .survey = { .arena = doc->arena, .doc = doc } };
     (void)survey_batch(doc->arena, &one, NULL);

@@ -68,11 +68,10 @@ static void add_words(version *v, sct_str text, bool lasts) {
 /* Local IDs may be renumbered too, packed cells are spelled anew, and a tilemap's tables are made anew. */
 static void add_values(version *v, const sct_rulebook *book, const sct_node *parent, const sct_node *node,
                        bool lasts) {
-    if (sct_str_is(node->key, "id") ||
+    if (sct_str_is(node->key, "id") || sct_str_matches(node->key, SCT_STR("m_Tile*Array")) ||
         (node->kind == SCT_CALL && sct_str_among(node->text, "ExtResource SubResource PackedByteArray")))
         return;
-    lasts = lasts && !sct_str_matches(node->key, SCT_STR("m_Tile*Array")) &&
-            sct_rule_for(book, parent, (const sct_node *[SCT_SIDES]){ node }).shape != SCT_DERIVED;
+    lasts = lasts && sct_rule_for(book, parent, (const sct_node *[SCT_SIDES]){ node }).shape != SCT_DERIVED;
     if (node->kind == SCT_SCALAR && node->text.len) add_words(v, node->text, lasts);
     SCT_EACH_CHILD (child, node) add_values(v, book, node, child, lasts);
 }
