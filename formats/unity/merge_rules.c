@@ -215,6 +215,7 @@ static void find_flaws(sct_doc *doc) {
     const sct_object *objects = doc->objects.items;
     sct_map kinds = index_single_components(doc->arena);
     SCT_VEC(single) singles = { 0 };
+    SCT_GROW(doc->arena, singles, doc->objects.count);
     uint32_t *latest = SCT_NEW_ARRAY(doc->arena, uint32_t, doc->objects.count); /* each owner's, plus one */
     SCT_EACH (const sct_ref, ref, doc->refs) {
         if (ref->kind != SCT_REF_OWNER || ref->object == SCT_NONE) continue;

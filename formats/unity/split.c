@@ -100,14 +100,19 @@ static uint32_t find_header(sct_str text, uint32_t from) {
     return (uint32_t)text.len;
 }
 
+sct_str sct_unity_key_of(sct_arena *arena, sct_str id) {
+    int64_t number = 0;
+    if (!sct_str_starts(id, "0")) return id;
+    return sct_parse_i64(&number, id) && number ? sct_str_format(arena, "%" PRId64, number) : SCT_STR("");
+}
+
 static void set_id(sct_doc *doc, sct_object *object, sct_str id) {
     uint32_t start = (uint32_t)(id.ptr - doc->text.ptr);
     int64_t number = 0;
-    object->id = object->key = id;
+    object->id = id;
+    object->key = sct_unity_key_of(doc->arena, id);
     object->id_span = (sct_span){ start, start + (uint32_t)id.len };
     if (!sct_parse_i64(&number, id) || number == 0) object->flags |= SCT_OBJECT_BAD_ID;
-    if (sct_str_starts(id, "0"))
-        object->key = number ? sct_str_format(doc->arena, "%" PRId64, number) : SCT_STR("");
 }
 
 static bool is_entity_class(uint64_t class_id) {

@@ -48,9 +48,10 @@ static void add_reference(sct_survey *survey, const sct_node *value, sct_str fie
     const sct_node *id = value->first, *guid = id->next ? sct_node_get(value, "guid") : NULL;
     if (sct_str_is(id->text, "0") && !guid) return;
     if (survey->doc->ignores_assets && sct_unity_is_guid(sct_node_text(guid))) return;
+    sct_str key = sct_unity_key_of(survey->arena, id->text);
     sct_ref ref = { .kind = (uint8_t)how.kind,
                     .flags = how.flags,
-                    .target = id->text,
+                    .target = key.len ? key : id->text,
                     .target_span = id->span,
                     .field = field };
     ref.asset = guid ? sct_unity_guid(survey->arena, sct_node_text(guid)) : SCT_STR("");

@@ -40,6 +40,9 @@ bool sct_unity_recognise(sct_str text, sct_str path);
 void sct_unity_split(sct_doc *doc);
 const sct_node *sct_unity_parse(sct_reader *reader, const sct_doc *doc, const sct_object *object);
 
+/* A fileID without leading zeroes; nothing for 0, and for other text that starts with one. */
+sct_str sct_unity_key_of(sct_arena *arena, sct_str id);
+
 /* Whether the text is 32 hexadecimal digits that are not all 0; and the same in lower case, or nothing. */
 bool sct_unity_is_guid(sct_str text);
 sct_str sct_unity_guid(sct_arena *arena, sct_str text);

@@ -119,7 +119,7 @@ static void copy_survey(const sct_copier *copier, sct_doc *doc, uint32_t index) 
 void sct_copier_apply(const sct_copier *copier, sct_doc *doc) {
     sct_refs fresh = doc->refs;
     doc->refs = (sct_refs){ 0 };
-    SCT_RESERVE(doc->arena, doc->refs, fresh.count + copier->ref_count);
+    SCT_GROW(doc->arena, doc->refs, fresh.count + copier->ref_count);
     for (uint32_t i = 0, next = 0; i < doc->objects.count; i++) {
         if (copier->like[i] != SCT_NONE) copy_survey(copier, doc, i);
         while (next < fresh.count && fresh.items[next].holder == i)
