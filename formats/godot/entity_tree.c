@@ -1,6 +1,7 @@
 /* Making, copying, renaming and removing nodes. A node's ID is its path, so a new one needs a free name. */
 #include "godot/entities.h"
 
+#include "base/number.h"
 #include "base/path.h"
 #include "godot/merging.h"
 #include "scene/format.h"
@@ -54,7 +55,9 @@ static sct_str new_unique_id(sct_sheet *sheet) {
     bool is_first = sct_sheet_mark(sheet, "unique", 0);
     for (size_t i = 0; is_first && i < sheet->doc->objects.count; i++) {
         const sct_node *taken = sct_godot_unique_id(sheet->doc, &sheet->doc->objects.items[i]);
-        if (taken) sct_sheet_mark(sheet, "unique", (uint32_t)sct_node_number(taken, 0));
+        uint64_t number;
+        if (sct_parse_digits(&number, sct_node_text(taken), 10))
+            sct_sheet_mark(sheet, "unique", (uint32_t)number);
     }
     uint32_t id = 0;
     while (!sct_sheet_mark(sheet, "unique", id)) id = (uint32_t)(sct_sheet_draw(sheet).bits[0] & INT32_MAX);
