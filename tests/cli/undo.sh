@@ -90,6 +90,9 @@ test_version_1_is_read_and_damage_is_told() {
     cp "$TESTDATA/history/1/history" .scenetool
     expect 0 scenetool undo
     same s.hazel <(scene && entity 1 Before)
+    cp "$TESTDATA/history/1/s.hazel" . && cp "$TESTDATA/history/1/history-with-patches" .scenetool/history
+    expect 0 scenetool undo
+    same s.hazel <(scene && entity 1 Before | sed 's/1, 1, 1/1, 1, 5/')
 }
 
 run_suite
