@@ -33,6 +33,10 @@ sct_span sct_godot_find_own_uid(sct_str text) {
     for (uint32_t at = sct_bom_length(text); at < text.len; at = sct_line_after(text, at)) {
         sct_str line = sct_str_trim(sct_span_text(text, (sct_span){ at, sct_line_end(text, at) }));
         bool is_header = sct_str_starts(line, "[gd_");
+        if (is_header && !sct_str_has(line, "]")) { /* it goes on over the next lines */
+            sct_str onwards = sct_str_between(line.ptr, sct_str_end(text));
+            line = sct_str_cut(&onwards, ']');
+        }
         if (!is_header && sct_str_starts(line, "[") && !sct_str_is(line, "[remap]")) break;
         if (!is_header && !sct_str_starts(line, "uid")) continue;
         sct_str rest = sct_str_from(line, sct_str_find(line, SCT_STR(PREFIX)));
