@@ -156,7 +156,7 @@ sct_status sct_os_create(sct_os_file **out, sct_arena *arena, const char *path, 
     }
     if (sct_win_path_of(&wide, path))
         file->handle = CreateFileW(wide.text, GENERIC_WRITE, SCT_WIN_SHARE_ALL, &security, CREATE_NEW,
-                                   marks & FILE_ATTRIBUTE_HIDDEN, NULL); /* as Unity makes its .meta files */
+                                   marks & FILE_ATTRIBUTE_HIDDEN, NULL); /* a hidden file stays hidden */
     return file->handle != INVALID_HANDLE_VALUE ? SCT_OK : sct_win_fail(err, path, "write it");
 }
 
