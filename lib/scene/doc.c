@@ -52,7 +52,7 @@ static bool refuse_markers(sct_doc *doc, bool whole) {
 }
 
 void sct_doc_set_fault(sct_doc *doc, uint32_t offset, const char *what) {
-    if (!refuse_markers(doc, false))
+    if (!refuse_markers(doc, true) && !refuse_markers(doc, false))
         refuse(doc, SCT_RULE_SYNTAX, offset, what, "mend the line, or restore the file from version control");
 }
 
