@@ -17,6 +17,9 @@ enum { SCT_GODOT_BASE64_FORMAT = 4 };
  */
 bool sct_godot_read_cell_records(sct_godot_cell_records *out, sct_arena *arena, const sct_node *array);
 
+/* Appends a number, after a comma unless its `index` is 0. */
+void sct_godot_add_argument(sct_buf *out, size_t index, int64_t number);
+
 /* Appends the array as a file of this `format` spells it. */
 void sct_godot_spell_cell_records(sct_buf *out, sct_godot_cell_records cells, bool as_bytes, unsigned format);
 

@@ -1,8 +1,8 @@
-/* Cells as a dictionary by position. Most are alike in every version, and a run of those stays packed, as one
- * entry under the position of its first. */
+/* Cells as a dictionary by position. Most are alike in every version, and a run of those is set aside. One
+ * entry, under the position of its first, says where. */
 #include "godot/merging.h"
 
-#include <inttypes.h>
+#include "base/number.h"
 
 typedef struct version {
     sct_godot_cell_records cells;
@@ -14,6 +14,7 @@ typedef struct grid {
     size_t count;
     bool in_space;
     size_t *run_lengths; /* for each cell of ours, of the run that it starts; else 0 */
+    size_t first_aside;  /* where the cells of ours have been set aside */
 } grid;
 
 static sct_str position_of(const grid *g, const sct_godot_cell_record *cell) {
@@ -57,9 +58,20 @@ static size_t measure_run(const grid *g, size_t start) {
 static void spell_key(sct_buf *out, const sct_godot_cell_record *cell, bool in_space) {
     int x = (int16_t)(cell->words[0] & 0xffff), y = (int16_t)(cell->words[0] >> 16),
         z = (int16_t)(cell->words[1] & 0xffff);
-    sct_buf_format(out, "\"%d %d\\n%d, %d", y + 0x8000, x + 0x8000, x, y);
-    if (in_space) sct_buf_format(out, ", %d", z);
+    sct_buf_add_char(out, '"');
+    sct_buf_add_integer(out, y + 0x8000);
+    sct_buf_add_char(out, ' ');
+    sct_buf_add_integer(out, x + 0x8000);
+    sct_buf_add(out, SCT_STR("\\n"));
+    for (size_t i = 0; i < (in_space ? 3 : 2); i++) sct_godot_add_argument(out, i, (int[]){ x, y, z }[i]);
     sct_buf_add(out, SCT_STR("\": "));
+}
+
+static void spell_call(sct_buf *out, sct_str name, const uint32_t *numbers, size_t count) {
+    sct_buf_add(out, name);
+    sct_buf_add_char(out, '(');
+    for (size_t i = 0; i < count; i++) sct_godot_add_argument(out, i, numbers[i]);
+    sct_buf_add_char(out, ')');
 }
 
 static sct_str spell_version(sct_arena *arena, const grid *g, sct_godot_cell_records cells) {
@@ -72,21 +84,22 @@ static sct_str spell_version(sct_arena *arena, const grid *g, sct_godot_cell_rec
         if (i) sct_buf_add(&text, SCT_STR(", "));
         spell_key(&text, cell, g->in_space);
         if (run)
-            sct_godot_spell_cell_records(&text, (sct_godot_cell_records){ cell, run, 0 }, true,
-                                         SCT_GODOT_BASE64_FORMAT);
+            spell_call(&text, SCT_STR("Run"),
+                       (uint32_t[]){ (uint32_t)(g->first_aside + in_ours), (uint32_t)run }, 2);
         else
-            sct_buf_format(&text, "Cell(%" PRIu32 ", %" PRIu32 ", %" PRIu32 ")", cell->words[0],
-                           cell->words[1], cell->words[2]);
+            spell_call(&text, SCT_STR("Cell"), cell->words, SCT_COUNT(cell->words));
     }
     sct_buf_add_char(&text, '}');
     return sct_buf_str(&text);
 }
 
-void sct_godot_spell_cell_maps(sct_str *out, sct_arena *arena, const sct_godot_cell_records *versions,
-                               size_t count, bool in_space) {
+void sct_godot_spell_cell_maps(sct_str *out, sct_godot_cell_records *aside, sct_arena *arena,
+                               const sct_godot_cell_records *versions, size_t count, bool in_space) {
     sct_arena *scratch = sct_arena_child(arena);
-    grid g = { .count = count, .in_space = in_space };
+    grid g = { .count = count, .in_space = in_space, .first_aside = aside->count };
     for (size_t side = 0; side < count; side++) g.versions[side] = index_cells(&g, scratch, versions[side]);
+    SCT_RESERVE(arena, *aside, aside->count + g.versions[SCT_OURS].cells.count);
+    SCT_EACH (const sct_godot_cell_record, cell, g.versions[SCT_OURS].cells) SCT_PUSH(arena, *aside, *cell);
     size_t our_count = g.versions[SCT_OURS].cells.count;
     g.run_lengths = SCT_NEW_ARRAY(scratch, size_t, our_count);
     for (size_t i = 0; i < our_count; i += g.run_lengths[i] ? g.run_lengths[i] : 1)
@@ -95,15 +108,23 @@ void sct_godot_spell_cell_maps(sct_str *out, sct_arena *arena, const sct_godot_c
     sct_arena_free(scratch);
 }
 
-sct_godot_cell_records sct_godot_read_cell_map(sct_arena *arena, const sct_node *dictionary) {
+sct_godot_cell_records sct_godot_read_cell_map(sct_arena *arena, const sct_node *dictionary,
+                                               sct_godot_cell_records aside) {
     sct_godot_cell_records cells = { 0 };
     SCT_EACH_CHILD (entry, dictionary) {
-        if (sct_godot_read_cell_records(&cells, arena, entry)) continue;
-        double words[3] = { 0 };
-        sct_node_numbers(words, 3, entry);
-        SCT_PUSH(arena, cells,
-                 (sct_godot_cell_record){ { (uint32_t)(int64_t)words[0], (uint32_t)(int64_t)words[1],
-                                            (uint32_t)(int64_t)words[2] } });
+        sct_godot_cell_record numbers = { { 0 } };
+        size_t count = 0;
+        SCT_EACH_CHILD (argument, entry) {
+            int64_t number;
+            if (count < SCT_COUNT(numbers.words) && sct_parse_i64(&number, argument->text))
+                numbers.words[count++] = (uint32_t)number;
+        }
+        if (!sct_str_is(entry->text, "Run")) {
+            SCT_PUSH(arena, cells, numbers);
+            continue;
+        }
+        for (size_t at = numbers.words[0]; at < aside.count && at - numbers.words[0] < numbers.words[1]; at++)
+            SCT_PUSH(arena, cells, aside.items[at]);
     }
     return cells;
 }

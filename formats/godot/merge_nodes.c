@@ -59,11 +59,12 @@ static sct_strs traits_of(sct_arena *arena, sct_doc *doc, const sct_object *node
          property = property->next) {
         const sct_object *resource = sct_doc_find(doc, sct_godot_resource_key(arena, property));
         sct_buf text = { .arena = arena };
-        sct_buf_format(&text, "%.*s=%.*s", SCT_FMT(property->key),
-                       SCT_FMT(!resource            ? SCT_STR("")
-                               : resource->name.len ? resource->name
-                                                    : resource->type));
-        if (!resource) sct_node_describe(&text, property);
+        sct_buf_add(&text, property->key);
+        sct_buf_add_char(&text, '=');
+        if (resource)
+            sct_buf_add(&text, resource->name.len ? resource->name : resource->type);
+        else
+            sct_node_describe(&text, property);
         SCT_PUSH(arena, traits, sct_buf_str(&text));
     }
     const sct_hierarchy *hierarchy = sct_doc_hierarchy(doc);
@@ -86,7 +87,7 @@ static candidates nodes_missing_from(const aligner *a, sct_side side, sct_side o
     candidates found = { 0 };
     SCT_EACH (const sct_object, node, doc->objects) {
         if (node->tag != SCT_GODOT_NODE || sct_object_is_shared(node) ||
-            sct_doc_find(a->versions->docs[other], node->key))
+            sct_doc_find_peer(a->versions->docs[other], node))
             continue;
         sct_str unique_id = sct_node_text(sct_godot_attribute(sct_doc_body(doc, node), "unique_id"));
         SCT_PUSH(a->arena, found,
@@ -155,8 +156,7 @@ static void match_side(aligner *a, sct_side side) {
     a->in_side[side] = all_none(a->arena, base->objects.count);
     size_t guess = 0, added = 0;
     SCT_EACH (const sct_object, node, doc->objects) {
-        const sct_object *old =
-            node->tag == SCT_GODOT_NODE ? sct_doc_find_near(base, node->key, guess) : NULL;
+        const sct_object *old = node->tag == SCT_GODOT_NODE ? sct_doc_find_near(base, node, guess) : NULL;
         added += node->tag == SCT_GODOT_NODE && !old;
         if (!old) continue;
         guess = sct_doc_index(base, old) + 1;

@@ -13,6 +13,7 @@ typedef struct unpacker {
     sct_edits edits[SCT_SIDES];
     const sct_node *bodies[SCT_SIDES];
     size_t side_count;
+    sct_godot_cell_records *aside;
 } unpacker;
 
 static bool all_differ(const sct_str *texts, size_t count) {
@@ -51,7 +52,7 @@ static void unpack_cells(unpacker *u, sct_str key) {
         if (arrays[side] && !sct_godot_read_cell_records(&cells[side], arena, arrays[side])) return;
     bool in_space = sct_str_is(key, "data");
     sct_str lead = in_space ? SCT_STR("\"cells" CELLS "\": ") : SCT_CONCAT(arena, key, SCT_STR(CELLS " = "));
-    sct_godot_spell_cell_maps(texts, arena, cells, u->side_count, in_space);
+    sct_godot_spell_cell_maps(texts, u->aside, arena, cells, u->side_count, in_space);
     for (sct_side side = SCT_BASE; side < u->side_count; side++)
         if (arrays[side])
             sct_edit_replace(&u->edits[side], sct_node_entry_span(arrays[side]),
@@ -117,32 +118,36 @@ static void unpack_object(unpacker *u, sct_str key) {
 
 static bool is_as_in_base(const sct_versions *versions, const sct_object *ours, size_t *guess) {
     const sct_doc *base = versions->docs[SCT_BASE];
-    const sct_object *old = sct_doc_find_near(base, ours->key, *guess);
+    const sct_object *old = sct_doc_find_near(base, ours, *guess);
     if (old) *guess = sct_doc_index(base, old) + 1;
     return old && sct_objects_identical(base, old, versions->docs[SCT_OURS], ours);
 }
 
-/* The notes say whether anything was unpacked. */
+/* If anything was unpacked, the notes are the cells that were set aside. */
 void sct_godot_unpack(sct_versions *versions) {
     sct_arena *arena = versions->arena;
     unpacker u = { versions,
                    { { .arena = arena }, { .arena = arena }, { .arena = arena } },
-                   .side_count = versions->docs[SCT_THEIRS] ? 3 : 2 };
+                   .side_count = versions->docs[SCT_THEIRS] ? 3 : 2,
+                   .aside = SCT_NEW(arena, sct_godot_cell_records) };
     size_t guess = 0;
     SCT_EACH (const sct_object, object, versions->docs[SCT_OURS]->objects)
         if (!is_as_in_base(versions, object, &guess)) unpack_object(&u, object->key);
     for (sct_side side = SCT_BASE; side < u.side_count; side++) {
-        if (u.edits[side].count) versions->notes = versions;
+        if (u.edits[side].count) versions->notes = u.aside;
         versions->docs[side] = sct_doc_edited(arena, versions->docs[side], &u.edits[side]);
     }
 }
 
-static void repack_cells(sct_edits *edits, const sct_node *dictionary, unsigned format) {
+static void repack_cells(sct_edits *edits, const sct_versions *versions, const sct_node *dictionary) {
+    unsigned ours = versions->docs[SCT_OURS]->dialect, theirs = versions->docs[SCT_THEIRS]->dialect;
+    const sct_godot_cell_records *aside = versions->notes;
     sct_str key = sct_str_head(dictionary->key, dictionary->key.len - strlen(CELLS));
-    sct_godot_cell_records cells = sct_godot_read_cell_map(edits->arena, dictionary);
+    sct_godot_cell_records cells = sct_godot_read_cell_map(edits->arena, dictionary, *aside);
     sct_buf text = { .arena = edits->arena };
     sct_buf_format(&text, sct_str_is(key, "cells") ? "\"%.*s\": " : "%.*s = ", SCT_FMT(key));
-    sct_godot_spell_cell_records(&text, cells, sct_str_is(key, "tile_map_data"), format);
+    sct_godot_spell_cell_records(&text, cells, sct_str_is(key, "tile_map_data"),
+                                 ours > theirs ? ours : theirs);
     sct_edit_replace(edits, sct_node_entry_span(dictionary), sct_buf_str(&text));
 }
 
@@ -159,7 +164,6 @@ static void repack_track(sct_edits *edits, const sct_doc *doc, const sct_node *t
 
 void sct_godot_repack(sct_edits *edits, const sct_versions *versions, sct_doc *result) {
     if (!versions->notes) return;
-    unsigned ours = versions->docs[SCT_OURS]->dialect, theirs = versions->docs[SCT_THEIRS]->dialect;
     SCT_EACH (const sct_object, object, result->objects) {
         sct_str text = sct_doc_slice(result, object->span);
         if (!sct_str_has(text, CELLS) && !sct_str_has(text, TRACK)) continue;
@@ -167,7 +171,7 @@ void sct_godot_repack(sct_edits *edits, const sct_versions *versions, sct_doc *r
         SCT_EACH_CHILD (property, sct_doc_body(result, object)) {
             const sct_node *cells =
                 sct_str_ends(property->key, CELLS) ? property : sct_node_get(property, "cells" CELLS);
-            if (cells && cells->kind == SCT_MAP) repack_cells(edits, cells, ours > theirs ? ours : theirs);
+            if (cells && cells->kind == SCT_MAP) repack_cells(edits, versions, cells);
             if (sct_str_starts(property->key, TRACK) && property->kind == SCT_MAP)
                 repack_track(edits, result, property, tracks++, versions->line_end);
         }

@@ -91,7 +91,7 @@ static void pair_by_lasting_id(const pairing *p) {
     SCT_EACH (const sct_object, new, new_doc->objects) {
         uint64_t number;
         const sct_object *old = new->tag == SCT_GODOT_INTERNAL && !sct_parse_digits(&number, new->id, 10)
-                                    ? sct_doc_find(old_doc, new->key)
+                                    ? sct_doc_find_peer(old_doc, new)
                                     : NULL;
         if (old && (sct_objects_identical(old_doc, old, new_doc, new) ||
                     sct_object_likeness(p->a->arena, old_doc, old, new_doc, new) >= SCT_ALIKE / 2))
@@ -193,7 +193,7 @@ static void pair_by_users(const pairing *p, bool nodes) {
         if (nodes ? new->tag <= SCT_GODOT_INTERNAL : new->tag != SCT_GODOT_INTERNAL) continue;
         if (!uses_any_free(p, p->new, new)) continue;
         const sct_object *old =
-            nodes ? sct_doc_find(old_doc, new->key) : identity_at(p->a, p->new, new)->in[p->old];
+            nodes ? sct_doc_find_peer(old_doc, new) : identity_at(p->a, p->new, new)->in[p->old];
         if (!old) continue;
         pair_unchanged_uses(p, old, new);
         if (uses_any_free(p, p->new, new) && uses_any_free(p, p->old, old)) pair_uses(p, old, new);
@@ -264,7 +264,7 @@ static sct_str another_id(sct_arena *arena, const sct_object *object, uint64_t a
 }
 
 static sct_str key_for(sct_arena *arena, const sct_object *object, sct_str id) {
-    return sct_str_format(arena, "%.4s%.*s", object->key.ptr, SCT_FMT(id));
+    return SCT_CONCAT(arena, sct_str_head(object->key, strlen("ext:")), id);
 }
 
 static void choose_ids(sct_str *new_ids[SCT_SIDES], const aligner *a) {
@@ -300,7 +300,7 @@ static void restore_uids(sct_versions *versions, sct_side side) {
     sct_doc *doc = versions->docs[side], *other = versions->docs[sct_other_side(side)];
     sct_edits edits = { .arena = versions->arena };
     SCT_EACH (const sct_object, object, doc->objects) {
-        const sct_object *twin = object->tag <= SCT_GODOT_EXTERNAL ? sct_doc_find(other, object->key) : NULL;
+        const sct_object *twin = object->tag <= SCT_GODOT_EXTERNAL ? sct_doc_find_peer(other, object) : NULL;
         bool may_lack =
             twin && sct_str_eq(twin->name, object->name) && !sct_objects_identical(doc, object, other, twin);
         const sct_node *uid = may_lack ? sct_godot_attribute(sct_doc_body(other, twin), "uid") : NULL;

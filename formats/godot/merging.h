@@ -28,10 +28,12 @@ void sct_godot_find_dead_paths(sct_doc *doc);
 /* merge_resources.c: one ID for each resource, whatever each version calls it. */
 void sct_godot_align_resources(sct_versions *versions);
 
-/* merge_cells.c: each version's cells as a dictionary by position, and back. A GridMap's are `in_space`. */
-void sct_godot_spell_cell_maps(sct_str *out, sct_arena *arena, const sct_godot_cell_records *versions,
-                               size_t count, bool in_space);
-sct_godot_cell_records sct_godot_read_cell_map(sct_arena *arena, const sct_node *dictionary);
+/* merge_cells.c: each version's cells as a dictionary by position, and back. What all versions share is
+ * added to `aside`. A GridMap's cells are `in_space`. */
+void sct_godot_spell_cell_maps(sct_str *out, sct_godot_cell_records *aside, sct_arena *arena,
+                               const sct_godot_cell_records *versions, size_t count, bool in_space);
+sct_godot_cell_records sct_godot_read_cell_map(sct_arena *arena, const sct_node *dictionary,
+                                               sct_godot_cell_records aside);
 
 /* merge_packed.c: tile cells and animation tracks as dictionaries, and back. */
 void sct_godot_unpack(sct_versions *versions);

@@ -103,12 +103,15 @@ static void identify(sct_doc *doc, sct_object *object, const sct_node *header) {
         object->name = sct_node_text(sct_node_get(header, "path"));
     } else {
         sct_buf key = { .arena = arena };
-        sct_buf_format(&key, ":%.*s", SCT_FMT(header->text));
+        sct_buf_add_char(&key, ':');
+        sct_buf_add(&key, header->text);
         for (sct_str names = object->tag == SCT_GODOT_FILE ? SCT_STR("")
                                                            : SCT_STR("signal from to method path");
              names.len;) {
             const sct_node *part = sct_node_lookup(header, sct_str_cut(&names, ' '));
-            if (part) sct_buf_format(&key, " %.*s", SCT_FMT(part->text));
+            if (!part) continue;
+            sct_buf_add_char(&key, ' ');
+            sct_buf_add(&key, part->text);
         }
         object->key = sct_buf_str(&key);
         object->type = header->text;

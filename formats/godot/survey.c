@@ -87,6 +87,8 @@ static void survey_header(sct_survey *survey, const sct_node *header) {
                   SCT_REF_NEEDED);
     if (section < SCT_GODOT_NODE) return;
     SCT_EACH_CHILD (attribute, header) {
+        if (sct_str_is(attribute->key, "name") || sct_str_is(attribute->key, "type"))
+            continue; /* the commonest */
         if (sct_str_is(attribute->key, "parent"))
             add_node_ref(survey, attribute, SCT_REF_PARENT);
         else if (sct_str_among(attribute->key, "from to path") && !sct_str_starts(attribute->text, ".."))

@@ -23,9 +23,9 @@ static void apply(const renumbering *r) {
                 sct_doc_renumbered(r->versions->arena, r->versions->docs[side], r->new_ids[side]);
 }
 
-static bool is_everywhere(const sct_versions *versions, sct_str key) {
+static bool is_everywhere(const sct_versions *versions, const sct_object *object) {
     for (sct_side side = SCT_BASE; side < SCT_SIDES; side++)
-        if (versions->docs[side] && !sct_doc_find(versions->docs[side], key)) return false;
+        if (versions->docs[side] && !sct_doc_find_peer(versions->docs[side], object)) return false;
     return true;
 }
 
@@ -60,7 +60,7 @@ static void unite_stand_ins(sct_versions *versions) {
     for (sct_side side = SCT_BASE; side < SCT_SIDES && versions->docs[side]; side++) {
         if (!sct_doc_has_role(versions->docs[side], SCT_ROLE_STAND_IN)) continue;
         SCT_EACH (const sct_object, object, versions->docs[side]->objects) {
-            if (object->role != SCT_ROLE_STAND_IN || is_everywhere(versions, object->key)) continue;
+            if (object->role != SCT_ROLE_STAND_IN || is_everywhere(versions, object)) continue;
             sct_str meaning = meaning_of(arena, versions->docs[side], object);
             if (meaning.len == 0) continue;
             size_t *index = sct_map_at(&by_meaning, meaning);
@@ -137,8 +137,8 @@ static void part_collisions(sct_versions *versions) {
          pass++) { /* a component goes with its GameObject */
         size_t guess = 0;
         SCT_EACH (const sct_object, object, theirs->objects) {
-            const sct_object *old = sct_doc_find_near(versions->docs[SCT_BASE], object->key, guess),
-                             *ours = old ? NULL : sct_doc_find(versions->docs[SCT_OURS], object->key);
+            const sct_object *old = sct_doc_find_near(versions->docs[SCT_BASE], object, guess),
+                             *ours = old ? NULL : sct_doc_find_peer(versions->docs[SCT_OURS], object);
             if (old) guess = sct_doc_index(versions->docs[SCT_BASE], old) + 1;
             if (!ours || sct_object_is_shared(object) || sct_map_has(&moved, object->key)) continue;
             if (pass == 0 ? !are_two_objects(versions, ours, object)

@@ -167,7 +167,7 @@ static bool has_new_disorder(const sct_doc *result, const sct_doc *ours) {
     const sct_object *objects = result->objects.items, *before = NULL;
     for (size_t i = 0; i < result->objects.count; i++) {
         const sct_object *in_ours =
-            sct_doc_find_near(ours, objects[i].key, before ? sct_doc_index(ours, before) + 1 : 0);
+            sct_doc_find_near(ours, &objects[i], before ? sct_doc_index(ours, before) + 1 : 0);
         bool is_new = !before || in_ours != before + 1;
         if (i && is_new && sct_compare_naturally(objects[i - 1].key, objects[i].key) > 0) return true;
         before = in_ours;

@@ -5,32 +5,6 @@
 
 #define DERIVED_FIELDS "m_RootOrder m_LocalEulerAnglesHint m_IndirectSpecularColor"
 
-/* Classes that a GameObject has at most one of. Those in one string exclude each other. */
-static const char *const single_components[] = {
-    "Transform RectTransform",
-    "Rigidbody",
-    "Rigidbody2D",
-    "Camera",
-    "Light",
-    "Animator",
-    "Animation",
-    "MeshFilter",
-    "MeshRenderer SkinnedMeshRenderer SpriteRenderer TilemapRenderer LineRenderer TrailRenderer",
-    "Canvas",
-    "CanvasRenderer",
-    "CanvasGroup",
-    "ParticleSystem",
-    "ParticleSystemRenderer",
-    "Tilemap",
-    "Grid",
-    "AudioListener",
-    "CharacterController",
-    "NavMeshAgent",
-    "SortingGroup",
-    "LODGroup",
-    "Terrain",
-};
-
 /* `- component: {fileID: N}`, or up to Unity 5.4 `- 4: {fileID: N}`. */
 static sct_str component_key(sct_arena *arena, const sct_node *item) {
     (void)arena;
@@ -198,44 +172,6 @@ static sct_doc *polish(const sct_versions *versions, sct_doc *result) {
     return result->surveyed ? sct_unity_sort_documents(versions, result) : result;
 }
 
-/* From a class to its place in single_components. */
-static sct_map index_single_components(sct_arena *arena) {
-    sct_map kinds = { .arena = arena };
-    sct_map_reserve(&kinds, SCT_COUNT(single_components));
-    for (size_t i = 0; i < SCT_COUNT(single_components); i++)
-        for (sct_str classes = sct_str_of(single_components[i]); classes.len;)
-            sct_map_add(&kinds, sct_str_cut(&classes, ' '), i);
-    return kinds;
-}
-
-static void find_flaws(sct_doc *doc) {
-    typedef struct single {
-        uint32_t object, kind, earlier; /* the owner's last before it, plus one */
-    } single;
-    const sct_object *objects = doc->objects.items;
-    sct_map kinds = index_single_components(doc->arena);
-    SCT_VEC(single) singles = { 0 };
-    SCT_GROW(doc->arena, singles, doc->objects.count);
-    uint32_t *latest = SCT_NEW_ARRAY(doc->arena, uint32_t, doc->objects.count); /* each owner's, plus one */
-    SCT_EACH (const sct_ref, ref, doc->refs) {
-        if (ref->kind != SCT_REF_OWNER || ref->object == SCT_NONE) continue;
-        const sct_object *holder = &objects[ref->holder];
-        if (holder->role != SCT_ROLE_COMPONENT || holder->tag == SCT_UNITY_MONO_BEHAVIOUR) continue;
-        size_t kind = sct_map_get(&kinds, holder->type);
-        uint32_t rival = latest[ref->object];
-        if (kind == SCT_NO_INDEX || (rival && singles.items[rival - 1].object == ref->holder)) continue;
-        SCT_PUSH(doc->arena, singles, (single){ ref->holder, (uint32_t)kind, rival });
-        latest[ref->object] = (uint32_t)singles.count;
-        while (rival && singles.items[rival - 1].kind != kind) rival = singles.items[rival - 1].earlier;
-        if (!rival) continue;
-        const sct_object *other = &objects[singles.items[rival - 1].object];
-        sct_flaw flaw = { SCT_RULE_HIERARCHY, SCT_ERROR, ref->holder, ref->target_span.start,
-                          .subject = other->key };
-        sct_flaws_add(&doc->flaws, doc->arena, flaw, "its object also has a %.*s, and may have only one",
-                      SCT_FMT(other->type));
-    }
-}
-
 const sct_merge_rules sct_unity_merge_rules = {
     .fields = fields,
     .rule_by_looks = rule_by_looks,
@@ -253,5 +189,5 @@ const sct_merge_rules sct_unity_merge_rules = {
     .align = align,
     .finish = finish,
     .polish = polish,
-    .find_flaws = find_flaws,
+    .find_flaws = sct_unity_find_rival_components,
 };

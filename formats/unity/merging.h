@@ -15,6 +15,9 @@ void sct_unity_align_tiles(sct_versions *versions);
 void sct_unity_count_tiles(sct_edits *edits, const sct_versions *versions, sct_doc *result);
 sct_str sct_unity_cell_key(sct_arena *arena, const sct_node *tile);
 
+/* merge_components.c: adds a flaw for each component that another of its GameObject's excludes. */
+void sct_unity_find_rival_components(sct_doc *doc);
+
 /* merge_order.c: m_RootOrder and m_Roots; and the order in which the editor writes documents. */
 void sct_unity_list_new_roots(sct_edits *edits, const sct_versions *versions, sct_doc *result);
 void sct_unity_renumber_siblings(sct_edits *edits, const sct_versions *versions, sct_doc *result);

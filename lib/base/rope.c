@@ -2,7 +2,7 @@
 
 #include "base/parallel.h"
 
-enum { SHARE_BYTES = 4 << 20 };
+enum { SHARE_BYTES = 1 << 20 };
 
 typedef struct sct_strand {
     const char *from;

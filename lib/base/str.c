@@ -198,6 +198,15 @@ void sct_buf_add_repeated(sct_buf *buf, char c, size_t count) {
     buf->len += count;
 }
 
+void sct_buf_add_integer(sct_buf *buf, int64_t number) {
+    char digits[20], *end = digits + sizeof digits, *first = end;
+    uint64_t rest = number < 0 ? -(uint64_t)number : (uint64_t)number;
+    do *--first = (char)('0' + rest % 10);
+    while (rest /= 10);
+    if (number < 0) *--first = '-';
+    sct_buf_add(buf, sct_str_between(first, end));
+}
+
 void sct_buf_add_utf8(sct_buf *buf, uint32_t code_point) {
     static const uint32_t lead[] = { 0, 0xc0, 0xe0, 0xf0 };
     unsigned trailing = code_point < 0x80 ? 0 : code_point < 0x800 ? 1 : code_point < 0x10000 ? 2 : 3;

@@ -139,6 +139,7 @@ void sct_buf_add(sct_buf *buf, sct_str s);
 void sct_buf_add_char(sct_buf *buf, char c);
 void sct_buf_add_repeated(sct_buf *buf, char c, size_t count);
 void sct_buf_add_utf8(sct_buf *buf, uint32_t code_point);
+void sct_buf_add_integer(sct_buf *buf, int64_t number);
 void sct_buf_format(sct_buf *buf, const char *format, ...) SCT_PRINTF(2, 3);
 
 /* The contents, with a terminator. They move if the buffer grows again. */

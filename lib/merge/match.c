@@ -125,7 +125,7 @@ static const uint32_t *pair_up(sct_arena *arena, const sct_doc *old, const sct_d
     }
     for (uint32_t i = 0, guess = 0; i < new->objects.count; i++) {
         const sct_object *object = &new->objects.items[i];
-        const sct_object *partner = sct_doc_find_near(old, object->key, guess);
+        const sct_object *partner = sct_doc_find_near(old, object, guess);
         if (partner) guess = sct_doc_index(old, partner) + 1;
         if (partner && has_sure_key(object) && has_sure_key(partner))
             join(&p, sct_doc_index(old, partner), i);

@@ -37,7 +37,7 @@ static bool want_changed(narrowing *n) {
         size_t guess = 0;
         if (doc->has_unsure_keys) return false;
         SCT_EACH (const sct_object, object, doc->objects) {
-            const sct_object *partner = sct_doc_find_near(other, object->key, guess);
+            const sct_object *partner = sct_doc_find_near(other, object, guess);
             if (partner) guess = sct_doc_index(other, partner) + 1;
             if (!partner || !sct_objects_identical(doc, object, other, partner)) want(n, side, object);
         }

@@ -52,8 +52,7 @@ sct_copier sct_copier_plan(sct_arena *arena, const sct_doc *doc, const sct_doc *
     sct_copier copier = { model, sct_alloc(arena, doc->objects.count * sizeof(uint32_t)),
                           memset(sct_alloc(arena, successors_size), 0xff, successors_size), 0, 0 };
     for (uint32_t i = 0, guess = 0; i < doc->objects.count; i++) {
-        const sct_object *object = &doc->objects.items[i],
-                         *like = sct_doc_find_near(model, object->key, guess);
+        const sct_object *object = &doc->objects.items[i], *like = sct_doc_find_near(model, object, guess);
         uint32_t index = like ? sct_doc_index(model, like) : SCT_NONE;
         if (like) guess = index + 1;
         if (like && copier.successor[index] == SCT_NONE) copier.successor[index] = i;

@@ -56,6 +56,13 @@ void sct_doc_set_fault(sct_doc *doc, uint32_t offset, const char *what) {
         refuse(doc, SCT_RULE_SYNTAX, offset, what, "mend the line, or restore the file from version control");
 }
 
+/* What was copied from a model that has no opening marker need not be searched. */
+static void screen_for_conflict(sct_doc *doc) {
+    doc->may_open_conflict =
+        (doc->model && doc->model->may_open_conflict) || sct_doc_any_fresh(doc, sct_has_opening_marker);
+    if (doc->may_open_conflict) refuse_markers(doc, true);
+}
+
 /* Refuses what no reader should be given. */
 static bool screen(sct_doc *doc) {
     sct_str text = doc->text;
@@ -74,8 +81,10 @@ static bool screen(sct_doc *doc) {
     else if (sct_is_lfs_pointer(text) && !(has_pointer_inside && refuse_markers(doc, false)))
         refuse(doc, SCT_RULE_LFS_POINTER, 0, "LFS content not fetched: this is only its pointer",
                "run `git lfs pull`");
+    else if (!doc->fault.text && !doc->format && has_pointer_inside)
+        refuse_markers(doc, false);
     else if (!doc->fault.text && !doc->model)
-        refuse_markers(doc, doc->format || !has_pointer_inside);
+        screen_for_conflict(doc);
     return !doc->fault.text;
 }
 
@@ -112,19 +121,13 @@ sct_doc *sct_doc_open(sct_arena *arena, const char *path, sct_str text, const sc
     return open_doc(arena, (sct_doc){ .path = path, .text = text, .format = format });
 }
 
-/* The model has no whole conflict, so one here has a marker outside what was copied. */
-static bool has_marker(sct_str text) {
-    return sct_find_conflict_marker(text, false) != SCT_NO_INDEX;
-}
-
 sct_doc *sct_doc_open_like(sct_arena *arena, sct_str text, const sct_format *format, const sct_doc *model) {
     sct_doc *doc = open_doc(arena, (sct_doc){ .path = model->path,
                                               .text = text,
                                               .format = format,
                                               .ignores_assets = model->ignores_assets,
                                               .model = model->fault.text ? NULL : model });
-    if (doc->model && !doc->fault.text && (!doc->copied.count || sct_doc_any_fresh(doc, has_marker)))
-        refuse_markers(doc, true);
+    if (doc->model && !doc->fault.text) screen_for_conflict(doc);
     doc->model = NULL;
     return doc;
 }

@@ -135,6 +135,7 @@ typedef struct sct_doc {
 
     const struct sct_doc *model; /* only while it is being split */
     SCT_VEC(sct_span) copied;    /* the runs of text that are as in the model */
+    bool may_open_conflict;      /* false if no line is an opening marker */
     SCT_VEC(sct_object) objects;
     struct sct_key_slot *key_slots; /* see keys.c */
     size_t key_mask;
@@ -197,9 +198,12 @@ const sct_node *sct_doc_body(sct_doc *doc, const sct_object *object);
 /* The same, but in `arena` and not kept, so that any thread may call it. */
 const sct_node *sct_doc_peek(sct_arena *arena, const sct_doc *doc, const sct_object *object);
 
-/* The first object with this key, or NULL. The second is quicker if that has the index `guess`. */
+/* The first object with this key, or NULL. */
 sct_object *sct_doc_find(const sct_doc *doc, sct_str key);
-sct_object *sct_doc_find_near(const sct_doc *doc, sct_str key, size_t guess);
+
+/* The same for the key of another document's object. The second is quicker if that has the index `guess`. */
+sct_object *sct_doc_find_peer(const sct_doc *doc, const sct_object *object);
+sct_object *sct_doc_find_near(const sct_doc *doc, const sct_object *object, size_t guess);
 
 static inline sct_str sct_doc_slice(const sct_doc *doc, sct_span span) {
     return sct_span_text(doc->text, span);

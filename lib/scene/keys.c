@@ -13,10 +13,15 @@ static uint32_t hash_key(sct_str key) {
     return (uint32_t)sct_hash(key, 0) | 0x80000000U;
 }
 
+/* A copy borrows its key, which then need not be fetched from the text. */
+static inline bool same_key(sct_str a, sct_str b) {
+    return (a.ptr == b.ptr && a.len == b.len) || sct_str_eq(a, b);
+}
+
 static inline slot *probe(const sct_doc *doc, sct_str key, uint32_t hash) {
     for (size_t i = hash;; i++) {
         slot *s = &doc->key_slots[i & doc->key_mask];
-        if (!s->hash || (s->hash == hash && sct_str_eq(doc->objects.items[s->object].key, key))) return s;
+        if (!s->hash || (s->hash == hash && same_key(doc->objects.items[s->object].key, key))) return s;
     }
 }
 
@@ -51,17 +56,25 @@ void sct_doc_index_objects(sct_doc *doc) {
     }
 }
 
-sct_object *sct_doc_find(const sct_doc *doc, sct_str key) {
+static sct_object *find(const sct_doc *doc, sct_str key, uint32_t hash) {
     if (doc->objects.count == 0 || !doc->key_slots) return NULL;
-    const slot *s = probe(doc, key, hash_key(key));
+    const slot *s = probe(doc, key, hash);
     return s->hash ? &doc->objects.items[s->object] : NULL;
 }
 
-sct_object *sct_doc_find_near(const sct_doc *doc, sct_str key, size_t guess) {
+sct_object *sct_doc_find(const sct_doc *doc, sct_str key) {
+    return find(doc, key, hash_key(key));
+}
+
+sct_object *sct_doc_find_peer(const sct_doc *doc, const sct_object *object) {
+    return object->key.len ? find(doc, object->key, object->key_hash) : NULL;
+}
+
+sct_object *sct_doc_find_near(const sct_doc *doc, const sct_object *object, size_t guess) {
     sct_object *there = guess < doc->objects.count ? &doc->objects.items[guess] : NULL;
-    bool is_first = there && key.len && !(there->flags & SCT_OBJECT_REPEAT) &&
-                    ((there->key.ptr == key.ptr && there->key.len == key.len) || sct_str_eq(there->key, key));
-    return is_first ? there : sct_doc_find(doc, key);
+    bool is_first = there && object->key.len && there->key_hash == object->key_hash &&
+                    !(there->flags & SCT_OBJECT_REPEAT) && same_key(there->key, object->key);
+    return is_first ? there : sct_doc_find_peer(doc, object);
 }
 
 /* A look-up is three cache misses in a row, so each of them is begun for many references at once. */

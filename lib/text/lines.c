@@ -88,6 +88,10 @@ static size_t find_marker(sct_str text, size_t from, char mark) {
     return SCT_NO_INDEX;
 }
 
+bool sct_has_opening_marker(sct_str text) {
+    return find_marker(text, 0, '<') != SCT_NO_INDEX;
+}
+
 size_t sct_find_conflict_marker(sct_str text, bool whole) {
     size_t first = find_marker(text, 0, '<');
     if (whole)

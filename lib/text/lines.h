@@ -51,3 +51,4 @@ bool sct_has_bare_lf(sct_str text);
 uint32_t sct_skip_indented(sct_str text, uint32_t at, uint32_t indent);
 
 #endif
+bool sct_has_opening_marker(sct_str text);
