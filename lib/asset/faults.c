@@ -14,7 +14,7 @@ typedef struct checker {
     const char *first_rule;
 } checker;
 
-/* `project.godot -> main.tscn -> a.gd`, which in a very long chain has a gap. */
+/* `project -> scene -> script`, which in a very long chain has a gap. */
 static void add_chain(sct_buf *out, const sct_member *member) {
     enum { MOST_SHOWN = 12 };
     const sct_member *chain[MOST_SHOWN];

@@ -147,8 +147,13 @@ static sct_status write_drafts(sct_arena *arena, sct_file_changes changes, sct_d
     enum { WORTH_A_THREAD = 1 << 20 };
     drafting d = { changes, drafts, SCT_NEW_ARRAY(arena, sct_str, changes.count) };
     size_t bytes = 0;
-    SCT_EACH (const sct_file_change, change, changes) bytes += change->after.len;
-    SCT_TRY(sct_parallel_for(arena, 2, bytes < WORTH_A_THREAD ? 1 : 2, write_or_compose, &d, err));
+    bool composes = false;
+    SCT_EACH (const sct_file_change, change, changes) {
+        bytes += change->after.len;
+        composes |= change->compose != NULL;
+    }
+    SCT_TRY(
+        sct_parallel_for(arena, 2, composes && bytes >= WORTH_A_THREAD ? 2 : 1, write_or_compose, &d, err));
     for (size_t i = 0; i < changes.count; i++)
         if (changes.items[i].compose) SCT_TRY(write_draft(drafts[i], arena, d.composed[i], err));
     return SCT_OK;

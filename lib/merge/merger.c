@@ -1,11 +1,13 @@
 #include "merge/merger.h"
 
+#include "base/parallel.h"
 #include "scene/format.h"
 
 #include <inttypes.h>
 
 /* Each round mends every fault that it finds. Real merges take at most a handful. */
 enum { MOST_ROUNDS = 200 };
+enum { MOST_SHARES = 64, WORTH_THREADS = 512 << 10 };
 
 sct_side sct_merger_settle(const char **value, sct_merger *merger, sct_clashes *list, sct_clash clash) {
     uint64_t hash = sct_hash(clash.field, (uint64_t)(clash.match - merger->matches.items));
@@ -36,11 +38,39 @@ static sct_doc *if_readable(sct_merger *merger, sct_doc *result) {
     return NULL;
 }
 
+typedef struct sharing {
+    const sct_merger *merger;
+    size_t count;
+    bool met_unreadable[MOST_SHARES];
+} sharing;
+
+static sct_status merge_share(sct_arena *arena, void *context, size_t share, sct_error *err) {
+    (void)err;
+    sharing *s = context;
+    sct_merger own = *s->merger;
+    own.arena = arena;
+    own.book.arena = sct_arena_child(arena);
+    size_t size = own.matches.count / s->count + 1;
+    for (size_t i = share * size; i < (share + 1) * size && i < own.matches.count; i++)
+        if (!own.slots[i].done) sct_merge_object(&own, &own.slots[i]);
+    s->met_unreadable[share] = own.met_unreadable;
+    sct_arena_free(own.book.arena);
+    return SCT_OK;
+}
+
+/* Threads only in the first round: later ones add to lists that another thread's arena may hold. */
+static bool merge_slots(sct_merger *merger) {
+    bool is_large = merger->versions->docs[SCT_OURS]->text.len >= WORTH_THREADS;
+    sharing s = { merger, is_large && merger->round == 0 ? MOST_SHARES : 1, { false } };
+    (void)sct_parallel_for(merger->arena, s.count, 0, merge_share, &s, NULL);
+    for (size_t i = 0; i < s.count; i++)
+        if (s.met_unreadable[i]) return false;
+    return true;
+}
+
 static sct_doc *assemble(sct_merger *merger, sct_arena *round, sct_clashes *order_clashes) {
     const sct_doc *ours = merger->versions->docs[SCT_OURS];
-    for (size_t i = 0; i < merger->matches.count; i++)
-        if (!merger->slots[i].done) sct_merge_object(merger, &merger->slots[i]);
-    if (merger->met_unreadable) return NULL;
+    if (!merge_slots(merger)) return NULL;
     sct_doc *result =
         sct_doc_open_like(round, sct_merger_lay_out(merger, round, order_clashes), ours->format, ours);
     const sct_merge_rules *rules = merger->book.rules;

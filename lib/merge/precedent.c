@@ -98,8 +98,9 @@ bool sct_merger_inherits(sct_merger *merger, const sct_doc *doc, sct_flaw flaw) 
     uint64_t hash = signature(doc, flaw);
     if (sct_map_has(&merger->precedent->inherited, (sct_str){ (const char *)&hash, sizeof hash }))
         return true;
-    if (flaw.rule != SCT_RULE_DANGLING_REFERENCE || !sct_merger_misses(merger, flaw.subject)) return false;
-    if (sct_map_get(&merger->precedent->missed, flaw.subject) < flaw.severity) return false;
+    if (flaw.rule != SCT_RULE_DANGLING_REFERENCE) return false;
+    size_t gravest = sct_map_get(&merger->precedent->missed, flaw.subject);
+    if (gravest == SCT_NO_INDEX || gravest < flaw.severity) return false;
     const sct_slot *target = sct_merger_slot(merger, flaw.subject);
     return !target || sct_match_side(target->match) == SCT_BASE;
 }
