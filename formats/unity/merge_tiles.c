@@ -17,6 +17,9 @@ static const struct {
     { "m_TileObjectToInstantiateIndex", "m_TileObjectToInstantiateArray" },
 };
 
+enum { AXES = 3 };
+static const char *const axes[AXES] = { "x", "y", "z" };
+
 static int64_t integer(const sct_node *node) {
     int64_t value = 0;
     return sct_parse_i64(&value, sct_node_text(node)) && value >= INT32_MIN && value <= UINT32_MAX ? value
@@ -47,7 +50,15 @@ static size_t slot_named(const sct_node *index) {
 typedef struct shared_table {
     sct_strs data; /* each slot's `m_Data: ...` */
     sct_map by_value;
+    sct_span places[SCT_SIDES]; /* of each version's own; empty if it has none */
 } shared_table;
+
+/* What the result needs of a tilemap whose tables are shared. */
+typedef struct tilemap {
+    sct_str key;
+    int64_t low[AXES], high[AXES];
+} tilemap;
+typedef SCT_VEC(tilemap) tilemaps;
 
 typedef SCT_VEC(const sct_node *) slots;
 
@@ -95,27 +106,62 @@ static void renumber_cells(sct_edits *edits, shared_table *shared, const sct_doc
     }
 }
 
-static void share_table(sct_edits edits[SCT_SIDES], const sct_versions *versions,
-                        const sct_node *const fields[SCT_SIDES], size_t palette) {
-    static const sct_side sides[] = { SCT_OURS, SCT_THEIRS, SCT_BASE };
-    shared_table shared = { .by_value.arena = versions->arena };
-    for (size_t i = 0; i < SCT_COUNT(sides); i++)
-        if (fields[sides[i]])
-            renumber_cells(&edits[sides[i]], &shared, versions->docs[sides[i]], fields[sides[i]], palette,
-                           i == 0);
-    sct_buf table = { .arena = versions->arena };
-    sct_buf_format(&table, "%s:%s", palettes[palette].table, shared.data.count ? "" : " []");
-    SCT_EACH (const sct_str, data, shared.data)
-        sct_buf_format(&table, "%s  - m_RefCount: 0%s    %.*s", versions->line_end.ptr,
-                       versions->line_end.ptr, SCT_FMT(*data));
-    for (sct_side side = SCT_BASE; side < SCT_SIDES; side++) {
-        const sct_node *own = sct_node_get(fields[side], palettes[palette].table);
-        if (own) sct_edit_replace(&edits[side], sct_node_entry_span(own), sct_buf_str(&table));
+static void replace_tables(sct_edits edits[SCT_SIDES], const shared_table *shared, size_t palette,
+                           sct_str line_end) {
+    sct_buf table = { .arena = edits->arena };
+    sct_buf_format(&table, "%s:%s", palettes[palette].table, shared->data.count ? "" : " []");
+    SCT_EACH (const sct_str, data, shared->data)
+        sct_buf_format(&table, "%s  - m_RefCount: 0%s    %.*s", line_end.ptr, line_end.ptr, SCT_FMT(*data));
+    for (sct_side side = SCT_BASE; side < SCT_SIDES; side++)
+        if (shared->places[side].end)
+            sct_edit_replace(&edits[side], shared->places[side], sct_buf_str(&table));
+}
+
+static const sct_node *bound(const sct_node *fields, const char *name, size_t axis) {
+    return sct_node_get(sct_node_get(fields, name), axes[axis]);
+}
+
+/* The editor only ever grows the bounds, so the result's are those that hold both sides'. */
+static void widen(tilemap *map, const sct_node *fields, bool is_first) {
+    for (size_t axis = 0; axis < AXES; axis++) {
+        int64_t low = integer(bound(fields, "m_Origin", axis)),
+                high = low + integer(bound(fields, "m_Size", axis));
+        if (is_first || low < map->low[axis]) map->low[axis] = low;
+        if (is_first || high > map->high[axis]) map->high[axis] = high;
     }
 }
 
+/* A tree is many times the size of its text, so only one is held at a time. */
+static const sct_node *peek_fields(sct_arena *scratch, const sct_doc *doc, sct_str key) {
+    const sct_object *object = sct_doc_find(doc, key);
+    sct_arena_reset(scratch);
+    return object ? sct_node_first(sct_doc_peek(scratch, doc, object)) : NULL;
+}
+
+static tilemap share_tables(sct_edits edits[SCT_SIDES], const sct_versions *versions, sct_str key) {
+    static const sct_side sides[] = { SCT_OURS, SCT_THEIRS, SCT_BASE };
+    sct_arena *scratch = sct_arena_child(versions->arena);
+    tilemap map = { .key = key };
+    shared_table tables[SCT_COUNT(palettes)];
+    for (size_t i = 0; i < SCT_COUNT(palettes); i++)
+        tables[i] = (shared_table){ .by_value.arena = versions->arena };
+    for (const sct_side *side = sides; side < sides + SCT_COUNT(sides); side++) {
+        const sct_doc *doc = versions->docs[*side];
+        const sct_node *fields = doc ? peek_fields(scratch, doc, key) : NULL;
+        if (*side != SCT_BASE) widen(&map, fields, *side == SCT_OURS);
+        for (size_t i = 0; i < SCT_COUNT(palettes) && fields; i++) {
+            const sct_node *own = sct_node_get(fields, palettes[i].table);
+            if (own) tables[i].places[*side] = sct_node_entry_span(own);
+            renumber_cells(&edits[*side], &tables[i], doc, fields, i, *side == SCT_OURS);
+        }
+    }
+    sct_arena_free(scratch);
+    for (size_t i = 0; i < SCT_COUNT(palettes); i++) replace_tables(edits, &tables[i], i, versions->line_end);
+    return map;
+}
+
 /* Whether every version has the tilemap, each in its own way. */
-static bool read_if_all_differ(const sct_node *fields[SCT_SIDES], const sct_versions *versions, sct_str key) {
+static bool all_differ(const sct_versions *versions, sct_str key) {
     sct_str texts[SCT_SIDES] = { { 0 } };
     for (sct_side side = SCT_BASE; side < SCT_SIDES && versions->docs[side]; side++) {
         const sct_object *object = sct_doc_find(versions->docs[side], key);
@@ -124,26 +170,18 @@ static bool read_if_all_differ(const sct_node *fields[SCT_SIDES], const sct_vers
         for (sct_side earlier = SCT_BASE; earlier < side; earlier++)
             if (sct_str_eq(texts[earlier], texts[side])) return false;
     }
-    for (sct_side side = SCT_BASE; side < SCT_SIDES; side++)
-        fields[side] = versions->docs[side]
-                           ? sct_unity_fields(versions->docs[side], sct_doc_find(versions->docs[side], key))
-                           : NULL;
     return true;
 }
 
-/* The notes are the keys of the tilemaps whose tables are shared. */
+/* The notes are the tilemaps whose tables are shared. */
 void sct_unity_align_tiles(sct_versions *versions) {
     sct_edits edits[SCT_SIDES] = { { .arena = versions->arena },
                                    { .arena = versions->arena },
                                    { .arena = versions->arena } };
-    sct_strs *shared = versions->notes = SCT_NEW(versions->arena, sct_strs);
-    SCT_EACH (const sct_object, object, versions->docs[SCT_OURS]->objects) {
-        const sct_node *fields[SCT_SIDES];
-        if (object->tag != SCT_UNITY_TILEMAP || !read_if_all_differ(fields, versions, object->key)) continue;
-        SCT_PUSH(versions->arena, *shared, object->key);
-        for (size_t palette = 0; palette < SCT_COUNT(palettes); palette++)
-            share_table(edits, versions, fields, palette);
-    }
+    tilemaps *shared = versions->notes = SCT_NEW(versions->arena, tilemaps);
+    SCT_EACH (const sct_object, object, versions->docs[SCT_OURS]->objects)
+        if (object->tag == SCT_UNITY_TILEMAP && all_differ(versions, object->key))
+            SCT_PUSH(versions->arena, *shared, share_tables(edits, versions, object->key));
     for (sct_side side = SCT_BASE; side < SCT_SIDES && versions->docs[side]; side++)
         versions->docs[side] = sct_doc_edited(versions->arena, versions->docs[side], &edits[side]);
 }
@@ -166,32 +204,23 @@ static void count_uses(sct_edits *edits, const sct_node *fields, size_t palette)
     }
 }
 
-/* The editor only ever grows the bounds, so they are those that hold both sides'. */
-static void join_bounds(sct_edits *edits, const sct_node *fields, const sct_node *ours,
-                        const sct_node *theirs) {
-    for (const char *const *axis = (const char *const[]){ "x", "y", "z", NULL }; *axis; axis++) {
-        const sct_node *origin = sct_node_get(sct_node_get(fields, "m_Origin"), *axis),
-                       *size = sct_node_get(sct_node_get(fields, "m_Size"), *axis);
-        int64_t low = INT64_MAX, high = INT64_MIN;
-        for (int i = 0; i < 2; i++) {
-            int64_t start = integer(sct_node_get(sct_node_get(i ? theirs : ours, "m_Origin"), *axis));
-            int64_t end = start + integer(sct_node_get(sct_node_get(i ? theirs : ours, "m_Size"), *axis));
-            if (start < low) low = start;
-            if (end > high) high = end;
-        }
+static void set_bounds(sct_edits *edits, const sct_node *fields, const tilemap *map) {
+    for (size_t axis = 0; axis < AXES; axis++) {
+        const sct_node *origin = bound(fields, "m_Origin", axis), *size = bound(fields, "m_Size", axis);
         if (!origin || !size) continue;
-        sct_edit_replace(edits, origin->span, sct_str_format(edits->arena, "%" PRId64, low));
-        sct_edit_replace(edits, size->span, sct_str_format(edits->arena, "%" PRId64, high - low));
+        sct_edit_replace(edits, origin->span, sct_str_format(edits->arena, "%" PRId64, map->low[axis]));
+        sct_edit_replace(edits, size->span,
+                         sct_str_format(edits->arena, "%" PRId64, map->high[axis] - map->low[axis]));
     }
 }
 
 void sct_unity_count_tiles(sct_edits *edits, const sct_versions *versions, sct_doc *result) {
-    const sct_strs *shared = versions->notes;
-    sct_doc *ours = versions->docs[SCT_OURS], *theirs = versions->docs[SCT_THEIRS];
-    SCT_EACH (const sct_str, key, *shared) {
-        const sct_node *fields = sct_unity_fields(result, sct_doc_find(result, *key));
+    const tilemaps *shared = versions->notes;
+    sct_arena *scratch = sct_arena_child(edits->arena);
+    SCT_EACH (const tilemap, map, *shared) {
+        const sct_node *fields = peek_fields(scratch, result, map->key);
         for (size_t palette = 0; palette < SCT_COUNT(palettes); palette++) count_uses(edits, fields, palette);
-        join_bounds(edits, fields, sct_unity_fields(ours, sct_doc_find(ours, *key)),
-                    sct_unity_fields(theirs, sct_doc_find(theirs, *key)));
+        set_bounds(edits, fields, map);
     }
+    sct_arena_free(scratch);
 }

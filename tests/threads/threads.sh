@@ -15,6 +15,15 @@ test_within_a_large_file() {
     expect 0 scenetool set large.hazel --all Transform.Scale.x=2
 }
 
+test_conflicts_all_over_a_large_file() {
+    hazel_all_changed 6000 >base
+    sed 's/Rotation: \[0/Rotation: [1/' base >ours && sed 's/Rotation: \[0/Rotation: [2/' base >theirs
+    expect 1 scenetool merge base ours theirs -o out --format json
+    is "$(json '.conflicts | length')" 6000
+    same ours <(sed '/^=======/,/^>>>>>>>/d; /^<<<<<<</d' out)
+    same theirs <(sed '/^<<<<<<</,/^=======/d; /^>>>>>>>/d' out)
+}
+
 test_across_files() {
     for sample in hazel unity godot4; do
         cp -r "$TESTDATA/pack/$sample" .
