@@ -83,7 +83,8 @@ static sct_doc *open_like_ours(sct_arena *arena, const opening *o, sct_str text)
 static sct_doc *open_other(sct_arena *arena, const opening *o, sct_str text) {
     sct_str ending = o->versions->line_end;
     if (text.len == 0) return NULL;
-    if (sct_is_binary(text)) return open_like_ours(arena, o, text);
+    if (sct_is_binary(text) && !sct_format_recognise(text, sct_str_of(o->path)))
+        return open_like_ours(arena, o, text);
     sct_doc *doc = sct_str_eq(sct_line_ending(text), ending) ? open_like_ours(arena, o, text) : NULL;
     if (doc && !sct_doc_any_fresh(doc, ending.len == 1 ? sct_has_crlf : sct_has_bare_lf)) return doc;
     return open_like_ours(arena, o, sct_with_line_ending(arena, text, ending));
