@@ -86,7 +86,7 @@ static candidates nodes_missing_from(const aligner *a, sct_side side, sct_side o
     sct_doc *doc = a->versions->docs[side];
     candidates found = { 0 };
     SCT_EACH (const sct_object, node, doc->objects) {
-        if (node->tag != SCT_GODOT_NODE || sct_object_is_shared(node) ||
+        if (node->tag != SCT_GODOT_NODE || sct_object_is_shared(node) || sct_str_is(node->key, ".") ||
             sct_doc_find_peer(a->versions->docs[other], node))
             continue;
         sct_str unique_id = sct_node_text(sct_godot_attribute(sct_doc_body(doc, node), "unique_id"));

@@ -140,7 +140,9 @@ static void part_collisions(sct_versions *versions) {
             const sct_object *old = sct_doc_find_near(versions->docs[SCT_BASE], object, guess),
                              *ours = old ? NULL : sct_doc_find_peer(versions->docs[SCT_OURS], object);
             if (old) guess = sct_doc_index(versions->docs[SCT_BASE], old) + 1;
-            if (!ours || sct_object_is_shared(object) || sct_map_has(&moved, object->key)) continue;
+            if (!ours || sct_object_is_shared(object) || object->flags & SCT_OBJECT_BAD_ID ||
+                sct_map_has(&moved, object->key))
+                continue;
             if (pass == 0 ? !are_two_objects(versions, ours, object)
                           : !sct_map_has(&moved, field_text(theirs, object, "m_GameObject.fileID")))
                 continue;
