@@ -10,8 +10,11 @@ enum { ROOM = 32 };
 
 static sct_str print_number(char text[ROOM], double number, int digits) {
     snprintf(text, ROOM, "%.*g", digits, number);
-    char *comma = strchr(text, ','); /* the caller's locale */
-    if (comma) *comma = '.';
+    char *point = text + strspn(text, "-0123456789"), *decimals = point + strcspn(point, "0123456789");
+    if (*point != 'e' && *decimals) { /* the caller's locale has spelled it, perhaps in several bytes */
+        *point = '.';
+        memmove(point + 1, decimals, strlen(decimals) + 1);
+    }
     return sct_str_of(text);
 }
 

@@ -24,4 +24,33 @@ test_the_manuals_example_builds_and_reads_each_engine() {
     is "$(cat "$ERR")" 'c:5: array never ends; mend the line, or restore the file from version control'
 }
 
+# jobs_in FOLDER COMMAND...: reads, edits, compares and packs each engine's sample, and keeps what is printed.
+jobs_in() (
+    mkdir "$1" && cp -r "$TESTDATA"/{hazel/lantern,instances/unity,instances/godot} "$1" && cd "$1" && shift
+    "$@" set -q lantern/Assets/Scenes/Bay.hazel --all Transform.Scale.x*=1.5e-7 Transform.Scale.y=250000.5
+    "$@" set -q unity/Assets/Level.unity --name Door Transform.m_LocalPosition=0.00001,2.5,3 name=İI
+    "$@" set -q godot/coin.tscn --id . Node.position.y+=1e-6
+    "$@" query lantern/Assets/Scenes/Bay.hazel --where 'Transform.Scale.y>1000.25'
+    "$@" diff "$TESTDATA/instances/unity/Assets/Level.unity" unity/Assets/Level.unity || true
+    "$@" check --format json || true
+    "$@" pack lantern --all -q --level 1 --cache ../cache -o lantern.pack
+    rm -r ./*/.scenetool
+)
+
+# Turkish has a decimal comma and its own capitals for i, and Pashto a decimal point of two bytes.
+test_the_callers_locale_changes_nothing() {
+    [ -d /usr/share/i18n/locales ] || skip
+    localedef -i tr_TR -f ISO-8859-9 ./tr_XX
+    printf 'LC_NUMERIC\ndecimal_point "<U066B>"\nthousands_sep "<U066C>"\ngrouping 3\nEND LC_NUMERIC\n' >numbers
+    localedef --quiet -c -i numbers -f UTF-8 ./ps_XX || true # it warns of the parts that are left out
+    jobs_in plain scenetool >plain.txt
+    has plain/godot/coin.tscn e-06
+    has plain/lantern/Assets/Scenes/Bay.hazel 250000.5
+    for locale in LC_ALL=tr_XX LC_NUMERIC=ps_XX; do
+        jobs_in "in-$locale" env -u LC_ALL LANG=C LOCPATH="$PWD" "$locale" "$BUILD/tests/tools/localized" >printed
+        same plain.txt printed
+        diff -r plain "in-$locale" >&2 || fail "the files differ with $locale"
+    done
+}
+
 run_suite
