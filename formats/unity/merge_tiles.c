@@ -138,17 +138,32 @@ static const sct_node *peek_fields(sct_arena *scratch, const sct_doc *doc, sct_s
     return object ? sct_node_first(sct_doc_peek(scratch, doc, object)) : NULL;
 }
 
-static tilemap share_tables(sct_edits edits[SCT_SIDES], const sct_versions *versions, sct_str key) {
+/* A table that no cell has an index for may be used in a way that is not known here, and would be emptied. */
+static bool is_understood(const sct_node *fields) {
+    const sct_node *tiles = sct_node_get(fields, "m_Tiles");
+    for (size_t i = 0; i < SCT_COUNT(palettes) && sct_node_first(tiles); i++) {
+        const sct_node *tile = sct_node_first(sct_node_get(fields, palettes[i].table)) ? tiles->first : NULL;
+        for (; tile && !index_in(tile, i); tile = tile->next)
+            if (!tile->next) return false;
+    }
+    return tiles;
+}
+
+/* Fills in the bounds of `map`. Unless it returns true, it has planned no edit. */
+static bool share_tables(sct_edits edits[SCT_SIDES], tilemap *map, const sct_versions *versions) {
     static const sct_side sides[] = { SCT_OURS, SCT_THEIRS, SCT_BASE };
     sct_arena *scratch = sct_arena_child(versions->arena);
-    tilemap map = { .key = key };
+    const size_t earlier[SCT_SIDES] = { edits[SCT_BASE].count, edits[SCT_OURS].count,
+                                        edits[SCT_THEIRS].count };
+    bool understood = true;
     shared_table tables[SCT_COUNT(palettes)];
     for (size_t i = 0; i < SCT_COUNT(palettes); i++)
         tables[i] = (shared_table){ .by_value.arena = versions->arena };
     for (const sct_side *side = sides; side < sides + SCT_COUNT(sides); side++) {
         const sct_doc *doc = versions->docs[*side];
-        const sct_node *fields = doc ? peek_fields(scratch, doc, key) : NULL;
-        if (*side != SCT_BASE) widen(&map, fields, *side == SCT_OURS);
+        const sct_node *fields = doc ? peek_fields(scratch, doc, map->key) : NULL;
+        understood &= !doc || is_understood(fields);
+        if (*side != SCT_BASE) widen(map, fields, *side == SCT_OURS);
         for (size_t i = 0; i < SCT_COUNT(palettes) && fields; i++) {
             const sct_node *own = sct_node_get(fields, palettes[i].table);
             if (own) tables[i].places[*side] = sct_node_entry_span(own);
@@ -157,7 +172,8 @@ static tilemap share_tables(sct_edits edits[SCT_SIDES], const sct_versions *vers
     }
     sct_arena_free(scratch);
     for (size_t i = 0; i < SCT_COUNT(palettes); i++) replace_tables(edits, &tables[i], i, versions->line_end);
-    return map;
+    for (sct_side side = SCT_BASE; side < SCT_SIDES && !understood; side++) edits[side].count = earlier[side];
+    return understood;
 }
 
 /* Whether every version has the tilemap, each in its own way. */
@@ -165,7 +181,7 @@ static bool all_differ(const sct_versions *versions, sct_str key) {
     sct_str texts[SCT_SIDES] = { { 0 } };
     for (sct_side side = SCT_BASE; side < SCT_SIDES && versions->docs[side]; side++) {
         const sct_object *object = sct_doc_find(versions->docs[side], key);
-        if (!object || sct_object_is_shared(object)) return false;
+        if (!object || sct_object_is_shared(object) || !sct_str_is(object->type, "Tilemap")) return false;
         texts[side] = sct_doc_slice(versions->docs[side], object->span);
         for (sct_side earlier = SCT_BASE; earlier < side; earlier++)
             if (sct_str_eq(texts[earlier], texts[side])) return false;
@@ -179,9 +195,12 @@ void sct_unity_align_tiles(sct_versions *versions) {
                                    { .arena = versions->arena },
                                    { .arena = versions->arena } };
     tilemaps *shared = versions->notes = SCT_NEW(versions->arena, tilemaps);
-    SCT_EACH (const sct_object, object, versions->docs[SCT_OURS]->objects)
-        if (object->tag == SCT_UNITY_TILEMAP && all_differ(versions, object->key))
-            SCT_PUSH(versions->arena, *shared, share_tables(edits, versions, object->key));
+    SCT_EACH (const sct_object, object, versions->docs[SCT_OURS]->objects) {
+        tilemap map = { .key = object->key };
+        if (object->tag == SCT_UNITY_TILEMAP && all_differ(versions, map.key) &&
+            share_tables(edits, &map, versions))
+            SCT_PUSH(versions->arena, *shared, map);
+    }
     for (sct_side side = SCT_BASE; side < SCT_SIDES && versions->docs[side]; side++)
         versions->docs[side] = sct_doc_edited(versions->arena, versions->docs[side], &edits[side]);
 }

@@ -192,6 +192,15 @@ test_a_tile_table_keeps_fields_that_are_not_known() {
     same <(later 4 '11:2 22:1 33:1' 0:0 1:2 2:0 3:1) out
 }
 
+test_a_tile_table_whose_users_are_not_known_is_not_emptied() {
+    for unknown in s/m_TileSpriteIndex/m_Later/ s/m_Tiles:/m_Later:/; do
+        tilemap 1 11:1 0:0 | sed $unknown >base
+        sides 's/m_Size: {x: 1/m_Size: {x: 4/' 's/m_RefCount: 1/m_RefCount: 2/'
+        merges
+        gives 's/m_Size: {x: 1/m_Size: {x: 4/; s/m_RefCount: 1/m_RefCount: 2/'
+    done
+}
+
 # There are more of them than a merge has rounds.
 test_a_deleted_subtree_is_one_conflict_however_deep() {
     scene >ours
