@@ -5,8 +5,8 @@
 
 typedef struct sct_precedent {
     sct_map slot_by_key;
-    sct_map inherited; /* the signatures of the sides' flaws */
-    sct_map missed;    /* the keys that their dangling references name, with the highest severity */
+    sct_map inherited; /* the signatures of the sides' flaws, with the highest severity of each */
+    sct_map missed;    /* the same for the keys that their dangling references name */
     bool knows_inherited;
 } precedent;
 
@@ -54,7 +54,18 @@ void sct_merger_find_flaws(sct_merger *merger, sct_doc *doc) {
 /* A repeated ID is the same fault wherever it is held. */
 static uint64_t signature(const sct_doc *doc, sct_flaw flaw) {
     if (flaw.rule == SCT_RULE_DUPLICATE_ID) flaw.object = SCT_NONE;
-    return sct_flaw_signature(doc, &flaw) + (flaw.rule == SCT_RULE_DANGLING_REFERENCE ? flaw.severity : 0);
+    return sct_flaw_signature(doc, &flaw);
+}
+
+static void note_gravest(sct_map *severities, sct_str key, sct_severity severity) {
+    size_t *gravest = sct_map_at(severities, key);
+    if (*gravest == SCT_NO_INDEX || *gravest < severity) *gravest = severity;
+}
+
+/* A warning does not excuse an error. */
+static bool excuses(const sct_map *severities, sct_str key, sct_severity severity) {
+    size_t gravest = sct_map_get(severities, key);
+    return gravest != SCT_NO_INDEX && gravest >= severity;
 }
 
 /* Aligning can move a side's object under one that the side has deleted, so a reference to an object that
@@ -68,12 +79,12 @@ static bool learn_from(sct_merger *merger, sct_doc *doc, bool is_own_text, const
             if (!is_own_text && !sct_map_has(&known->missed, flaw->subject) &&
                 sct_merger_slot(merger, flaw->subject))
                 continue;
-            size_t *gravest = sct_map_at(&known->missed, flaw->subject);
-            if (*gravest == SCT_NO_INDEX || *gravest < flaw->severity) *gravest = flaw->severity;
+            note_gravest(&known->missed, flaw->subject, flaw->severity);
         }
         uint64_t hash = signature(doc, *flaw);
-        sct_map_add(&known->inherited,
-                    sct_str_copy(merger->arena, (sct_str){ (const char *)&hash, sizeof hash }), 0);
+        note_gravest(&known->inherited,
+                     sct_str_copy(merger->arena, (sct_str){ (const char *)&hash, sizeof hash }),
+                     flaw->severity);
     }
     return true;
 }
@@ -96,11 +107,10 @@ bool sct_merger_misses(const sct_merger *merger, sct_str key) {
  * not excuse the other's new one. */
 bool sct_merger_inherits(sct_merger *merger, const sct_doc *doc, sct_flaw flaw) {
     uint64_t hash = signature(doc, flaw);
-    if (sct_map_has(&merger->precedent->inherited, (sct_str){ (const char *)&hash, sizeof hash }))
-        return true;
-    if (flaw.rule != SCT_RULE_DANGLING_REFERENCE) return false;
-    size_t gravest = sct_map_get(&merger->precedent->missed, flaw.subject);
-    if (gravest == SCT_NO_INDEX || gravest < flaw.severity) return false;
+    const precedent *known = merger->precedent;
+    if (excuses(&known->inherited, (sct_str){ (const char *)&hash, sizeof hash }, flaw.severity)) return true;
+    if (flaw.rule != SCT_RULE_DANGLING_REFERENCE || !excuses(&known->missed, flaw.subject, flaw.severity))
+        return false;
     const sct_slot *target = sct_merger_slot(merger, flaw.subject);
     return !target || sct_match_side(target->match) == SCT_BASE;
 }
