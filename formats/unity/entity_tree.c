@@ -45,6 +45,11 @@ static int compare_documents(const void *a, const void *b) {
     return SCT_ORDER(((const document *)a)->id, ((const document *)b)->id);
 }
 
+/* Of a file that has no documents. */
+static uint32_t preamble_end(sct_str text) {
+    return (uint32_t)(sct_str_end(sct_str_trim(text)) - text.ptr);
+}
+
 void sct_unity_finish(sct_sheet *sheet) {
     notes *n = sheet->notes;
     if (!n) return;
@@ -56,7 +61,9 @@ void sct_unity_finish(sct_sheet *sheet) {
         while (before + 1 < sheet->doc->objects.count &&
                (!sorted || (int64_t)sct_unity_id_bits(all[before + 1].id) < d->id))
             before++;
-        sct_sheet_insert(sheet, all[before].span.end, "\n%s", d->text.ptr);
+        sct_sheet_insert(sheet,
+                         sheet->doc->objects.count ? all[before].span.end : preamble_end(sheet->doc->text),
+                         "\n%s", d->text.ptr);
     }
 }
 

@@ -26,13 +26,19 @@ void sct_unity_insert_item(sct_edits *edits, const sct_doc *doc, const sct_node 
                     sct_buf_str(&out));
 }
 
+/* In any other class a field of this name is no link, so the fault would stay. */
+static bool has_list(const sct_object *upper, const char *key) {
+    if (strcmp(key, "m_Component") == 0) return upper->tag == SCT_UNITY_GAME_OBJECT;
+    return strcmp(key, "m_Roots") == 0 ? upper->tag == SCT_UNITY_SCENE_ROOTS : sct_unity_is_transform(upper);
+}
+
 static void append(sct_fixer *fixer, const sct_selected *item, uint32_t upper, const char *key,
                    uint32_t lower) {
     sct_doc *doc = item->doc;
     const sct_object *object = &doc->objects.items[lower];
     const sct_node *list = sct_node_get(sct_unity_fields(doc, &doc->objects.items[upper]), key), *last = NULL;
     if (!list || list->kind != SCT_LIST || sct_object_is_shared(object) ||
-        sct_object_is_shared(&doc->objects.items[upper]))
+        sct_object_is_shared(&doc->objects.items[upper]) || !has_list(&doc->objects.items[upper], key))
         return;
     SCT_EACH_CHILD (entry, list) last = entry;
     sct_buf text = { .arena = fixer->arena };

@@ -84,4 +84,12 @@ test_rm_takes_objects_components_and_parts_of_instances() {
     stays_healthy
 }
 
+test_an_object_is_added_to_a_file_that_has_none() {
+    use_project instances/unity
+    sed -i '3,$d' $LEVEL
+    expect 0 scenetool add $LEVEL '{name: First}'
+    is "$(names $LEVEL)" First
+    expect 0 scenetool check $LEVEL
+}
+
 run_suite
