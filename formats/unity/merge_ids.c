@@ -128,11 +128,21 @@ static sct_str next_free_id(const sct_versions *versions, sct_map *taken, sct_st
     }
 }
 
+/* A reference to what was deleted must not come to name something else. */
+static bool reserve_stale_ids(sct_map *taken, sct_versions *versions) {
+    if (!sct_versions_survey(versions)) return false;
+    for (sct_side side = SCT_BASE; side < SCT_SIDES; side++)
+        SCT_EACH (const sct_ref, ref, versions->docs[side]->refs)
+            if (ref->kind != SCT_REF_ASSET && ref->object == SCT_NONE) sct_map_add(taken, ref->target, 0);
+    return true;
+}
+
 /* Only in a scene: other files refer to the objects of a prefab or an asset, so there it stays a conflict. */
 static void part_collisions(sct_versions *versions) {
     sct_doc *theirs = versions->docs[SCT_THEIRS];
     renumbering r = { .versions = versions };
     sct_map taken = { .arena = versions->arena }, moved = { .arena = versions->arena };
+    SCT_VEC(const sct_object *) leaving = { 0 };
     for (int pass = 0; pass < 2 && (pass == 0 || moved.count);
          pass++) { /* a component goes with its GameObject */
         size_t guess = 0;
@@ -147,9 +157,12 @@ static void part_collisions(sct_versions *versions) {
                           : !sct_map_has(&moved, field_text(theirs, object, "m_GameObject.fileID")))
                 continue;
             sct_map_add(&moved, object->key, 0);
-            set_id(&r, SCT_THEIRS, object, next_free_id(versions, &taken, object->key));
+            SCT_PUSH(versions->arena, leaving, object);
         }
     }
+    if (leaving.count == 0 || !reserve_stale_ids(&taken, versions)) return;
+    for (size_t i = 0; i < leaving.count; i++)
+        set_id(&r, SCT_THEIRS, leaving.items[i], next_free_id(versions, &taken, leaving.items[i]->key));
     apply(&r);
 }
 

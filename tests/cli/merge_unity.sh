@@ -134,6 +134,14 @@ test_one_new_file_id_for_two_objects_is_parted() {
     conflicts 'Mine (Transform): '
 }
 
+test_a_parted_object_takes_no_id_that_a_stale_reference_names() {
+    { scene && document 114 9 MonoBehaviour 'target: {fileID: 202}'; } >base
+    { cat base && object 200 Mine; } >ours
+    { cat base && object 200 Yours | sed 's/w: 1/w: 0/'; } >theirs
+    expect 0 scenetool merge base ours theirs -o out
+    is "$(grep -o '&2...*' out | xargs)" '&200 &201 &203 &204'
+}
+
 test_stripped_objects_are_one_whatever_their_ids_and_stay_while_used() {
     stripped() { document 4 "$1 stripped" Transform "m_CorrespondingSourceObject: {fileID: 7, guid: $G, type: 3}" 'm_PrefabInstance: {fileID: 50}'; }
     { scene && instance a=1; } >base
