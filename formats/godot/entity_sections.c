@@ -19,6 +19,7 @@ typedef struct notes {
     uint32_t *section_of;                  /* for each record, or SCT_NONE */
     sct_map first_under, last_under;       /* by path, to a node that is or is under it */
     sct_map externals, renamed;            /* by path, to `strings` */
+    sct_map stale;                         /* keys */
     sct_strs strings;
     int resources, more_resources;
 } notes;
@@ -40,6 +41,8 @@ static void remember(notes *n, sct_map *map, sct_str key, sct_str value) {
 static notes *notes_of(sct_sheet *sheet) {
     if (sheet->notes) return sheet->notes;
     notes *n = sheet->notes = SCT_NEW(sheet->arena, notes);
+    n->stale.arena = sheet->arena;
+    sct_doc_add_stale_keys(&n->stale, sheet->doc);
     n->first_under.arena = n->last_under.arena = n->externals.arena = n->renamed.arena = sheet->arena;
     n->section_of = SCT_NEW_ARRAY(sheet->arena, uint32_t, sheet->count);
     for (size_t i = 0; i < sheet->count; i++) n->section_of[i] = SCT_NONE;
@@ -115,9 +118,8 @@ sct_str sct_godot_new_resource_id(sct_sheet *sheet, sct_godot_section kind, sct_
             sheet->doc->dialect == SCT_GODOT_3
                 ? sct_str_format(sheet->arena, "%u", number)
                 : sheet->doc->format->ids->make(sheet->arena, sheet->doc, &model, sct_sheet_draw(sheet));
-        if (sct_sheet_claim(sheet, sct_str_format(sheet->arena, "%s:%s",
-                                                  kind == SCT_GODOT_EXTERNAL ? "ext" : "sub", id.ptr)))
-            return id;
+        sct_str key = sheet->doc->format->ids->key_of(sheet->arena, &model, id);
+        if (!sct_map_has(&n->stale, key) && sct_sheet_claim(sheet, key)) return id;
     }
 }
 

@@ -128,15 +128,6 @@ static sct_str next_free_id(const sct_versions *versions, sct_map *taken, sct_st
     }
 }
 
-/* A reference to what was deleted must not come to name something else. */
-static bool reserve_stale_ids(sct_map *taken, sct_versions *versions) {
-    if (!sct_versions_survey(versions)) return false;
-    for (sct_side side = SCT_BASE; side < SCT_SIDES; side++)
-        SCT_EACH (const sct_ref, ref, versions->docs[side]->refs)
-            if (ref->kind != SCT_REF_ASSET && ref->object == SCT_NONE) sct_map_add(taken, ref->target, 0);
-    return true;
-}
-
 /* Only in a scene: other files refer to the objects of a prefab or an asset, so there it stays a conflict. */
 static void part_collisions(sct_versions *versions) {
     sct_doc *theirs = versions->docs[SCT_THEIRS];
@@ -160,7 +151,9 @@ static void part_collisions(sct_versions *versions) {
             SCT_PUSH(versions->arena, leaving, object);
         }
     }
-    if (leaving.count == 0 || !reserve_stale_ids(&taken, versions)) return;
+    if (leaving.count == 0 || !sct_versions_survey(versions)) return;
+    for (sct_side side = SCT_BASE; side < SCT_SIDES; side++)
+        sct_doc_add_stale_keys(&taken, versions->docs[side]);
     for (size_t i = 0; i < leaving.count; i++)
         set_id(&r, SCT_THEIRS, leaving.items[i], next_free_id(versions, &taken, leaving.items[i]->key));
     apply(&r);

@@ -14,9 +14,9 @@ typedef struct renumbering {
     sct_doc *doc;
     sct_twins twins;
     sct_recovered *recovered;
-    sct_str *new_ids; /* for each object; empty for one that keeps its own */
-    bool *committed;  /* for each object: its fault is not one that the commit brings */
-    sct_map taken;
+    sct_str *new_ids;     /* for each object; empty for one that keeps its own */
+    bool *committed;      /* for each object: its fault is not one that the commit brings */
+    sct_map taken, stale; /* keys */
     uint64_t attempts;
     sct_locator locator;
 } renumbering;
@@ -29,9 +29,13 @@ static void warn(const renumbering *r, sct_flaw flaw, sct_str text) {
     sct_fixer_tell(r->fixer, r->item->file, flaw, "%s", text.ptr);
 }
 
-static bool take(renumbering *r, const sct_object *object, sct_str id) {
+static sct_str key_for(const renumbering *r, const sct_object *object, sct_str id) {
     const sct_id_rules *rules = r->doc->format->ids;
-    sct_str key = rules->key_of ? rules->key_of(r->fixer->arena, object, id) : id;
+    return rules->key_of ? rules->key_of(r->fixer->arena, object, id) : id;
+}
+
+static bool take(renumbering *r, const sct_object *object, sct_str id) {
+    sct_str key = key_for(r, object, id);
     return id.len && !sct_doc_find(r->doc, key) && sct_map_add(&r->taken, key, 0);
 }
 
@@ -45,7 +49,7 @@ static sct_status make_id(sct_str *out, renumbering *r, const sct_object *object
             SCT_TRY(sct_id_source_draw(&entropy, &r->fixer->ids, place, r->attempts++, err));
             *out = rules->make(r->fixer->arena, r->doc, object, entropy);
         }
-        if (take(r, object, *out)) return SCT_OK;
+        if (!sct_map_has(&r->stale, key_for(r, object, *out)) && take(r, object, *out)) return SCT_OK;
     }
 }
 
@@ -252,9 +256,13 @@ static sct_status fix_file(sct_fixer *fixer, const sct_selected *item, sct_error
                                         : "this engine's cannot be repaired");
         return SCT_OK;
     }
-    renumbering r = {
-        .fixer = fixer, .item = item, .doc = doc, .taken.arena = fixer->arena, .locator.text = doc->text
-    };
+    renumbering r = { .fixer = fixer,
+                      .item = item,
+                      .doc = doc,
+                      .taken.arena = fixer->arena,
+                      .stale.arena = fixer->arena,
+                      .locator.text = doc->text };
+    sct_doc_add_stale_keys(&r.stale, doc);
     study(&r);
     for (uint32_t i = 0; i < doc->objects.count; i++) SCT_TRY(choose_id(&r, i, err));
     for (uint32_t i = 0; i < doc->objects.count; i++) {

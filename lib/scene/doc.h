@@ -223,6 +223,10 @@ static inline bool sct_objects_identical(const sct_doc *a_doc, const sct_object 
 /* For a loop over a large document: asks the memory now for the tree and the text of an object to come. */
 void sct_doc_look_ahead(const sct_doc *doc, size_t index);
 
+/* Adds the keys that a surveyed document names and does not have. A new object that took one would be named
+ * by what was meant for another. */
+void sct_doc_add_stale_keys(sct_map *keys, const sct_doc *doc);
+
 /* Whether another object has the same key. */
 static inline bool sct_object_is_shared(const sct_object *object) {
     return object->twin != SCT_NONE || object->flags & SCT_OBJECT_REPEAT;

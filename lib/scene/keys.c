@@ -102,3 +102,8 @@ void sct_doc_resolve(const sct_doc *doc, sct_refs refs) {
         }
     }
 }
+
+void sct_doc_add_stale_keys(sct_map *keys, const sct_doc *doc) {
+    SCT_EACH (const sct_ref, ref, doc->refs)
+        if (ref->object == SCT_NONE && ref->kind != SCT_REF_ASSET) sct_map_add(keys, ref->target, 0);
+}

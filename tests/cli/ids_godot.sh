@@ -137,6 +137,26 @@ END
     has s.tscn 'script = ExtResource( 1 )'
 }
 
+test_a_new_number_is_not_one_that_a_stale_reference_names() {
+    echo config_version=4 >project.godot && touch a.png b.gd
+    printf '[gd_scene format=2]\n\n[node name="Part" type="Node"]\n' >part.tscn
+    cat >s.tscn <<'END'
+[gd_scene load_steps=3 format=2]
+
+[ext_resource path="res://a.png" type="Texture" id=1]
+[ext_resource path="res://b.gd" type="Script" id=1]
+
+[node name="Root" type="Sprite"]
+texture = ExtResource( 1 )
+material = ExtResource( 2 )
+script = ExtResource( 1 )
+END
+    expect 0 scenetool fix
+    has s.tscn 'type="Texture" id=3]'
+    expect 0 scenetool add s.tscn --from part.tscn
+    has s.tscn 'type="PackedScene" id=4]'
+}
+
 test_a_resource_goes_with_the_nearest_definition_above_it() {
     printf '[gd_resource type="Theme" format=3]\n' >t.tres
     for name in a b; do
