@@ -111,7 +111,7 @@ static sct_sidecar sidecar(sct_project *project, sct_file *file) {
                     (depth > 2 && sct_str_is(top->name, "Packages"));
     if (!imported || sct_str_starts(file->name, ".")) return (sct_sidecar){ 0 };
     return (sct_sidecar){ ".meta", file->is_folder ? SCT_WARNING : SCT_ERROR,
-                          .optional = !project->project_file && project->assets.count == 0,
+                          .optional = !project->project_file && !project->has_sidecars,
                           .always_has_id = true };
 }
 

@@ -64,6 +64,7 @@ static void give(finder *f, lost *l, sct_str id, sct_str text, const char *reaso
                              (sct_span){ 0, (uint32_t)holder->doc->text.len }, text);
         else
             sct_fixer_create(fixer, f->project, sidecar_path(f, l), text);
+        f->project->has_sidecars = true;
     }
     sct_map_add(&f->given, id, 0);
     sct_fixer_note(fixer, l->file, 0,
@@ -234,6 +235,8 @@ static const unclaimed *first_candidate(finder *f, const lost *l) {
 /* The editor writes a fuller sidecar than ours, so one that nothing needs is left to it unless it is asked
  * for. */
 static sct_status mint(finder *f, lost *l, bool compared, sct_error *err) {
+    if (l->sidecar.always_has_id) /* a folder may have got its first sidecar just now */
+        l->sidecar.optional = sct_project_sidecar(f->project, l->file).optional;
     bool wanted = l->sidecar.always_has_id ? !l->sidecar.optional
                                            : l->sidecar.severity == SCT_INFO && !l->sidecar.optional;
     bool renewed = sct_fixer_renews(f->fixer, l->file);

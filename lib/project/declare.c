@@ -64,6 +64,7 @@ void sct_project_declare_all(sct_project *project, sct_declarers declarers,
     for (size_t i = 0; i < declarers.count; i++) {
         sct_file *declarer = declarers.items[i].file;
         size_t suffix = declarers.items[i].suffix;
+        project->has_sidecars |= suffix > 0;
         if (r.found[i].id.len == 0) continue;
         sct_str path = sct_project_path(project, declarer),
                 name = sct_str_head(declarer->name, declarer->name.len - suffix);

@@ -34,6 +34,7 @@ struct sct_project {
     /* From sct_project_index: */
     bool indexed;
     bool incomplete;        /* it uses assets that are not on this disk, such as downloaded packages */
+    bool has_sidecars;      /* even if none of them holds an ID */
     sct_file *asset_folder; /* the root, if the project names no other */
     sct_file *registry;     /* or NULL */
     SCT_VEC(sct_asset) assets;
