@@ -78,6 +78,8 @@ static bool set_override(sct_edits *edits, const sct_save_id *id, sct_save_value
                     .quotes_brackets = value.is_bytes && sct_str_has(doc->text, "propertyPath: '") };
     if (!o.list || o.list->kind != SCT_LIST || (o.list->flags & SCT_NODE_INLINE && o.list->first))
         return false;
+    if (value.is_bytes && id->node && id->node->kind == SCT_MAP)
+        return false; /* it has no items to override */
     SCT_EACH_CHILD (entry, o.list)
         if ((int64_t)sct_unity_id_bits(sct_unity_file_id(sct_node_get(entry, "target"))) <=
             (int64_t)sct_unity_id_bits(file_id))
