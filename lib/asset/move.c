@@ -3,8 +3,11 @@
 #include "asset/recorded.h"
 #include "asset/rework.h"
 #include "base/path.h"
+#include "project/fence.h"
 #include "scene/format.h"
 #include "text/lines.h"
+
+#define NOT_LOOKED_IN "the engine does not look for this project's assets here"
 
 typedef struct request {
     const char *const *sources;
@@ -36,6 +39,23 @@ static bool is_portable(sct_str path) {
     return true;
 }
 
+/* Whether the engine would pass over the path, or one of the folders that are still to be made for it. */
+static bool would_be_ignored(const mover *m, sct_str path, bool is_folder) {
+    sct_project *project = m->graph->project;
+    for (sct_file *at = project->root; path.len;) {
+        sct_str name = sct_str_cut(&path, '/');
+        sct_file *next = sct_workspace_find(project->workspace, at, name, NULL);
+        if (!next) {
+            next = SCT_NEW(m->graph->arena, sct_file);
+            *next = (sct_file){ sct_path_join(m->graph->arena, at->path, name), name, at,
+                                .is_folder = is_folder || path.len, .listed = true };
+            if (sct_project_ignores(project->workspace, project, next)) return true;
+        }
+        at = next;
+    }
+    return false;
+}
+
 static sct_status check_target(mover *m, const sct_member *member, sct_str path, sct_error *err) {
     sct_project *project = m->graph->project;
     const char *shown = sct_rework_show(m->rework, path);
@@ -53,9 +73,10 @@ static sct_status check_target(mover *m, const sct_member *member, sct_str path,
         if (file && !file->is_folder)
             return sct_fail(err, SCT_ERR_ARGUMENT, sct_rework_show(m->rework, above), "this is no folder");
         if (file && (!folder || file->is_link))
-            return sct_fail(err, SCT_ERR_ARGUMENT, sct_rework_show(m->rework, above),
-                            "the engine does not look for this project's assets here");
+            return sct_fail(err, SCT_ERR_ARGUMENT, sct_rework_show(m->rework, above), NOT_LOOKED_IN);
     }
+    if (sct_is_version_control(path) || would_be_ignored(m, path, member->file->is_folder))
+        return sct_fail(err, SCT_ERR_ARGUMENT, shown, NOT_LOOKED_IN);
     return SCT_OK;
 }
 
@@ -67,8 +88,7 @@ static sct_status move_member(mover *m, const sct_member *member, sct_str path, 
         member->file == project->asset_folder)
         return sct_fail(err, SCT_ERR_ARGUMENT, shown, "the project is found by this, so it cannot be moved");
     if (!member->owner && rules->is_asset(project, member->path) && !rules->is_asset(project, path))
-        return sct_fail(err, SCT_ERR_ARGUMENT, sct_rework_show(m->rework, path),
-                        "the engine does not look for this project's assets here");
+        return sct_fail(err, SCT_ERR_ARGUMENT, sct_rework_show(m->rework, path), NOT_LOOKED_IN);
     if (member->file->is_link)
         return sct_fail(err, SCT_ERR_ARGUMENT, shown, "it is a link, which might lead elsewhere once moved");
     if (sct_os_stat(shown).read_only)

@@ -81,7 +81,9 @@ test_a_move_that_would_lose_something_is_refused() {
     cp -r . ../before
     for operands in "Assets/Art/Door.png Assets/Art/Spare.png" "Assets/Art/Door.png Assets/Stray.png" "Assets/Art Assets/Art/In" \
         "Assets/Art/Door.png ../Door.png" "Assets/Art/Door.png Door.png" "Assets/Art.meta Assets/B.meta" "Assets Other" \
-        "Assets/Absent Assets/B" "Assets/Art Assets/Art/Door.png Assets/Resources" "Assets/Art Assets/Door.cs/Art"; do
+        "Assets/Absent Assets/B" "Assets/Art Assets/Art/Door.png Assets/Resources" "Assets/Art Assets/Door.cs/Art" \
+        "Assets/Art Assets/Old~/Art" "Assets/Art Assets/.hidden" "Assets/Art/Door.png Assets/Door.tmp" \
+        "Assets/Art Assets/StreamingAssets/.git/Art"; do
         # shellcheck disable=SC2086
         expect 2 scenetool mv $operands
     done
