@@ -119,7 +119,7 @@ test_a_new_unique_id_changes_in_the_scenes_that_override_the_node() {
     has level.tscn "index=\"1\" unique_id=$(json '.repairs[0].new')]"
 }
 
-test_two_resources_with_one_number_are_told_apart_by_their_uses() {
+one_number_twice() {
     echo config_version=4 >project.godot && touch a.png b.gd
     cat >s.tscn <<'END'
 [gd_scene load_steps=3 format=2]
@@ -131,6 +131,10 @@ test_two_resources_with_one_number_are_told_apart_by_their_uses() {
 texture = ExtResource( 1 )
 script = ExtResource( 1 )
 END
+}
+
+test_two_resources_with_one_number_are_told_apart_by_their_uses() {
+    one_number_twice
     expect 0 scenetool fix
     has s.tscn 'type="Texture" id=2]'
     has s.tscn 'texture = ExtResource( 2 )'
@@ -138,19 +142,8 @@ END
 }
 
 test_a_new_number_is_not_one_that_a_stale_reference_names() {
-    echo config_version=4 >project.godot && touch a.png b.gd
+    one_number_twice && echo 'material = ExtResource( 2 )' >>s.tscn
     printf '[gd_scene format=2]\n\n[node name="Part" type="Node"]\n' >part.tscn
-    cat >s.tscn <<'END'
-[gd_scene load_steps=3 format=2]
-
-[ext_resource path="res://a.png" type="Texture" id=1]
-[ext_resource path="res://b.gd" type="Script" id=1]
-
-[node name="Root" type="Sprite"]
-texture = ExtResource( 1 )
-material = ExtResource( 2 )
-script = ExtResource( 1 )
-END
     expect 0 scenetool fix
     has s.tscn 'type="Texture" id=3]'
     expect 0 scenetool add s.tscn --from part.tscn
