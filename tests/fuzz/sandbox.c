@@ -47,11 +47,23 @@ static void list_all(sct_os_entries *out, sct_arena *arena, const char *path) {
     }
 }
 
-void fuzz_sandbox_leave(sct_arena *arena) {
+/* From within, since a move can leave a path that is too long to name. */
+static void remove_all_here(sct_arena *arena) {
     sct_os_entries entries = { 0 };
-    list_all(&entries, arena, ".");
-    SCT_EACH (const sct_os_entry, entry, entries)
-        FUZZ_REQUIRE(remove(entry->name.ptr) == 0, "cannot remove %s", entry->name.ptr);
+    (void)sct_os_list(&entries, arena, ".", NULL);
+    SCT_EACH (const sct_os_entry, entry, entries) {
+        const char *name = sct_str_copy(arena, entry->name).ptr;
+        if (entry->kind == SCT_FOLDER && !entry->is_link) {
+            FUZZ_REQUIRE(chdir(name) == 0, "cannot enter %s", name);
+            remove_all_here(arena);
+            FUZZ_REQUIRE(chdir("..") == 0, "cannot leave %s", name);
+        }
+        FUZZ_REQUIRE(remove(name) == 0, "cannot remove %s", name);
+    }
+}
+
+void fuzz_sandbox_leave(sct_arena *arena) {
+    remove_all_here(arena);
     inside = false;
     FUZZ_REQUIRE(fchdir(home) == 0, "cannot leave %s", folder);
 }
