@@ -42,6 +42,7 @@ bool sct_is_lfs_pointer(sct_str text);
 /* The offset of the first line that is a conflict marker, or SCT_NO_INDEX. With `whole`, only a conflict that
  * has its start, middle and end counts. */
 size_t sct_find_conflict_marker(sct_str text, bool whole);
+bool sct_has_opening_marker(sct_str text);
 
 bool sct_has_crlf(sct_str text);
 bool sct_has_bare_lf(sct_str text);
@@ -51,4 +52,3 @@ bool sct_has_bare_lf(sct_str text);
 uint32_t sct_skip_indented(sct_str text, uint32_t at, uint32_t indent);
 
 #endif
-bool sct_has_opening_marker(sct_str text);
