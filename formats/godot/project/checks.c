@@ -5,8 +5,8 @@
 #include "text/lines.h"
 
 const sct_node *sct_godot_unique_id(sct_doc *doc, const sct_object *object) {
-    if (object->tag != SCT_GODOT_NODE || !sct_str_has(sct_doc_slice(doc, object->span), "unique_id"))
-        return NULL;
+    if (object->tag != SCT_GODOT_NODE) return NULL;
+    if (!object->body && !sct_str_has(sct_doc_slice(doc, object->span), "unique_id")) return NULL;
     const sct_node *body = sct_doc_body(doc, object), *id = sct_godot_attribute(body, "unique_id");
     bool made_here = object->flags & SCT_OBJECT_INSTANCE || sct_godot_attribute(body, "type");
     return made_here && sct_node_number(id, 0) != 0 ? id : NULL;

@@ -55,9 +55,8 @@ static bool script_expects(sct_expansion *x, const scene_entity *node, sct_str n
 }
 
 static bool is_dead(sct_expansion *x, const sct_entity_ref *ref) {
-    return ref->outcome == SCT_MISSING && ref->kind != SCT_IN_HEADER &&
-           !(ref->flags & (SCT_PATH_OPTIONAL | SCT_PATH_PARTIAL)) && is_own(x, ref) &&
-           !script_expects(x, ref->holder, missing_name(ref));
+    return ref->outcome == SCT_MISSING && !(ref->flags & (SCT_PATH_OPTIONAL | SCT_PATH_PARTIAL)) &&
+           is_own(x, ref) && !script_expects(x, ref->holder, missing_name(ref));
 }
 
 /* Notes the places whose paths lead to a node in a scene that uses this file. */
@@ -68,10 +67,10 @@ static void add_live_paths(sct_map *live, sct_project *project, const sct_file *
         sct_arena *scratch = sct_arena_child(live->arena);
         sct_expansion *x;
         sct_entity_refs refs = { 0 };
-        if (sct_expand(&x, scratch, project, *scene, NULL) == SCT_OK) refs = sct_expansion_entity_refs(x);
+        if (sct_expand(&x, scratch, project, *scene, NULL) == SCT_OK)
+            refs = sct_godot_paths_of(x, x->entities);
         SCT_EACH (const sct_entity_ref, ref, refs)
-            if (ref->kind != SCT_IN_HEADER && ref->outcome == SCT_FOUND &&
-                !sct_map_has(live, sct_entity_ref_key(scratch, ref)))
+            if (ref->outcome == SCT_FOUND && !sct_map_has(live, sct_entity_ref_key(scratch, ref)))
                 sct_map_add(live, sct_entity_ref_key(live->arena, ref), 0);
         sct_arena_free(scratch);
     }
@@ -99,8 +98,8 @@ static void report_dead_path(sct_expansion *x, const sct_entity_ref *ref, sct_se
 
 /* A scene may be meant to be completed by those that place it or inherit from it. A script or an animation
  * may serve several scenes, each of which has only some of its nodes. */
-static void check_paths(sct_expansion *x) {
-    sct_entity_refs refs = sct_expansion_entity_refs(x);
+static void check_paths(sct_expansion *x, sct_entities nodes) {
+    sct_entity_refs refs = sct_godot_paths_of(x, nodes);
     sct_map live = { .arena = x->arena }, shared = live, told = live;
     SCT_EACH (const sct_entity_ref, ref, refs) {
         if (!is_dead(x, ref)) continue;
@@ -205,15 +204,28 @@ static void check_unique_names(sct_expansion *x) {
     }
 }
 
+/* Only what the file's own sections say is checked, so the work does not grow with the instances. */
 void sct_godot_check_scene(sct_expansion *x) {
     if (!x->scene->root) return;
-    check_paths(x);
-    check_unique_names(x);
-    for (uint32_t i = 0; i < x->scene->doc->objects.count; i++) {
-        if (x->scene->doc->objects.items[i].tag != SCT_GODOT_CONNECTION) continue;
-        check_end(x, i, true);
-        check_end(x, i, false);
+    sct_doc *doc = x->scene->doc;
+    sct_entities nodes = { 0 }; /* a path, a script or an animation is never a plain value */
+    bool has_unique_names = false;
+    for (uint32_t i = 0; i < doc->objects.count; i++) {
+        const sct_object *section = &doc->objects.items[i];
+        if (section->tag == SCT_GODOT_CONNECTION) {
+            check_end(x, i, true);
+            check_end(x, i, false);
+        }
+        if (section->tag != SCT_GODOT_NODE || !x->scene->components[i]) continue;
+        bool has_compound_value = false;
+        SCT_EACH_CHILD (entry, sct_doc_body(doc, section)) {
+            has_compound_value |= entry->first && !sct_str_is(entry->key, SCT_GODOT_HEADER);
+            has_unique_names |= sct_str_is(entry->key, "unique_name_in_owner");
+        }
+        if (has_compound_value) SCT_PUSH(x->arena, nodes, x->scene->components[i]->entity);
     }
+    check_paths(x, nodes);
+    if (has_unique_names) check_unique_names(x);
 }
 
 void sct_godot_check_script(sct_project *project, sct_file *file, sct_doc *doc) {

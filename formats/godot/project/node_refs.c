@@ -215,8 +215,7 @@ static position start_of_property(walker *w, scene_entity *node, sct_str key) {
  * writes one that starts with `..`, or that is listed in `node_paths` to become a node. */
 static bool is_loose_variable(walker *w, const scene_entity *node, const sct_instance *origin,
                               const sct_node *entry) {
-    sct_str text = sct_span_text(origin->doc->text, entry->span);
-    if (!sct_str_has(text, "NodePath(") || sct_str_has(text, "NodePath(\"..")) return false;
+    if (sct_str_has(sct_span_text(origin->doc->text, entry->span), "NodePath(\"..")) return false;
     const sct_node *header = property(w->x, node, SCT_GODOT_HEADER);
     for (const sct_override *override = node->components->overrides; override; override = override->next)
         if (override->author == origin && sct_str_is(override->path, SCT_GODOT_HEADER))
@@ -243,8 +242,10 @@ static void add_properties(walker *w, scene_entity *node) {
         }
         sct_entity_ref ref = { SCT_IN_FIELD, .file = origin->file, .text = origin->doc->text,
                                .field = entry->key, .holder = node };
-        if (is_loose_variable(w, node, origin, entry)) ref.flags = SCT_PATH_LOOSE;
+        size_t first = w->out->count;
         add_values(w, ref, entry, start_of_property(w, node, entry->key));
+        if (first == w->out->count || !is_loose_variable(w, node, origin, entry)) continue;
+        for (size_t i = first; i < w->out->count; i++) w->out->items[i].flags = SCT_PATH_LOOSE;
     }
 }
 
@@ -343,13 +344,23 @@ static void add_header(walker *w, uint32_t index) {
     }
 }
 
+static void add_nodes(walker *w, sct_entities nodes) {
+    SCT_EACH (scene_entity *const, node, nodes) {
+        add_properties(w, *node);
+        add_script(w, *node);
+    }
+    add_other_resources(w);
+}
+
 void sct_godot_add_paths(sct_entity_refs *out, sct_expansion *x) {
     walker w = { out, x, .finder.x = x };
     for (uint32_t i = 0; i < x->scene->doc->objects.count; i++)
         if (x->scene->doc->objects.items[i].tag >= SCT_GODOT_NODE) add_header(&w, i);
-    SCT_EACH (scene_entity *const, node, x->entities) {
-        add_properties(&w, *node);
-        add_script(&w, *node);
-    }
-    add_other_resources(&w);
+    add_nodes(&w, x->entities);
+}
+
+sct_entity_refs sct_godot_paths_of(sct_expansion *x, sct_entities nodes) {
+    sct_entity_refs refs = { 0 };
+    add_nodes(&(walker){ &refs, x, .finder.x = x }, nodes);
+    return refs;
 }

@@ -28,6 +28,10 @@ sct_lookups sct_godot_lookups(sct_project *project, sct_script *script);
 void sct_godot_add_paths(sct_entity_refs *out, sct_expansion *x);
 void sct_godot_add_script_paths(sct_entity_refs *out, sct_project *project, sct_file *file);
 
+/* The paths that these nodes and the scene's resources hold. Those in headers are left out, since expanding
+ * has followed them. */
+sct_entity_refs sct_godot_paths_of(sct_expansion *x, sct_entities nodes);
+
 /* A node's script, which may be built in; or NULL. */
 sct_script *sct_godot_script_of(sct_expansion *x, const struct sct_scene_entity *node);
 

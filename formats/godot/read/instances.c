@@ -170,6 +170,7 @@ static void find_ends(sct_expansion *x, sct_instance *instance, uint32_t index) 
 
 static void build(sct_expansion *x, sct_instance *instance) {
     const sct_doc *doc = instance->doc;
+    sct_map_reserve(&x->by_name, doc->objects.count);
     for (uint32_t i = 0; i < doc->objects.count; i++)
         if (doc->objects.items[i].tag == SCT_GODOT_NODE) build_node(x, instance, i);
     for (uint32_t i = 0; i < doc->objects.count && !instance->outer; i++)
