@@ -189,7 +189,8 @@ static sct_status report_merge(sct_report *report, const checking *call, sct_err
         const sct_project *project = sct_project_above(staged->workspace, *path, NULL);
         sct_rule_setting setting =
             project ? project->settings->rules[SCT_RULE_MERGED_BY_PATH] : (sct_rule_setting){ 0 };
-        if (setting.off) continue;
+        sct_file *file = project ? sct_workspace_at(staged->workspace, *path) : NULL;
+        if (setting.off || (file && sct_project_excludes(project, file))) continue;
         sct_finding finding = {
             setting.given ? setting.severity : SCT_ERROR,
             .rule = sct_rule_id(SCT_RULE_MERGED_BY_PATH),

@@ -52,31 +52,23 @@ static void search(sct_rework *rework, sct_field_renaming *renaming, const sct_a
     sct_arena_free(scratch);
 }
 
-static int compare_places(const void *left, const void *right) {
-    const sct_field_place *a = left, *b = right;
-    if (a->file != b->file) return sct_str_compare(a->file->path, b->file->path);
-    return a->span.start != b->span.start ? SCT_ORDER(a->span.start, b->span.start)
-                                          : SCT_ORDER(a->owner, b->owner);
-}
-
-/* `first` and `last` are the same place. */
-static void update(sct_rework *rework, const sct_field_place *first, const sct_field_place *last) {
-    const sct_asset_node *node = sct_graph_node(rework->graph, first->file);
-    sct_str text = first->file->doc->text;
+static void update(sct_rework *rework, const sct_field_place *place) {
+    const sct_asset_node *node = sct_graph_node(rework->graph, place->file);
+    sct_str text = place->file->doc->text;
     sct_use at = { 0 };
-    if (!node || first->owner == SCT_OTHER_FIELD) return;
-    sct_locate(&at.line, &at.column, &(sct_locator){ .text = text }, first->span.start);
-    if (last->owner != SCT_THIS_FIELD) {
+    if (!node) return;
+    sct_locate(&at.line, &at.column, &(sct_locator){ .text = text }, place->span.start);
+    if (place->owner != SCT_THIS_FIELD) {
         sct_rework_skip(rework, rework->opts.flags & SCT_REWORK_FORCE ? SCT_WARNING : SCT_ERROR, node, &at,
                         "%s",
-                        last->owner == SCT_OTHER_FIELD ? "this also serves an object with another script"
-                                                       : "this object has a value under the new name too");
+                        place->owner == SCT_SHARED_FIELD ? "this also serves an object with another script"
+                                                         : "this object has a value under the new name too");
         return;
     }
-    sct_edit_replace(sct_changeset_edit(rework->changes, rework->graph->project, first->file), first->span,
-                     first->text);
+    sct_edit_replace(sct_changeset_edit(rework->changes, rework->graph->project, place->file), place->span,
+                     place->text);
     sct_rework_add_step(rework, SCT_STEP_EDIT, sct_graph_show(rework->graph, node), at.line,
-                        sct_span_text(text, first->span), first->text);
+                        sct_span_text(text, place->span), place->text);
 }
 
 static sct_status plan(sct_rework *rework, const void *context, sct_error *err) {
@@ -94,14 +86,8 @@ static sct_status plan(sct_rework *rework, const void *context, sct_error *err) 
                         "give two different names, of ASCII letters, digits and underscores");
     SCT_TRY(find_script(&renaming.script, graph, asked->script, err));
     for (size_t i = 0; i < graph->nodes.count; i++) search(rework, &renaming, graph->nodes.items[i]);
-    SCT_SORT(renaming.places, compare_places);
-    const sct_field_place *all = renaming.places.items;
-    for (size_t first = 0, end = 0; first < renaming.places.count; first = end) {
-        while (end < renaming.places.count && all[end].file == all[first].file &&
-               all[end].span.start == all[first].span.start)
-            end++;
-        update(rework, &all[first], &all[end - 1]);
-    }
+    sct_field_places places = sct_renaming_places(&renaming);
+    SCT_EACH (const sct_field_place, place, places) update(rework, place);
     SCT_TRY(sct_rework_require_whole(rework, err));
     return sct_changeset_apply(rework->changes, err);
 }

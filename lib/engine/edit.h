@@ -60,7 +60,8 @@ typedef struct sct_replacement {
 typedef enum sct_field_owner {
     SCT_THIS_FIELD,
     SCT_BOTH_FIELDS, /* the object has the new name too */
-    SCT_OTHER_FIELD  /* it has that name in another script */
+    SCT_OTHER_FIELD, /* it has that name in another script */
+    SCT_SHARED_FIELD
 } sct_field_owner;
 
 /* A span of a document that must change if a field is renamed. One place may be found several times. */
@@ -70,13 +71,25 @@ typedef struct sct_field_place {
     sct_str text;
     sct_field_owner owner;
 } sct_field_place;
+typedef SCT_VEC(sct_field_place) sct_field_places;
 
 typedef struct sct_field_renaming {
     sct_project *project;
     sct_file *script;
     sct_str old, new;
-    SCT_VEC(sct_field_place) places; /* in the workspace's arena */
+    sct_field_places places; /* in the workspace's arena */
 } sct_field_renaming;
+
+/* Each place once, in order of file and offset. One that also serves another script is SCT_SHARED_FIELD, and
+ * one that serves only others is left out. */
+sct_field_places sct_renaming_places(sct_field_renaming *renaming);
+
+/* A field that a script has lost, and one that it has gained. */
+typedef struct sct_field_rename {
+    sct_str old, new;
+    bool is_sure; /* the script itself shows that they are one */
+} sct_field_rename;
+typedef SCT_VEC(sct_field_rename) sct_field_renames;
 
 /* Adds the old name that is at this offset, or after a quote there. */
 static inline void sct_renaming_add(sct_field_renaming *renaming, sct_file *file, uint32_t offset,
@@ -136,6 +149,9 @@ typedef struct sct_edit_rules {
 
     /* Optional, for `rename-field`: adds the places in a file, and in the animations that it plays. */
     void (*find_field)(sct_field_renaming *renaming, sct_expansion *x);
+
+    /* Optional, with `find_field`: what two versions of a script say about renamed fields. */
+    sct_field_renames (*find_field_renames)(sct_arena *arena, sct_str path, sct_str before, sct_str after);
 
     /* Optional: plans the edits that depend on all the others of a step. */
     void (*finish)(sct_scene_editor *editor);

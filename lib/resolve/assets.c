@@ -58,6 +58,20 @@ sct_str sct_asset_first_path(const sct_changed_asset *asset) {
     return version->path;
 }
 
+sct_file *sct_asset_own_file(sct_operation *op, const sct_changed_asset *asset, sct_side side) {
+    if (!sct_asset_own_object(asset, side).len) return NULL;
+    return sct_workspace_at(op->trees[side], sct_operation_absolute(op, asset->versions[side].path));
+}
+
+/* A path to an entity may end in a field, and both may be renamed. So a span covers only what changes. */
+void sct_asset_add_renamed(sct_operation *op, sct_changed_asset *asset, sct_side side, sct_span span,
+                           sct_str text) {
+    sct_str old = sct_asset_own_text(op, asset, side);
+    while (span.end > span.start && text.len && old.ptr[span.end - 1] == text.ptr[text.len - 1])
+        span.end--, text.len--;
+    SCT_PUSH(op->arena, asset->renamed[side], (sct_mention){ NULL, span, sct_str_copy(op->arena, text) });
+}
+
 bool sct_asset_is_unmerged(const sct_operation *op, const sct_changed_asset *asset) {
     for (const sct_asset_version *version = asset->versions; version < asset->versions + SCT_SIDES; version++)
         for (size_t i = 0; i < asset->suffixes.count && version->path.len; i++)

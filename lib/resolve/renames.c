@@ -19,26 +19,15 @@ typedef struct follower {
     sct_changed_assets assets;
 } follower;
 
-static sct_str own_object(const sct_changed_asset *asset, sct_side side) {
-    return asset->versions[side].files[0].object;
-}
-
-static sct_str own_text(sct_operation *op, const sct_changed_asset *asset, sct_side side) {
-    return sct_operation_text(op, own_object(asset, side));
-}
-
-static bool is_edited_by(const sct_changed_asset *asset, sct_side side) {
-    return own_object(asset, side).len && !sct_str_eq(own_object(asset, side), own_object(asset, SCT_BASE));
-}
-
 /* Adds what the other side renamed in a scene, and returns its project if there was anything. */
 static sct_project *add_renamed(follower *f, const sct_changed_asset *asset) {
     sct_operation *op = f->op;
     sct_workspace *tree = op->trees[f->side];
     sct_str path = asset->versions[f->side].path;
-    const sct_str texts[] = { own_text(op, asset, SCT_BASE), own_text(op, asset, sct_other_side(f->side)) };
+    const sct_str texts[] = { sct_asset_own_text(op, asset, SCT_BASE),
+                              sct_asset_own_text(op, asset, sct_other_side(f->side)) };
     const char *shown = sct_operation_show(op, path);
-    sct_file *file = sct_workspace_at(tree, sct_operation_absolute(op, path));
+    sct_file *file = sct_asset_own_file(op, asset, f->side);
     sct_project *project = file ? sct_project_around(tree, file, asset->engine) : NULL;
     sct_arena *scratch = sct_arena_child(op->arena);
     sct_changes *changes = sct_changes_new(scratch);
@@ -61,7 +50,8 @@ static sct_project *add_renamed(follower *f, const sct_changed_asset *asset) {
 
 static bool is_new_line(sct_operation *op, const sct_changed_asset *asset, const sct_entity_ref *ref) {
     sct_span line = { sct_line_start(ref->text, ref->span.start), sct_line_end(ref->text, ref->span.start) };
-    return sct_str_find(own_text(op, asset, SCT_BASE), sct_span_text(ref->text, line)) == SCT_NO_INDEX;
+    return sct_str_find(sct_asset_own_text(op, asset, SCT_BASE), sct_span_text(ref->text, line)) ==
+           SCT_NO_INDEX;
 }
 
 /* A script or an animation that several scenes share may also serve an entity that kept the name. */
@@ -89,24 +79,23 @@ static void follow(follower *f, sct_project *project, const sct_entity_ref *ref)
                              f->new_names.items[renamed]);
     }
     if (names.count)
-        SCT_PUSH(arena, user->renamed[f->side],
-                 (sct_mention){
-                     NULL, ref->span,
-                     project->engine->edit->format_path(arena, ref, sct_splice(arena, ref->path, &names)) });
+        sct_asset_add_renamed(
+            f->op, user, f->side, ref->span,
+            project->engine->edit->format_path(arena, ref, sct_splice(arena, ref->path, &names)));
 }
 
 static void follow_side(follower *f) {
     SCT_VEC(sct_project *) projects = { 0 };
     sct_map seen = { .arena = f->op->arena };
     for (size_t i = 0; i < f->assets.count; i++)
-        if (is_edited_by(f->assets.items[i], f->side))
+        if (sct_asset_is_edited_by(f->assets.items[i], f->side))
             sct_map_add(&f->by_path, f->assets.items[i]->versions[f->side].path, i);
     SCT_EACH (sct_changed_asset *const, entry, f->assets) {
         const sct_changed_asset *asset = *entry;
         const sct_engine *engine = asset->engine;
         if (!f->by_path.count || !engine->edit || !engine->edit->format_path ||
-            !own_object(asset, SCT_BASE).len || !own_object(asset, f->side).len ||
-            !is_edited_by(asset, sct_other_side(f->side)) ||
+            !sct_asset_own_object(asset, SCT_BASE).len || !sct_asset_own_object(asset, f->side).len ||
+            !sct_asset_is_edited_by(asset, sct_other_side(f->side)) ||
             !sct_engine_has_type(engine, asset->versions[f->side].path, SCT_FILE_SCENE | SCT_FILE_PREFAB))
             continue;
         sct_project *project = add_renamed(f, asset);
@@ -118,8 +107,7 @@ static void follow_side(follower *f) {
     }
 }
 
-void sct_follow_renames(sct_operation *op, sct_changed_assets assets) {
-    for (sct_side side = SCT_OURS; side < SCT_SIDES; side++)
-        follow_side(
-            &(follower){ op, side, { .arena = op->arena }, .by_path.arena = op->arena, .assets = assets });
+void sct_follow_renamed_entities(sct_operation *op, sct_changed_assets assets, sct_side side) {
+    follow_side(&(follower){
+        op, sct_other_side(side), { .arena = op->arena }, .by_path.arena = op->arena, .assets = assets });
 }

@@ -246,7 +246,10 @@ static sct_status open_resolution(sct_arena *arena, void *context, sct_error *er
                                               op->commits[SCT_OURS], SCT_STR(" "), op->commits[SCT_THEIRS]));
     }
     r->assets = sct_find_changed_assets(op);
-    sct_follow_renames(op, r->assets);
+    for (sct_side side = SCT_OURS; side < SCT_SIDES; side++) {
+        sct_follow_renamed_entities(op, r->assets, side);
+        sct_follow_renamed_fields(op, r->assets, side);
+    }
     SCT_TRY(make_plan(r, SCT_UNDECIDED, err));
     *call->out = r;
     return SCT_OK;

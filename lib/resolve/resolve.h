@@ -5,6 +5,7 @@
  *     markers.c     the same for files that were committed with conflict markers
  *     assets.c      which files of each tree are one asset
  *     renames.c     paths to entities that the other side renamed
+ *     fields.c      values of script fields that the other side renamed
  *     plan.c        each asset's path and ID
  *     follow.c      references to assets whose path or ID changes
  *     contents.c    each file's text
@@ -154,15 +155,37 @@ typedef struct sct_changed_asset {
     sct_strs suffixes; /* of its files */
     bool is_selected;  /* by the paths that the user gave */
     sct_asset_file files[SCT_MAX_ASSET_FILES];
-    sct_mentions renamed[SCT_SIDES]; /* in its own file, the paths to entities that the other side renamed */
+    sct_mentions renamed[SCT_SIDES]; /* in its own file, the entities and fields that a side renamed */
 } sct_changed_asset;
 typedef SCT_VEC(sct_changed_asset *) sct_changed_assets;
 
 /* The assets that a side has changed, and others that name an asset which has two IDs or may be deleted. */
 sct_changed_assets sct_find_changed_assets(sct_operation *op);
 
-/* Fills in their `renamed`. */
-void sct_follow_renames(sct_operation *op, sct_changed_assets assets);
+/* Each adds to their `renamed` for what `side` has renamed. */
+void sct_follow_renamed_entities(sct_operation *op, sct_changed_assets assets, sct_side side);
+void sct_follow_renamed_fields(sct_operation *op, sct_changed_assets assets, sct_side side);
+
+/* Notes that a span of one version of its own file must have this text. */
+void sct_asset_add_renamed(sct_operation *op, sct_changed_asset *asset, sct_side side, sct_span span,
+                           sct_str text);
+
+static inline sct_str sct_asset_own_object(const sct_changed_asset *asset, sct_side side) {
+    return asset->versions[side].files[0].object;
+}
+
+static inline sct_str sct_asset_own_text(sct_operation *op, const sct_changed_asset *asset, sct_side side) {
+    return sct_operation_text(op, sct_asset_own_object(asset, side));
+}
+
+/* In that side's tree; NULL if it is not there. */
+sct_file *sct_asset_own_file(sct_operation *op, const sct_changed_asset *asset, sct_side side);
+
+/* Whether the side has added or changed its own file. */
+static inline bool sct_asset_is_edited_by(const sct_changed_asset *asset, sct_side side) {
+    sct_str object = sct_asset_own_object(asset, side);
+    return object.len && !sct_str_eq(object, sct_asset_own_object(asset, SCT_BASE));
+}
 
 /* The path that it has in the first tree that has it. */
 sct_str sct_asset_first_path(const sct_changed_asset *asset);

@@ -392,6 +392,88 @@ test_new_paths_follow_a_node_that_the_other_side_renamed() {
     both_ways check
 }
 
+# enemy_project: a Godot script with two fields, and a scene that gives one a value.
+enemy_project() {
+    godot_project
+    printf 'extends Node2D\n@export var speed := 1.0\n@export var size := 1.0\n%s' "${1-}" >enemy.gd
+    echo uid://bgd >enemy.gd.uid
+    enemy enemy.tscn benemy 'speed = 2.5'
+    placing hill.tscn bhill enemy.tscn
+}
+
+# enemy PATH UID LINE
+enemy() {
+    tscn "$1" "$2" '[ext_resource type="Script" uid="uid://bgd" path="res://enemy.gd" id="1"]'
+    printf 'script = ExtResource("1")\n%s\n' "$3" >>"$1"
+}
+
+test_new_values_follow_a_godot_field_that_the_other_side_renamed() {
+    enemy_project
+    use_speed() {
+        enemy bat.tscn bbat 'speed = 9.0'
+        sed -i 's/^speed = .*/speed = 3.5/' enemy.tscn
+        printf 'speed = 4.0\n\n[node name="Wind" type="Node2D" parent="."]\nspeed = 7.0\n' >>hill.tscn
+    }
+    branches 'sed -i s/speed/pace/ enemy.gd enemy.tscn' use_speed
+    check() {
+        settles
+        is "$(grep -h '^speed\|^pace' bat.tscn enemy.tscn hill.tscn | paste -sd ,)" 'pace = 9.0,pace = 3.5,pace = 4.0,speed = 7.0'
+    }
+    both_ways check
+}
+
+test_a_script_shows_a_rename_by_how_it_uses_the_field() {
+    enemy_project $'func _process(delta):\n\tscale *= size * delta\n'
+    branches 'sed -i s/size/growth/ enemy.gd' "enemy bat.tscn bbat 'size = 9.0'"
+    check() {
+        settles
+        has bat.tscn 'growth = 9.0'
+    }
+    both_ways check
+}
+
+test_values_do_not_follow_a_field_that_another_replaced() {
+    enemy_project
+    branches 'sed -i s/speed/damage/ enemy.gd && sed -i "s/^speed.*/damage = 40.0/" enemy.tscn' "enemy bat.tscn bbat 'speed = 9.0'"
+    check() {
+        settles
+        has bat.tscn 'speed = 9.0'
+    }
+    both_ways check
+}
+
+# weapon_project VALUE: a Unity script with a field that starts at 5, and an asset that has it at VALUE.
+weapon_project() {
+    unity_project
+    printf 'class Weapon : ScriptableObject {\n    public int power = 5;\n}\n' >Assets/Weapon.cs && meta Assets/Weapon.cs
+    weapon Sword "$1"
+}
+
+weapon() {
+    asset "m_Script: {fileID: 11500000, guid: $(guid Assets/Weapon.cs), type: 3}" "power: $2" >"Assets/$1.asset"
+    meta "Assets/$1.asset"
+}
+
+test_new_values_follow_a_unity_field_that_the_other_side_renamed() {
+    weapon_project 12
+    branches 'sed -i s/power/damage/ Assets/Weapon.cs Assets/Sword.asset' 'weapon Axe 30'
+    check() {
+        settles
+        has Assets/Axe.asset 'damage: 30'
+    }
+    both_ways check
+}
+
+test_an_initial_value_does_not_show_that_a_field_was_renamed() {
+    weapon_project 5
+    branches 'sed -i s/power/price/ Assets/Weapon.cs Assets/Sword.asset' 'weapon Axe 30'
+    check() {
+        settles
+        has Assets/Axe.asset 'power: 30'
+    }
+    both_ways check
+}
+
 test_a_new_asset_goes_along_with_its_folder() {
     godot_project
     branches 'mv props things' 'tscn props/bush.tscn bbush && placing hill.tscn bhill props/bush.tscn'

@@ -1,6 +1,7 @@
 /* Making, copying, renaming and removing nodes. A node's ID is its path, so a new one needs a free name. */
 #include "base/number.h"
 #include "base/path.h"
+#include "common/script.h"
 #include "godot/edit/edit.h"
 #include "godot/ids/ids.h"
 #include "godot/merge/merge.h"
@@ -389,5 +390,6 @@ const sct_edit_rules sct_godot_edit_rules = {
     .can_replace = sct_godot_can_replace,
     .retarget = sct_godot_retarget,
     .find_field = sct_godot_find_field,
+    .find_field_renames = sct_script_field_renames,
     .finish = sct_godot_finish,
 };

@@ -1,5 +1,6 @@
 /* Making, copying and removing GameObjects. New documents wait until the step ends, and are then put where
  * Unity would save them: in a scene by fileID, and in a prefab at the end. */
+#include "common/script.h"
 #include "unity/edit/edit.h"
 
 #include <inttypes.h>
@@ -432,6 +433,7 @@ const sct_edit_rules sct_unity_edit_rules = {
     .can_replace = sct_unity_can_replace,
     .retarget = sct_unity_retarget,
     .find_field = sct_unity_find_field,
+    .find_field_renames = sct_script_field_renames,
     .bools_are_digits = true,
     .numbers_may_be_text = true,
     .default_components = "GameObject Transform",

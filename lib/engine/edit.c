@@ -1,0 +1,23 @@
+#include "engine/edit.h"
+
+static int compare_places(const void *left, const void *right) {
+    const sct_field_place *a = left, *b = right;
+    if (a->file != b->file) return sct_str_compare(a->file->path, b->file->path);
+    return a->span.start != b->span.start ? SCT_ORDER(a->span.start, b->span.start)
+                                          : SCT_ORDER(a->owner, b->owner);
+}
+
+sct_field_places sct_renaming_places(sct_field_renaming *renaming) {
+    sct_field_places places = { 0 };
+    SCT_SORT(renaming->places, compare_places);
+    const sct_field_place *all = renaming->places.items;
+    for (size_t first = 0, end = 0; first < renaming->places.count; first = end) {
+        while (end < renaming->places.count && all[end].file == all[first].file &&
+               all[end].span.start == all[first].span.start)
+            end++;
+        sct_field_place place = all[first];
+        place.owner = all[end - 1].owner == SCT_OTHER_FIELD ? SCT_SHARED_FIELD : all[end - 1].owner;
+        if (all[first].owner != SCT_OTHER_FIELD) SCT_PUSH(renaming->project->workspace->arena, places, place);
+    }
+    return places;
+}
