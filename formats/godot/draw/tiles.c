@@ -200,11 +200,15 @@ static void draw_cell(const map *m, const cell *c) {
     if (m->sorts_y)
         item.distance = -sct_map_point(&m->node->world, SCT_VEC3(at.x, at.y + m->sort_y + t->sort_y, 0)).y;
     sct_vec2 size = t->texture.size;
+    size_t first = m->s->list->items.count;
     sct_godot_add_texture(m->s->list, item, (sct_rect){ -size.x / 2, -size.y / 2, size.x, size.y },
                           t->texture);
-    if (!t->outline.count) return;
-    sct_affine world = flipped(sct_moved(m->node->world, m->s->is_3 ? middle : at), c->flips);
-    sct_add_wire_line(m->s->list, item.entity, world, t->outline, true);
+    if (t->outline.count)
+        sct_add_wire_line(m->s->list, item.entity,
+                          flipped(sct_moved(m->node->world, m->s->is_3 ? middle : at), c->flips), t->outline,
+                          true);
+    const uint32_t content[] = { c->source, c->column, c->row, c->alternative, c->flips };
+    sct_list_set_cell(m->s->list, first, SCT_VEC3((float)c->x, (float)c->y, 0), SCT_BYTES_OF(content));
 }
 
 /* A later record of a cell replaces an earlier one. */

@@ -177,10 +177,12 @@ static void draw_grid(sct_godot_scene *s, const sct_godot_node *n) {
                                         sct_times(SCT_ONE, SCT_FLOAT_AT(fields, "cell_scale", 1)));
         const sct_node *local = sct_godot_field(library.fields, "item/%u/mesh_transform", item);
         cell = sct_compose(cell, sct_godot_transform_3d(local));
+        size_t first = s->list->items.count;
         if (library.is_missing || (mesh.is_missing && !mesh.file))
             sct_add_placeholder_box(s->list, n->entity->index, sct_scaled(sct_moved(n->world, at), size));
         else
             sct_godot_draw_mesh(s, mesh, (sct_resolved){ 0 }, sct_compose(n->world, cell));
+        sct_list_set_cell(s->list, first, at, sct_str_head(bytes, 11)); /* the last byte is padding */
     }
 }
 

@@ -38,7 +38,10 @@ static void update_node(sct_unity_scene *s, sct_unity_node *n) {
         sct_unity_place_rect(s, n, transform.fields, local);
     else
         n->world = n->parent ? sct_compose(n->parent->world, local) : local;
-    if (n->active && !n->on_screen) sct_list_place(s->list, n->entity->index, n->world.origin, false);
+    if (n->active && !n->on_screen)
+        sct_list_place(s->list, n->entity->index, n->world.origin, false);
+    else
+        sct_list_set_position(s->list, n->entity->index, n->world.origin, n->on_screen);
 }
 
 static void read_nodes(sct_unity_scene *s) {

@@ -120,6 +120,10 @@ void sct_unity_draw_tiles(sct_unity_scene *s, const sct_unity_node *n, sct_resol
         item.color =
             sct_tint(tint, sct_read_color(look_up(colors, c->fields, "m_TileColorIndex"), SCT_WHITE));
         if (sorts_each) item.distance = sct_unity_distance(s, at.origin);
+        size_t first = s->list->items.count;
         sct_unity_add_sprite(s->list, item, found[index], SCT_VEC2(g.size.x, g.size.y));
+        const uint64_t content = sct_hash(SCT_TEXT_AT(sprites.items[index], "fileID"),
+                                          sct_hash(SCT_TEXT_AT(sprites.items[index], "guid"), 0));
+        sct_list_set_cell(s->list, first, c->at, SCT_BYTES_OF(content));
     }
 }

@@ -7,6 +7,7 @@ sct_status sct_assets_open(sct_assets **out, sct_arena *arena, const sct_store *
                            sct_error *err) {
     sct_assets *assets = SCT_NEW(arena, sct_assets);
     assets->arena = arena;
+    assets->shared = assets;
     SCT_TRY(sct_workspace_open(&assets->workspace, arena, store, log, err));
     *out = assets;
     return SCT_OK;

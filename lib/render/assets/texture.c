@@ -46,10 +46,15 @@ static sct_status load_texture(void **out, sct_assets *assets, sct_file *file, s
                                sct_error *err) {
     (void)file;
     const sct_texture_import *import = how;
-    sct_texture *texture = *out = SCT_NEW(assets->arena, sct_texture);
+    const uint64_t key[] = { sct_hash(bytes, import->bleed), sct_hash(SCT_BYTES_OF(import->scale), 0) };
+    void **decoded = sct_assets_slot(assets->shared, "image", SCT_BYTES_OF(key));
+    *out = *decoded;
+    if (*decoded) return SCT_OK;
+    sct_texture *texture = SCT_NEW(assets->arena, sct_texture);
     SCT_TRY(sct_texture_decode(texture, assets->arena, bytes, import->scale, err));
     if (import->bleed) bleed(texture);
     assets->bytes += (size_t)texture->width * texture->height * 8; /* the renderer has a copy */
+    *out = *decoded = texture;
     return SCT_OK;
 }
 

@@ -17,9 +17,14 @@ uint32_t sct_list_add_entity(sct_list *list, sct_str id, sct_str name, uint32_t 
     return (uint32_t)list->entities.count - 1;
 }
 
-void sct_list_place(sct_list *list, uint32_t entity, sct_vec3 position, bool on_screen) {
+void sct_list_set_position(sct_list *list, uint32_t entity, sct_vec3 position, bool on_screen) {
     list->entities.items[entity].on_screen = on_screen;
     list->entities.items[entity].position = position;
+    list->entities.items[entity].has_position = true;
+}
+
+void sct_list_place(sct_list *list, uint32_t entity, sct_vec3 position, bool on_screen) {
+    sct_list_set_position(list, entity, position, on_screen);
     list->entities.items[entity].is_placed = true;
 }
 
@@ -69,6 +74,13 @@ void sct_list_add(sct_list *list, const sct_item *item) {
     } else if (!list->is_full) {
         list->is_full = true;
         sct_list_omit(list, item->entity, "all that follows the first %d shapes", SCT_MAX_ITEMS);
+    }
+}
+
+void sct_list_set_cell(sct_list *list, size_t first, sct_vec3 coordinates, sct_str tile) {
+    for (size_t i = first; i < list->items.count; i++) {
+        list->items.items[i].cell = (uint32_t)sct_hash(SCT_BYTES_OF(coordinates), 0);
+        list->items.items[i].tile = (uint32_t)sct_hash(tile, 0) | 1;
     }
 }
 

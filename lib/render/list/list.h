@@ -66,6 +66,7 @@ typedef struct sct_item {
     float cutoff;          /* no pixel whose alpha is not above this is drawn */
     float thickness, fade; /* of a circle, as parts of its radius */
     uint32_t entity;
+    uint32_t cell, tile; /* of a tile map: hashes of the cell's coordinates and of its content; else 0 */
     uint16_t flags;
     uint8_t shading;
 } sct_item;
@@ -76,6 +77,8 @@ typedef struct sct_list_entity {
     uint32_t instance; /* the entity of the scene's own file that it is a part of, or SCT_NONE */
     sct_vec3 position; /* where its name goes in the overlay */
     bool is_placed, on_screen;
+    bool has_position; /* also true of what gets no name, such as a control or an inactive object */
+    const struct sct_instance *root_of; /* the innermost instance whose root it is, or NULL */
 } sct_list_entity;
 
 /* A camera looks along its pose's -z, with y up: a mirrored pose gives another handedness. */
@@ -135,6 +138,9 @@ sct_list sct_list_start(sct_arena *arena, sct_assets *assets, const sct_render_o
 uint32_t sct_list_add_entity(sct_list *list, sct_str id, sct_str name, uint32_t parent, uint32_t instance);
 void sct_list_place(sct_list *list, uint32_t entity, sct_vec3 position, bool on_screen);
 
+/* The same for an entity that the overlay of names leaves out. */
+void sct_list_set_position(sct_list *list, uint32_t entity, sct_vec3 position, bool on_screen);
+
 /* `Level/Door`, with a terminator. */
 sct_str sct_list_path(sct_arena *arena, const sct_list *list, uint32_t entity);
 
@@ -149,6 +155,10 @@ void sct_list_use_camera(sct_list *list, uint32_t entity, sct_view view);
 sct_item sct_item_of(uint32_t entity, sct_affine transform, unsigned flags);
 
 void sct_list_add(sct_list *list, const sct_item *item);
+
+/* Records that the items from `first` on draw a cell of a tile map. `tile` is any bytes that identify what
+ * the cell holds. */
+void sct_list_set_cell(sct_list *list, size_t first, sct_vec3 coordinates, sct_str tile);
 
 /* Gives the items from `first` on one distance. */
 void sct_list_set_distance(sct_list *list, size_t first, float distance);

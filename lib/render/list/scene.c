@@ -27,6 +27,7 @@ sct_status sct_draw_scene_open(sct_draw_scene *out, sct_list *list, sct_error *e
         const struct sct_scene_entity *entity = *entry;
         sct_list_add_entity(list, entity->id, entity->name.len ? entity->name : entity->id,
                             entity->parent ? entity->parent->index : SCT_NONE, instance_of(entity));
+        if (entity->instance->root == entity) list->entities.items[entity->index].root_of = entity->instance;
     }
     SCT_EACH (sct_instance *const, instance, out->expansion->instances) omit_source(list, *instance);
     return SCT_OK;
