@@ -27,6 +27,9 @@ static size_t count_revisions(const invocation *call) {
 typedef struct sides {
     const char *before, *after;
     char start[1024];
+    bool are_files;
+    const char *const *paths;
+    size_t path_count;
 } sides;
 
 /* As in git, `A..B` is A and B, and `A...B` is what B has changed since their merge base. */
@@ -40,17 +43,21 @@ static void read_range(sides *s) {
     s->before = *s->start ? s->start : "HEAD";
 }
 
+enum { MOST_LEVELS = 10 };
+
 static int report(const invocation *call, sct_changes *changes) {
     if (option_is(call, "format", "json")) {
         sct_json json = begin_json(stdout);
         write_changes(&json, changes);
+        if (sct_changes_asset(changes, 0)) write_asset_changes(&json, changes);
         sct_json_end_object(&json);
     } else if (has_option(call, "stat")) {
         print_change_counts(stdout, changes);
     } else {
         print_changes(stdout, changes, true);
+        print_asset_changes(stdout, changes, has_option(call, "all") ? SIZE_MAX : MOST_LEVELS);
     }
-    bool differ = sct_changes_at(changes, 0) != NULL;
+    bool differ = sct_changes_at(changes, 0) || sct_changes_asset(changes, 0);
     sct_changes_free(changes);
     return differ ? EXIT_FOUND : EXIT_OK;
 }
@@ -249,9 +256,34 @@ static int diff_packs(const invocation *call) {
     return result;
 }
 
+static sct_status compare(sct_changes **out, const sides *s, const sct_diff_opts *opts, sct_error *err) {
+    if (!s->are_files)
+        return sct_diff_revisions(out, s->before, s->after, s->paths, s->path_count, opts, err);
+    return sct_diff(out, (sct_input){ .path = s->before }, (sct_input){ .path = s->after }, opts, err);
+}
+
+/* The page is for people, whatever is printed beside it. */
+static bool write_page(const invocation *call, const sct_changes *printed, const sides *s,
+                       sct_diff_opts opts) {
+    sct_changes *own = NULL;
+    sct_error err;
+    if (has_option(call, "html") && !(opts.flags & SCT_DIFF_BRIEF)) {
+        opts.flags |= SCT_DIFF_BRIEF | SCT_DIFF_LEVELS;
+        opts.log = NULL;
+        if (compare(&own, s, &opts, &err) != SCT_OK) {
+            print_error(&err);
+            return false;
+        }
+    }
+    bool written = write_review(call, own ? own : printed,
+                                SCT_REVIEW_OPTS(.flags = s->are_files ? SCT_REVIEW_FILES : 0,
+                                                .before = s->before, .after = s->after));
+    sct_changes_free(own);
+    return written;
+}
+
 static int run(const invocation *call) {
-    sct_diff_opts opts =
-        SCT_DIFF_OPTS(.log = &call->log, .flags = has_option(call, "all") ? SCT_DIFF_ALL : 0);
+    sct_diff_opts opts = SCT_DIFF_OPTS(.log = &call->log, .flags = diff_flags(call));
     if (has_option(call, "for-pager")) return run_for_pager(&opts);
     if (has_option(call, "git")) return run_for_git(call, opts);
     const char *const *operands = call->operands;
@@ -259,18 +291,16 @@ static int run(const invocation *call) {
     bool of_files = names_two_files(call);
     size_t named = of_files ? 2 : count_revisions(call);
     if (named > 2) return usage_error(call, "diff takes at most two revisions; put paths after --");
-    sides s = { .before = named > 0 ? operands[0] : NULL, .after = named > 1 ? operands[1] : NULL };
+    sides s = { .are_files = of_files,
+                .before = named > 0 ? operands[0] : NULL,
+                .after = named > 1 ? operands[1] : NULL };
     if (named == 1) read_range(&s);
+    s.paths = operands + named, s.path_count = call->operand_count - named;
+    if (!has_option(call, "stat")) opts.flags |= SCT_DIFF_LEVELS;
     sct_changes *changes;
     sct_error err;
-    sct_status status = of_files ? sct_diff(&changes, (sct_input){ .path = s.before },
-                                            (sct_input){ .path = s.after }, &opts, &err)
-                                 : sct_diff_revisions(&changes, s.before, s.after, operands + named,
-                                                      call->operand_count - named, &opts, &err);
-    if (status != SCT_OK) return print_error(&err);
-    bool written = write_review(
-        call, changes,
-        SCT_REVIEW_OPTS(.flags = of_files ? SCT_REVIEW_FILES : 0, .before = s.before, .after = s.after));
+    if (compare(&changes, &s, &opts, &err) != SCT_OK) return print_error(&err);
+    bool written = write_page(call, changes, &s, opts);
     int found = report(call, changes);
     return written ? found : EXIT_FAILED;
 }

@@ -32,8 +32,7 @@ static void print_commit(const sct_commit *commit) {
 static int report_history(const invocation *call, const char *id) {
     sct_history *history;
     sct_error err;
-    sct_diff_opts opts =
-        SCT_DIFF_OPTS(.log = &call->log, .flags = has_option(call, "all") ? SCT_DIFF_ALL : 0);
+    sct_diff_opts opts = SCT_DIFF_OPTS(.log = &call->log, .flags = diff_flags(call));
     if (sct_history_read(&history, call->operands[0], id, &opts, &err) != SCT_OK) return print_error(&err);
     bool json = option_is(call, "format", "json");
     size_t count = 0;

@@ -4,6 +4,11 @@
 
 #include <string.h>
 
+uint64_t diff_flags(const invocation *call) {
+    bool is_for_people = !option_is(call, "format", "json") && !has_option(call, "stat");
+    return (has_option(call, "all") ? SCT_DIFF_ALL : 0) | (is_for_people ? SCT_DIFF_BRIEF : 0);
+}
+
 static bool same_file(const sct_change *a, const sct_change *b) {
     return a && strcmp(a->file, b->file) == 0;
 }
@@ -50,12 +55,13 @@ static void print_detail(FILE *out, const sct_change *change) {
         fputs(": reordered", out);
     else if (change->kind >= SCT_RENAMED)
         fputs(words[change->kind], out);
-    if ((change->before || change->after) &&
+    if ((change->before || change->after || change->summary) &&
         (*change->component || *change->field || change->kind >= SCT_RENAMED))
         fputs(": ", out);
     if (change->before) print_value(out, change->before, RED);
     if (change->before && change->after) fputs(" -> ", out);
     if (change->after) print_value(out, change->after, GREEN);
+    if (change->summary) print_text(out, change->summary);
     end_line(out, change);
 }
 
@@ -83,6 +89,47 @@ void print_changes(FILE *out, const sct_changes *changes, bool with_files) {
     }
 }
 
+bool change_same_levels(const sct_asset_change *a, const sct_asset_change *b) {
+    bool same = b && a->level_count == b->level_count;
+    for (size_t i = 0; same && i < a->level_count; i++) same = strcmp(a->levels[i], b->levels[i]) == 0;
+    return same;
+}
+
+void print_asset_changes(FILE *out, const sct_changes *changes, size_t most_levels) {
+    const sct_asset_change *asset;
+    for (size_t i = 0, files = 1; (asset = sct_changes_asset(changes, i)); i++, files++) {
+        print_value(out, asset->file, BOLD);
+        fputs(asset->kind == SCT_REMOVED ? " (removed)\n" : "\n", out);
+        if (change_same_levels(asset, sct_changes_asset(changes, i + 1))) continue;
+        fprintf(out, "  change%s %zu level%s:\n", files == 1 ? "s" : "", asset->level_count,
+                plural(asset->level_count));
+        for (size_t level = 0; level < asset->level_count && level < most_levels; level++) {
+            fputs("      ", out);
+            print_text(out, asset->levels[level]);
+            fputc('\n', out);
+        }
+        if (asset->level_count > most_levels)
+            fprintf(out, "      and %zu more\n", asset->level_count - most_levels);
+        files = 0;
+    }
+}
+
+void write_asset_changes(sct_json *json, const sct_changes *changes) {
+    const sct_asset_change *asset;
+    sct_json_begin_array(json, "levels_changed_by");
+    for (size_t i = 0; (asset = sct_changes_asset(changes, i)); i++) {
+        sct_json_begin_object(json, NULL);
+        sct_json_string(json, "kind", sct_change_kind_name(asset->kind));
+        sct_json_string(json, "file", asset->file);
+        sct_json_begin_array(json, "levels");
+        for (size_t level = 0; level < asset->level_count; level++)
+            sct_json_string(json, NULL, asset->levels[level]);
+        sct_json_end_array(json);
+        sct_json_end_object(json);
+    }
+    sct_json_end_array(json);
+}
+
 void write_changes(sct_json *json, const sct_changes *changes) {
     static const char *const origins[] = { NULL, "ours", "theirs", "both" };
     const sct_change *change;
@@ -97,6 +144,9 @@ void write_changes(sct_json *json, const sct_changes *changes) {
         sct_json_string(json, "field", change->field);
         sct_json_string(json, "old", change->before);
         sct_json_string(json, "new", change->after);
+        if (*change->part) sct_json_string(json, "part", change->part);
+        if (*change->part) sct_json_string(json, "part_id", change->part_id);
+        if (change->summary) sct_json_string(json, "summary", change->summary);
         if (change->is_noise) sct_json_bool(json, "noise", true);
         if (change->origin % 4) sct_json_string(json, "from", origins[change->origin % 4]);
         sct_json_end_object(json);

@@ -7,6 +7,17 @@
 /* As a hierarchy, under the name of each file if `with_files`. */
 void print_changes(FILE *out, const sct_changes *changes, bool with_files);
 
+/* The levels that each changed file changes. Neighbours that change the same ones share a list. */
+void print_asset_changes(FILE *out, const sct_changes *changes, size_t most_levels);
+bool change_same_levels(const sct_asset_change *a, const sct_asset_change *b); /* `b` may be NULL */
+
+/* Adds the array "levels_changed_by" to an open object. */
+void write_asset_changes(sct_json *json, const sct_changes *changes);
+
+/* What --all, --stat and --format ask of a diff. Only people get summaries; scripts and counts get every
+ * change. */
+uint64_t diff_flags(const invocation *call);
+
 /* Adds the array "changes" to an open object. */
 void write_changes(sct_json *json, const sct_changes *changes);
 

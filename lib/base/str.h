@@ -85,6 +85,11 @@ static inline int sct_hex_value(char c) {
     return sct_is_digit(c) ? c - '0' : lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
 }
 
+/* For `%zu file%s`. */
+static inline const char *sct_plural(size_t count) {
+    return count == 1 ? "" : "s";
+}
+
 /* Byte order. */
 int sct_str_compare(sct_str a, sct_str b);
 

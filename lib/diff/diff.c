@@ -54,6 +54,10 @@ const sct_change *sct_changes_at(const sct_changes *changes, size_t index) {
     return index < changes->list.count ? &changes->list.items[index] : NULL;
 }
 
+const sct_asset_change *sct_changes_asset(const sct_changes *changes, size_t index) {
+    return index < changes->assets.count ? &changes->assets.items[index] : NULL;
+}
+
 /* Two revisions. */
 
 typedef struct revision_diff {
@@ -64,8 +68,10 @@ typedef struct revision_diff {
     sct_diff_opts opts;
 
     sct_git *git;
-    sct_workspace *workspace;
+    sct_workspace *workspace; /* the disk */
+    sct_level_finder sides[2];
     sct_changes *changes;
+    sct_map assets; /* the paths of those in `changes` */
 } revision_diff;
 
 static const char *shown(const revision_diff *d, sct_str path) {
@@ -85,10 +91,12 @@ static sct_status read_versions(sct_str texts[2], sct_arena *arena, const revisi
     return sct_os_stat(on_disk).kind == SCT_REGULAR ? sct_file_read(&texts[1], arena, on_disk, err) : SCT_OK;
 }
 
-static sct_status compare_file(sct_arena *arena, const revision_diff *d, const sct_git_change *change,
-                               sct_error *err) {
+/* `*differs` gets whether the content has changed by more than saving it. */
+static sct_status compare_file(bool *differs, sct_arena *arena, const revision_diff *d,
+                               const sct_git_change *change, sct_error *err) {
     const sct_str paths[2] = { change->old_path, change->path };
     sct_str texts[2], path = paths[paths[1].len > 0];
+    *differs = !change->object.len || !sct_str_eq(change->object, change->old_object);
     if (sct_is_never_document(path)) return SCT_OK;
     SCT_TRY(read_versions(texts, arena, d, change, err));
     if (!sct_engine_recognise(texts[0], path) && !sct_engine_recognise(texts[1], path) &&
@@ -104,12 +112,43 @@ static sct_status compare_file(sct_arena *arena, const revision_diff *d, const s
     for (int i = 0; i < 2; i++)
         names[i] =
             d->revisions[i] ? sct_str_format(arena, "%s:%.*s", d->revisions[i], SCT_FMT(paths[i])).ptr : file;
+    size_t first = d->changes->list.count;
     if (sct_str_eq(texts[0], texts[1]) ||
-        sct_compare(d->changes, d->workspace, file, texts, names, d->opts.flags, err) == SCT_OK)
+        sct_compare(d->changes, d->workspace, file, texts, names, d->opts.flags, err) == SCT_OK) {
+        *differs = false;
+        for (size_t i = first; i < d->changes->list.count; i++)
+            *differs |= !d->changes->list.items[i].is_noise;
         return SCT_OK;
+    }
     sct_log_finding(d->opts.log, &(sct_finding){ SCT_WARNING, err->line, err->column, .rule = err->rule,
                                                  .file = err->file, .message = err->text });
     sct_changes_add_file(d->changes, SCT_CHANGED, file, NULL, "the file cannot be compared by ID");
+    return SCT_OK;
+}
+
+/* What showed a removed file is found in the old revision. */
+static void add_levels(revision_diff *d, const sct_git_change *change) {
+    sct_arena *arena = d->changes->arena;
+    bool exists = change->path.len;
+    sct_file *asset;
+    sct_files levels = sct_find_levels(&asset, &d->sides[exists],
+                                       sct_git_absolute(d->git, exists ? change->path : change->old_path));
+    SCT_VEC(const char *) paths = { 0 };
+    SCT_EACH (sct_file *const, level, levels)
+        if (sct_workspace_at(d->sides[1].workspace, (*level)->path))
+            SCT_PUSH(arena, paths, shown(d, (*level)->path));
+    if (paths.count == 0 || !sct_map_add(&d->assets, asset->path, 0)) return;
+    sct_change_kind kind = sct_workspace_at(d->sides[1].workspace, asset->path) ? SCT_CHANGED : SCT_REMOVED;
+    SCT_PUSH(arena, d->changes->assets,
+             (sct_asset_change){ kind, shown(d, asset->path), paths.items, paths.count });
+}
+
+static sct_status open_sides(revision_diff *d, sct_error *err) {
+    for (int i = 0; i < 2; i++) {
+        const sct_store *store = NULL;
+        if (d->revisions[i]) SCT_TRY(sct_git_store(&store, d->git, d->revisions[i], err));
+        d->sides[i].workspace = store ? sct_workspace_version(d->workspace, store) : d->workspace;
+    }
     return SCT_OK;
 }
 
@@ -140,8 +179,13 @@ static sct_status diff_revisions(sct_arena *arena, void *context, sct_error *err
     SCT_TRY(sct_workspace_open_in(&d->workspace, scratch, &sct_disk, d->opts.repository, d->opts.log, err));
     SCT_TRY(list_changed(&listing, d, err));
     sct_arena *for_file = sct_arena_child(scratch);
-    for (sct_git_change change; sct_git_take_change(&change, &listing); sct_arena_reset(for_file))
-        SCT_TRY(compare_file(for_file, d, &change, err));
+    if (listing.len) SCT_TRY(open_sides(d, err));
+    d->assets.arena = scratch;
+    for (sct_git_change change; sct_git_take_change(&change, &listing); sct_arena_reset(for_file)) {
+        bool differs;
+        SCT_TRY(compare_file(&differs, for_file, d, &change, err));
+        if (differs && change.old_path.len && d->opts.flags & SCT_DIFF_LEVELS) add_levels(d, &change);
+    }
     sct_arena_free(scratch);
     *d->out = d->changes;
     return SCT_OK;

@@ -9,6 +9,7 @@
 struct sct_changes {
     sct_arena *arena;
     SCT_VEC(sct_change) list;
+    SCT_VEC(sct_asset_change) assets;
 };
 
 sct_changes *sct_changes_new(sct_arena *arena);
@@ -23,6 +24,17 @@ void sct_changes_add_file(sct_changes *changes, sct_change_kind kind, const char
 sct_status sct_compare(sct_changes *changes, sct_workspace *workspace, const char *path,
                        const sct_str texts[2], const char *const names[2], uint64_t flags, sct_error *err);
 
+/* levels.c. Start it with the first field. */
+typedef struct sct_level_finder {
+    sct_workspace *workspace;
+    sct_map by_path; /* to an index in `shown` */
+    SCT_VEC(sct_files) shown;
+} sct_level_finder;
+
+/* The scenes that show the file at an absolute path, or the asset of the sidecar there, directly or through
+ * other files. `*asset` gets that file. */
+sct_files sct_find_levels(sct_file **asset, sct_level_finder *finder, sct_str path);
+
 /* The rest is shared by objects.c and fields.c. */
 
 typedef struct sct_sorted_change {
@@ -35,7 +47,7 @@ typedef struct sct_comparer {
     sct_arena *arena, *kept; /* `kept` is for the strings of the result */
     sct_workspace *workspace;
     const char *path;
-    bool with_noise;
+    bool with_noise, is_brief;
     sct_versions versions;
     sct_rulebook book;
     sct_noise *noise;
@@ -48,9 +60,17 @@ typedef struct sct_comparer {
     bool renamed, moved;
 } sct_comparer;
 
+static inline sct_change_kind sct_kind_of_change(const sct_node *const values[SCT_SIDES]) {
+    return !values[SCT_BASE] ? SCT_ADDED : !values[SCT_OURS] ? SCT_REMOVED : SCT_CHANGED;
+}
+
 /* Adds a change, filled in from the template. A string with a NULL ptr is an absent value. */
 sct_change *sct_comparer_add(sct_comparer *comparer, sct_change_kind kind, sct_str field, sct_str before,
                              sct_str after);
+
+/* summary.c: adds one change for all the cells of a tile map that differ, if any do. */
+void sct_sum_up_cells(sct_comparer *comparer, const sct_rulebook *book, sct_str field, const sct_node *parent,
+                      sct_entry_triples cells);
 
 /* Adds the changes inside the current object. */
 void sct_compare_fields(sct_comparer *comparer);

@@ -51,7 +51,7 @@ static void report(walker *w, const sct_node *parent, const sct_node *const entr
     for (sct_side side = SCT_BASE; side <= SCT_OURS && w->book.rules->display_value; side++)
         if (values[side]) values[side] = w->book.rules->display_value(values[side]);
     if (is_reported(w, values)) return;
-    sct_change_kind kind = !values[SCT_BASE] ? SCT_ADDED : !values[SCT_OURS] ? SCT_REMOVED : SCT_CHANGED;
+    sct_change_kind kind = sct_kind_of_change(values);
     sct_str field = field_path(w), texts[2] = { { 0 } };
     for (sct_side side = SCT_BASE; side <= SCT_OURS && (field.len || kind == SCT_CHANGED); side++)
         texts[side] = name_value(c, side, c->triple->objects[side], values[side]);
@@ -78,6 +78,23 @@ static void walk_entries(walker *w, const sct_field_rule *rule, const sct_node *
     if (rule->shape == SCT_ORDERED && sct_entries_reordered(w->book.arena, entries, SCT_BASE, SCT_OURS))
         sct_comparer_add(w->comparer, SCT_REORDERED, field_path(w), (sct_str){ 0 }, (sct_str){ 0 })
             ->is_noise |= w->in_derived;
+}
+
+/* With a summary, the single cells are its details. */
+static void walk_cells(walker *w, const sct_field_rule *rule, const sct_node *const values[SCT_SIDES]) {
+    sct_comparer *c = w->comparer;
+    sct_sum_up_cells(c, &w->strict, field_path(w), sct_any_version(values),
+                     sct_entry_triples_of(&w->book, rule, values));
+    c->template.change.is_detail = true;
+    if (c->with_noise) walk_entries(w, rule, values);
+    c->template.change.is_detail = false;
+}
+
+static bool holds_cells(const walker *w, const sct_field_rule *rule,
+                        const sct_node *const values[SCT_SIDES]) {
+    const sct_word_rules *words = sct_word_rules_of(w->comparer->versions.docs[SCT_OURS]->engine);
+    return words->holds_cells && words->holds_cells(w->book.type, sct_any_version(values)->key) &&
+           sct_has_keyed_entries(rule, values);
 }
 
 static void walk_items(walker *w, const sct_node *const lists[SCT_SIDES]) {
@@ -135,7 +152,9 @@ static void walk(walker *w, const sct_node *parent, const sct_node *const values
     }
     w->collection = &own;
     enter_component(w, values);
-    if (by_entry)
+    if (w->comparer->is_brief && holds_cells(w, &rule, values))
+        walk_cells(w, &rule, values);
+    else if (by_entry)
         walk_entries(w, &rule, values);
     else if (both && rule.shape == SCT_PLAIN && values[SCT_BASE]->kind == SCT_LIST &&
              values[SCT_OURS]->kind == SCT_LIST)

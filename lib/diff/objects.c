@@ -18,7 +18,8 @@ sct_changes *sct_changes_new(sct_arena *arena) {
 void sct_changes_add_file(sct_changes *changes, sct_change_kind kind, const char *file, const char *before,
                           const char *after) {
     SCT_PUSH(changes->arena, changes->list,
-             (sct_change){ kind, file, "", "", "", "", before, after, false, false, 0, "" });
+             (sct_change){ kind, file, "", "", "", "", before, after, false, false, 0, "", "", "",
+                           .summary = NULL });
 }
 
 static const char *keep(const sct_comparer *c, sct_str text) {
@@ -91,8 +92,10 @@ static void set_template(sct_comparer *c, const places *p, sct_side side) {
         owner = &doc->objects.items[p->user[side][sct_object_index(doc, owner)]];
     uint32_t entity = entity_of(c, side, owner);
     bool is_part = entity != SCT_NONE && object->role != SCT_ROLE_ENTITY;
-    c->template = (sct_sorted_change){ .change = { .file = c->path, .is_entity = entity != SCT_NONE },
-                                       .place = UINT64_MAX };
+    c->template = (sct_sorted_change){
+        .change = { .file = c->path, .part = "", .part_id = "", .is_entity = entity != SCT_NONE },
+        .place = UINT64_MAX
+    };
     c->template.change.component =
         is_part ? keep(c, sct_name_type(&c->versions, object,
                                         sct_doc_refs_of(doc, sct_object_index(doc, object))))
@@ -348,8 +351,11 @@ static sct_status compare(sct_comparer *c, const sct_str texts[2], const char *c
 sct_status sct_compare(sct_changes *changes, sct_workspace *workspace, const char *path,
                        const sct_str texts[2], const char *const names[2], uint64_t flags, sct_error *err) {
     sct_arena *arena = sct_arena_child(changes->arena);
-    sct_comparer c = { arena, changes->arena, workspace, .with_noise = flags & SCT_DIFF_ALL,
-
+    sct_comparer c = { arena,
+                       changes->arena,
+                       workspace,
+                       .with_noise = flags & SCT_DIFF_ALL,
+                       .is_brief = flags & SCT_DIFF_BRIEF,
                        .reported.arena = arena };
     c.path = keep(&c, sct_str_of(path));
     sct_status status = compare(&c, texts, names, err);

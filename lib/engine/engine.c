@@ -79,6 +79,11 @@ const sct_asset_rules *sct_asset_rules_of(const sct_engine *engine) {
     return engine->assets ? engine->assets : &none;
 }
 
+const sct_word_rules *sct_word_rules_of(const sct_engine *engine) {
+    static const sct_word_rules none = { 0 };
+    return engine->merge && engine->merge->words ? engine->merge->words : &none;
+}
+
 const sct_merge_rules *sct_merge_rules_of(const sct_engine *engine) {
     static const sct_field_rule no_fields[] = { { NULL } };
     static const sct_merge_rules none = { .fields = no_fields };

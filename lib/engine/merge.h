@@ -4,6 +4,7 @@
 
 #include "engine/engine.h"
 #include "engine/generated.h"
+#include "engine/words.h"
 #include "text/splice.h"
 
 /* The versions in a merge. A diff has only the first two. */
@@ -105,6 +106,7 @@ typedef struct sct_merge_rules {
     const sct_field_rule *fields;
     const sct_generated_rule *generated; /* optional */
     const sct_resave_rules *resave;      /* optional */
+    const sct_word_rules *words;         /* optional; read it with sct_word_rules_of */
 
     /* Optional: whether a site lies in something that an instance's source makes. If `entry` is an override
      * that names its field and object, it gives those to the site. `entry` may be NULL. */

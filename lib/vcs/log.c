@@ -48,9 +48,12 @@ static sct_changes *select_changes(log_call *t, const sct_changes *all) {
     SCT_EACH (const sct_change, change, all->list) {
         if (!is_traced(t, sct_str_of(change->id))) continue;
         sct_change kept = *change;
-        const char **const strings[] = { &kept.file,      &kept.id,    &kept.old_id, &kept.name,
-                                         &kept.component, &kept.field, &kept.before, &kept.after };
+        const char **const strings[] = { &kept.file,      &kept.id,      &kept.old_id, &kept.name,
+                                         &kept.component, &kept.field,   &kept.before, &kept.after,
+                                         &kept.part,      &kept.part_id, &kept.summary };
         for (size_t i = 0; i < SCT_COUNT(strings); i++) *strings[i] = keep(t, *strings[i]);
+        sct_str cells = { (const char *)kept.cells, kept.cell_count * sizeof *kept.cells };
+        if (cells.len) kept.cells = memcpy(sct_alloc(own->arena, cells.len), cells.ptr, cells.len);
         SCT_PUSH(own->arena, own->list, kept);
     }
     SCT_EACH (const sct_change, change, all->list) learn_old_ids(t, change);

@@ -66,6 +66,7 @@ void sct_godot_group_numbered(sct_str *groups, const sct_rulebook *book,
 void sct_godot_find_merge_problems(sct_versions *versions, sct_doc *doc);
 
 /* packed.c: tile cells and animation tracks as dictionaries, and back. */
+#define SCT_GODOT_CELLS " cells" /* ends the key of a dictionary of cells */
 const sct_node *sct_godot_cell_array(const sct_node *body, sct_str key); /* or NULL */
 void sct_godot_unpack(sct_versions *versions);
 bool sct_godot_has_tracks(const sct_node *unpacked_body);
@@ -79,6 +80,9 @@ sct_str sct_godot_separate(sct_edits edits[SCT_SIDES], const sct_versions *versi
 
 /* rules.c: an object's class. That of a file's main resource is in the file's header. */
 sct_str sct_godot_class_of(sct_doc *doc, const sct_object *object);
+
+/* words.c */
+extern const sct_word_rules sct_godot_words;
 
 /* generated.c */
 extern const sct_generated_rule sct_godot_generated[];

@@ -4,7 +4,6 @@
 #include "base/number.h"
 #include "godot/merge/merge.h"
 
-#define CELLS " cells"
 #define TRACK "track "
 
 /* Cells as a dictionary by position. Most are equal in every version, so each run of those is set aside, and
@@ -180,7 +179,8 @@ static void unpack_cells(unpacker *u, sct_str key) {
     for (sct_side side = SCT_BASE; side < u->side_count; side++)
         if (arrays[side] && !sct_godot_read_cell_records(&cells[side], arena, arrays[side])) return;
     bool is_3d = sct_str_is(key, "data");
-    sct_str lead = is_3d ? SCT_STR("\"cells" CELLS "\": ") : SCT_CONCAT(arena, key, SCT_STR(CELLS " = "));
+    sct_str lead = is_3d ? SCT_STR("\"cells" SCT_GODOT_CELLS "\": ")
+                         : SCT_CONCAT(arena, key, SCT_STR(SCT_GODOT_CELLS " = "));
     format_cell_maps(texts, u->aside, arena, cells, u->side_count, is_3d);
     for (sct_side side = SCT_BASE; side < u->side_count; side++)
         if (arrays[side])
@@ -238,6 +238,10 @@ static void unpack_object(unpacker *u, sct_str key) {
         u->bodies[side] = objects[side] ? sct_doc_body(u->versions->docs[side], objects[side]) : NULL;
     SCT_EACH_CHILD (property, u->bodies[SCT_OURS])
         if (sct_str_ends(property->key, "data")) unpack_cells(u, property->key);
+    SCT_EACH_CHILD (property, u->side_count < SCT_SIDES ? u->bodies[SCT_BASE]
+                                                        : NULL) /* a diff counts what was erased */
+        if (sct_str_ends(property->key, "data") && !sct_node_lookup(u->bodies[SCT_OURS], property->key))
+            unpack_cells(u, property->key);
     for (sct_side side = SCT_BASE; side < u->side_count; side++)
         for (const sct_node *property = sct_node_first(u->bodies[side]); property;)
             property =
@@ -269,7 +273,7 @@ bool sct_godot_has_tracks(const sct_node *unpacked_body) {
 static void repack_cells(sct_edits *edits, const sct_versions *versions, const sct_node *dictionary) {
     unsigned ours = versions->docs[SCT_OURS]->dialect, theirs = versions->docs[SCT_THEIRS]->dialect;
     const sct_godot_cell_records *aside = versions->notes;
-    sct_str key = sct_str_head(dictionary->key, dictionary->key.len - strlen(CELLS));
+    sct_str key = sct_str_head(dictionary->key, dictionary->key.len - strlen(SCT_GODOT_CELLS));
     sct_godot_cell_records cells = read_cell_map(edits->arena, dictionary, *aside);
     sct_buf text = { .arena = edits->arena };
     sct_buf_format(&text, sct_str_is(key, "cells") ? "\"%.*s\": " : "%.*s = ", SCT_FMT(key));
@@ -293,11 +297,12 @@ void sct_godot_repack(sct_edits *edits, const sct_versions *versions, sct_doc *r
     if (!versions->notes) return;
     SCT_EACH (const sct_object, object, result->objects) {
         sct_str text = sct_doc_slice(result, object->span);
-        if (!sct_str_has(text, CELLS) && !sct_str_has(text, TRACK)) continue;
+        if (!sct_str_has(text, SCT_GODOT_CELLS) && !sct_str_has(text, TRACK)) continue;
         size_t tracks = 0;
         SCT_EACH_CHILD (property, sct_doc_body(result, object)) {
-            const sct_node *cells =
-                sct_str_ends(property->key, CELLS) ? property : sct_node_get(property, "cells" CELLS);
+            const sct_node *cells = sct_str_ends(property->key, SCT_GODOT_CELLS)
+                                        ? property
+                                        : sct_node_get(property, "cells" SCT_GODOT_CELLS);
             if (cells && cells->kind == SCT_MAP) repack_cells(edits, versions, cells);
             if (sct_str_starts(property->key, TRACK) && property->kind == SCT_MAP)
                 repack_track(edits, result, property, tracks++, versions->line_end);

@@ -337,6 +337,7 @@ static sct_doc *finish(sct_key_changes *key_changes, const sct_versions *version
 const sct_merge_rules sct_godot_merge_rules = {
     .fields = fields,
     .generated = sct_godot_generated,
+    .words = &sct_godot_words,
     .find_override = find_override,
     .cause_of = cause_of,
     .can_separate = sct_godot_can_separate,

@@ -26,6 +26,9 @@ void sct_unity_list_new_roots(sct_edits *edits, const sct_versions *versions, sc
 void sct_unity_renumber_siblings(sct_edits *edits, const sct_versions *versions, sct_doc *result);
 sct_doc *sct_unity_sort_documents(const sct_versions *versions, sct_doc *result);
 
+/* words.c */
+extern const sct_word_rules sct_unity_words;
+
 /* generated.c */
 extern const sct_generated_rule sct_unity_generated[];
 extern const sct_resave_rules sct_unity_resave;

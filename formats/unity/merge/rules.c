@@ -333,6 +333,7 @@ static sct_doc *tidy(const sct_versions *versions, sct_doc *result) {
 const sct_merge_rules sct_unity_merge_rules = {
     .fields = fields,
     .generated = sct_unity_generated,
+    .words = &sct_unity_words,
     .resave = &sct_unity_resave,
     .find_override = find_override,
     .initial_value = sct_script_initial_value,

@@ -28,6 +28,13 @@ SCT_API const char *sct_change_kind_name(sct_change_kind kind);
 
 enum { SCT_FROM_OURS = 1, SCT_FROM_THEIRS = 2 };
 
+/* A cell of a tile map that was painted (SCT_ADDED), erased (SCT_REMOVED) or given another tile, in the
+ * engine's own coordinates. */
+typedef struct sct_cell_change {
+    sct_change_kind kind;
+    int32_t x, y, z;
+} sct_cell_change;
+
 /* With an empty component and field, the change is to the entity itself; with an empty name too, to the file.
  */
 typedef struct sct_change {
@@ -42,9 +49,32 @@ typedef struct sct_change {
     bool is_noise;              /* only saving made it; such changes are listed with SCT_DIFF_ALL alone */
     unsigned origin;            /* in the account of a merge: SCT_FROM_OURS, SCT_FROM_THEIRS or both */
     const char *old_id;         /* differs from `id` in a change that gave the entity another */
+
+    /* If the entity is an instance, and the change is to a part inside it: the path of that part, and its ID
+     * in the expanded scene. Else both are empty. */
+    const char *part, *part_id;
+
+    /* Words in the place of `before` and `after`, or NULL: what a new entity is, or what many changes come
+     * to. */
+    const char *summary;
+    const sct_cell_change *cells; /* of the summary of a tile map's changes */
+    size_t cell_count;
+    bool is_detail; /* a summary before it covers it */
 } sct_change;
 
-enum { SCT_DIFF_ALL = 1 /* list save noise too */ };
+/* A file that was changed or removed, such as a prefab or a texture, and the scenes that show it. */
+typedef struct sct_asset_change {
+    sct_change_kind kind;
+    const char *file;
+    const char *const *levels; /* at least one; those that are not part of another scene come first */
+    size_t level_count;
+} sct_asset_change;
+
+enum {
+    SCT_DIFF_ALL = 1,    /* list save noise too, and the details of each summary */
+    SCT_DIFF_LEVELS = 2, /* for revisions: find the levels that show each changed file */
+    SCT_DIFF_BRIEF = 4   /* sum up tiles, curves and other bulk */
+};
 
 typedef struct sct_diff_opts {
     size_t size;
@@ -71,6 +101,9 @@ SCT_API void sct_changes_free(sct_changes *changes);
 
 /* File by file, in the order of the editor's hierarchy; NULL past the end. They live as long as the list. */
 SCT_API const sct_change *sct_changes_at(const sct_changes *changes, size_t index);
+
+/* The same for what SCT_DIFF_LEVELS has found, in the order of the paths. */
+SCT_API const sct_asset_change *sct_changes_asset(const sct_changes *changes, size_t index);
 
 SCT_END_DECLS
 
