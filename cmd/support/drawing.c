@@ -3,6 +3,7 @@
 #include "output.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 bool read_numbers(uint32_t *out, size_t count, const char *text, char separator) {
     for (size_t i = 0; i < count; i++) {
@@ -16,6 +17,24 @@ bool read_numbers(uint32_t *out, size_t count, const char *text, char separator)
     return true;
 }
 
+static bool read_angle(sct_render_opts *opts, const invocation *call) {
+    static const char *const sides[][2] = { { "top", "0,90" },   { "bottom", "0,-90" }, { "front", "0,0" },
+                                            { "back", "180,0" }, { "left", "-90,0" },   { "right", "90,0" } };
+    const char *text = option_value(call, "angle");
+    if (!text) return true;
+    for (size_t i = 0; i < COUNT(sides); i++)
+        if (strcmp(text, sides[i][0]) == 0) text = sides[i][1];
+    char *comma, *end = NULL;
+    opts->flags |= SCT_RENDER_ANGLE;
+    opts->yaw = strtod(text, &comma);
+    if (comma != text && *comma == ',') opts->pitch = strtod(comma + 1, &end);
+    if (end && end != comma + 1 && !*end) return true;
+    usage_error(call,
+                "--angle takes degrees such as 45,30, or top, bottom, front, back, left or right, not %s",
+                text);
+    return false;
+}
+
 bool read_view_options(sct_render_opts *out, const invocation *call) {
     const char *size = option_value(call, "size"), *threshold = option_value(call, "alpha-threshold");
     uint32_t sides[2] = { 0 };
@@ -26,9 +45,10 @@ bool read_view_options(sct_render_opts *out, const invocation *call) {
     char *end = NULL;
     *out = SCT_RENDER_OPTS(.width = sides[0], .height = sides[1], .camera = option_value(call, "camera"),
                            .scene = option_value(call, "scene"), .mounts = option_values(call, "mount"),
+                           .frame = option_values(call, "frame"), .hide = option_values(call, "hide"),
                            .flags = has_option(call, "fit") ? SCT_RENDER_FIT : 0,
                            .alpha_threshold = threshold ? strtod(threshold, &end) : 0);
-    if (!end || (end != threshold && !*end)) return true;
+    if (!end || (end != threshold && !*end)) return read_angle(out, call);
     usage_error(call, "--alpha-threshold takes a number such as 0.5, not %s", threshold);
     return false;
 }

@@ -8,7 +8,10 @@
 #define VIEW_OPTIONS \
     { "size", "WxH", "the size in pixels (default: the project's, or 1280x720)", 0 }, \
     { "camera", "NAME", "use this camera instead of the main one", 0 }, \
-    { "fit", NULL, "frame the whole scene (the default if it has no camera)", 0 }, \
+    { "fit", NULL, "frame the bulk of the scene (the default if it has no camera)", 0 }, \
+    { "frame", "ENTITY", "frame an entity, by ID or by a pattern for its name; may be repeated", 0 }, \
+    { "angle", "YAW,PITCH", "look from this direction, or from the top, front, back, left or right", 0 }, \
+    { "hide", "ENTITY", "leave out an entity and its descendants; may be repeated", 0 }, \
     { "alpha-threshold", "A", "pick through pixels whose alpha is at most A (default: 0)", 0 }, \
     { "scene", "ID", "in a pack, use this scene instead of the start scene", 0 }, \
     { "mount", "PACK", "mount this pack on top of the first; may be repeated", 0 }, \

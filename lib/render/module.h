@@ -25,6 +25,7 @@ typedef struct sct_full_picture {
     sct_arena *arena;
     const sct_draw_module *module;
     const char *scene; /* the path that a caller asked for, or NULL */
+    bool shows_little; /* of the level, which a fitted view would show */
     SCT_VEC(sct_drawn) entities;
     SCT_VEC(sct_omission) omissions;
     SCT_VEC(sct_hit) hits;

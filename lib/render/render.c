@@ -1,6 +1,8 @@
 /* The public calls, which check their arguments and hand over to the drawing module. */
 #include "render/module.h"
 
+#include <math.h>
+
 typedef struct open_call {
     sct_renderer_opts opts;
     sct_renderer *renderer;
@@ -40,6 +42,10 @@ static sct_status read_opts(sct_render_opts *out, const sct_render_opts *opts, s
     if (!(out->alpha_threshold >= 0 && out->alpha_threshold < 1))
         return sct_fail(err, SCT_ERR_ARGUMENT, NULL,
                         "the alpha threshold must be at least 0 and less than 1");
+    if (out->flags & SCT_RENDER_ANGLE && !(fabs(out->yaw) <= 360 && fabs(out->pitch) <= 90))
+        return sct_fail(err, SCT_ERR_ARGUMENT, NULL,
+                        "the yaw must be from -360 to 360 degrees, and the pitch from -90 to 90");
+    if (out->flags & SCT_RENDER_ANGLE || (out->frame && *out->frame)) out->flags |= SCT_RENDER_FIT;
     if (out->camera && out->flags & SCT_RENDER_FIT)
         return sct_fail(err, SCT_ERR_ARGUMENT, NULL, "choose either a fitted view or a camera, not both");
     return SCT_OK;

@@ -31,7 +31,7 @@ scene() {
         for file in sheet.tga "${@:2}"; do echo "[ext_resource type=\"Resource\" path=\"res://$file\" id=$((++id))]"; done
         cat
     } >a.tscn
-    draw a.tscn
+    "${DRAW:-draw}" a.tscn
 }
 
 test_sprites_are_placed_from_the_top_left() {
@@ -249,6 +249,100 @@ test_colliders_follow_the_camera() {
     color 130 70 '#33ff66'
     color 110 80 '#33ff66'
     boxes
+}
+
+# Five sprites in a row that is 100 pixels long, from (1000, 0).
+row() {
+    for i in 0 1 2 3 4; do sprite "S$i" . $((1010 + 20 * i)) 10; done
+}
+
+# rectangle NAME PARENT WIDTH HEIGHT PROPERTY...
+rectangle() {
+    node "$1" ColorRect "$2" "offset_right = $3" "offset_bottom = $4" "${@:5}"
+}
+
+test_a_fitted_view_leaves_out_strays_and_crops_backdrops() {
+    { node Root Node2D '' && rectangle Sky . 9000 9000 && row && sprite Stray . 90000 0; } | DRAW=true scene 3
+    look a.tscn --fit --size 110x22 --hide Sky
+    boxes Root/S{'0 5','1 25','2 45','3 65','4 85'},1,20,20
+    look a.tscn --fit --size 110x22
+    boxes 'Root/Sky 0,1,110,21' Root/S{'0 5','1 25','2 45','3 65','4 85'},1,20,20
+    sed -i 's/90000/1200/' a.tscn # near enough to belong
+    look a.tscn --fit --hide Sky
+    names Root/S{0,1,2,3,4} Root/Stray
+}
+
+test_a_fitted_view_leaves_out_a_hud_that_dwarfs_the_rest() {
+    { node Root Node2D '' && sprite Body . 0 0 && node Hud Control . && rectangle Bar Hud 400 20; } | DRAW=true scene 3
+    look a.tscn --fit --size 44x44
+    boxes 'Root/Body 2,2,40,40'
+    sed -i 's/= 400/= 30/' a.tscn
+    look a.tscn --fit
+    names Root/Body Root/Hud/Bar
+}
+
+test_a_fitted_view_sees_into_a_sky_box_and_from_any_angle() {
+    {
+        node Root Node3D ''
+        node Sky CSGSphere3D . 'radius = 500'
+        node Near CSGBox3D . 'position = Vector3(0, 0, 2)'
+        node Far CSGBox3D . 'position = Vector3(0, 0, -2)'
+    } | DRAW=look scene 3
+    names Root/{Sky,Near,Far}
+    look a.tscn --size 55x55 --angle top
+    boxes 'Root/Sky 0,0,55,55' 'Root/Near 22,42,10,10' 'Root/Far 22,2,10,10'
+    expect 0 scenetool pick a.tscn 7 27 --size 55x55 --angle 90,0
+    has "$OUT" Root/Near
+    expect 0 scenetool pick a.tscn 100 50 --angle front --hide Near
+    has "$OUT" Root/Far
+}
+
+test_an_entity_is_framed_in_the_world_or_on_a_screen_layer() {
+    {
+        node Root Node2D '' && row
+        node Spawn Marker2D . 'position = Vector2(1090, 10)'
+        node Menu CanvasLayer . && rectangle Back Menu 200 100 && rectangle Icon Menu 10 10
+        node Clock Timer .
+    } | DRAW=true scene 3
+    look a.tscn --size 66x66 --frame S1
+    boxes 'Root/S0 0,13,13,40' 'Root/S1 13,13,40,40' 'Root/S2 53,13,13,40'
+    look a.tscn --size 66x66 --frame Root/Menu/Icon
+    boxes 'Root/Menu/Back 13,13,53,53' 'Root/Menu/Icon 13,13,40,40'
+    expect 0 scenetool pick a.tscn 100 50 --frame Spawn
+    has "$OUT" Root/S4
+    local -A errors=(['--frame Clock']='Clock cannot be framed' ['--frame Nothing']='no entity Nothing to frame'
+        ['--hide Nothing']='no entity Nothing to hide' ['--angle 45']='--angle takes' ['--angle 0,91']='from -90 to 90'
+        ['--frame S1 --camera Eye']='not both')
+    for options in "${!errors[@]}"; do
+        read -ra words <<<"$options"
+        expect 2 scenetool render a.tscn -o x.png "${words[@]}"
+        has "$ERR" "${errors[$options]}"
+    done
+}
+
+test_a_camera_that_shows_little_is_kept_but_not_on_the_contact_sheet() {
+    {
+        node Root Node2D '' && row
+        node Eye Camera2D . 'position = Vector2(1050, 10)'
+        node Pause CanvasLayer . && rectangle Shade Pause 200 100 'color = Color(0, 0, 0, 1)'
+    } | DRAW=look scene 3
+    names Root/Pause/Shade
+    has "$ERR" '--fit shows more'
+    expect 0 scenetool render . -o shots
+    same shots/a.tscn.png shot.png
+    is "$(pixel shots/contact-sheet.png 40 85)" '#ff0000'
+    look a.tscn --hide Pause
+    lacks "$ERR" --fit
+    sed -i 's/Vector2(1050, 10)/Vector2(1195, 65)/' a.tscn # only a corner of the last sprite
+    look a.tscn --hide Pause
+    has "$ERR" '--fit shows more'
+}
+
+test_a_headset_is_a_camera() {
+    { node Root XROrigin3D '' && node Head XRCamera3D .; } | DRAW=look scene 3
+    has "$OUT" 'through Root/Head'
+    { node Root ARVROrigin '' && node Head ARVRCamera .; } | DRAW=look scene 2
+    has "$OUT" 'through Root/Head'
 }
 
 run_suite

@@ -20,6 +20,16 @@ draw() {
     same egl.json legend.json
 }
 
+# look SCENE OPTION...: the same with one back end, for what does not depend on it.
+look() {
+    expect 0 scenetool render "$@" -o shot.png --pick-map ids.png --legend legend.json
+}
+
+# names NAME...: these are all the entities that show, in the legend's order.
+names() {
+    is "$(jq -r '.entities[].name' legend.json)" "$(printf '%s\n' "$@")"
+}
+
 # boxes 'NAME X,Y,W,H'...: these are all the entities that show, in the legend's order.
 boxes() {
     is "$(jq -r '.entities[] | "\(.name) \(.bounds | map(tostring) | join(","))"' legend.json)" "$(printf '%s\n' "$@")"

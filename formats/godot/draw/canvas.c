@@ -116,8 +116,12 @@ static void find_camera(sct_godot_scene *s) {
 typedef struct canvas {
     sct_affine transform;
     int64_t order;
-    bool on_screen;
+    unsigned flags; /* for its items */
 } canvas;
+
+static unsigned level_flags(const sct_godot_scene *s) {
+    return s->fits_canvas ? 0 : SCT_ON_SCREEN | SCT_SCROLLS;
+}
 
 static canvas canvas_of_layer(const sct_godot_scene *s, const sct_godot_node *n) {
     const sct_node *fields = n->object.fields;
@@ -126,8 +130,9 @@ static canvas canvas_of_layer(const sct_godot_scene *s, const sct_godot_node *n)
     bool follows = SCT_BOOL_ANY(fields, "follow_viewport_enabled follow_viewport_enable", false);
     sct_affine own = transform_at(fields, SCT_VEC2_AT(fields, "offset", 0, 0));
     int64_t order = ((int64_t)layer * (1 << 24) + n->entity->index + 1) * (8 * MAX_Z);
-    if (follows && s->fits_canvas) return (canvas){ own, order, false };
-    return (canvas){ sct_compose(s->stretch, follows ? sct_compose(s->camera, own) : own), order, true };
+    if (follows && s->fits_canvas) return (canvas){ own, order, 0 };
+    return (canvas){ sct_compose(s->stretch, follows ? sct_compose(s->camera, own) : own), order,
+                     follows ? level_flags(s) : SCT_ON_SCREEN };
 }
 
 static float wrap(float at, float period) {
@@ -186,13 +191,14 @@ static unsigned blending(sct_godot_scene *s, const sct_godot_node *n) {
 
 static void draw_self(sct_godot_scene *s, sct_godot_node *n, const canvas *c) {
     s->base.entity = n->entity->index;
-    sct_item item =
-        sct_item_of(n->entity->index, sct_compose(c->transform, n->world), c->on_screen ? SCT_ON_SCREEN : 0);
-    if (n->kind == SCT_GODOT_2D) sct_list_place(s->list, item.entity, item.transform.origin, c->on_screen);
+    sct_item item = sct_item_of(n->entity->index, sct_compose(c->transform, n->world), c->flags);
+    if (n->kind == SCT_GODOT_2D)
+        sct_list_place(s->list, item.entity, item.transform.origin, c->flags & SCT_ON_SCREEN);
     if (n->kind == SCT_GODOT_CONTROL)
         sct_list_set_position(
             s->list, item.entity,
-            sct_map_point(&item.transform, SCT_VEC3(n->rect.width / 2, n->rect.height / 2, 0)), c->on_screen);
+            sct_map_point(&item.transform, SCT_VEC3(n->rect.width / 2, n->rect.height / 2, 0)),
+            c->flags & SCT_ON_SCREEN);
     if (!n->layer) sct_godot_draw_collider(s, n, n->world);
     if (!n->visible) return;
     item.color = sct_tint(n->modulate, SCT_COLOR_AT(n->object.fields, "self_modulate"));
@@ -210,7 +216,14 @@ static canvas enter(const sct_godot_scene *s, const sct_godot_node *n, canvas c)
     if (n->kind == SCT_GODOT_LAYER) return canvas_of_layer(s, n);
     if (sct_godot_is(n, "ParallaxLayer") && sct_godot_is(n->parent, "ParallaxBackground"))
         c.transform = sct_compose(c.transform, scroll_layer(s, n));
-    if (sct_godot_is(n, "Parallax2D")) c.transform = sct_compose(c.transform, scroll_parallax(s, n));
+    if (sct_godot_is(n, "Parallax2D")) {
+        c.transform = sct_compose(c.transform, scroll_parallax(s, n));
+        c.flags |= SCT_BACKDROP;
+    }
+    /* Levels are built of lone rectangles and labels too, but not of these. */
+    if (n->parent && n->parent->kind == SCT_GODOT_2D &&
+        (sct_godot_is(n, "Control Panel") || sct_str_ends(n->object.type, "Container")))
+        c.flags |= SCT_HUD;
     return c;
 }
 
@@ -242,7 +255,7 @@ static void draw_tree(sct_godot_scene *s, sct_godot_node *n, canvas c, unsigned 
         sct_list_clip(s->list, first, sct_compose(c.transform, n->world),
                       (sct_rect){ 0, 0, n->rect.width, n->rect.height });
     sct_vec2 period = SCT_VEC2_ANY(n->object.fields, "motion_mirroring repeat_size", 0, 0);
-    if (c.on_screen && (period.x > 0 || period.y > 0)) {
+    if (c.flags & SCT_ON_SCREEN && (period.x > 0 || period.y > 0)) {
         sct_affine placed = sct_compose(c.transform, n->world);
         repeat(s->list, first, sct_times(placed.x, period.x));
         repeat(s->list, first, sct_times(placed.y, period.y));
@@ -254,6 +267,7 @@ static void draw_tree(sct_godot_scene *s, sct_godot_node *n, canvas c, unsigned 
 
 void sct_godot_draw_canvas(sct_godot_scene *s) {
     find_camera(s);
-    canvas world = { s->fits_canvas ? SCT_IDENTITY : sct_compose(s->stretch, s->camera), 0, !s->fits_canvas };
+    canvas world = { s->fits_canvas ? SCT_IDENTITY : sct_compose(s->stretch, s->camera), 0, level_flags(s) };
+    if (s->has_world) world.flags = SCT_ON_SCREEN;
     if (s->count) draw_tree(s, s->nodes, world, 0);
 }

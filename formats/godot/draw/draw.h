@@ -52,7 +52,7 @@ typedef struct sct_godot_scene {
     sct_vec2 viewport;
     sct_affine stretch; /* from the viewport to the picture */
     sct_affine camera;  /* from the world's canvas to the viewport */
-    bool fits_canvas;
+    bool has_world, fits_canvas;
 } sct_godot_scene;
 
 static inline sct_godot_node *sct_godot_node_of(const sct_godot_scene *s,

@@ -8,6 +8,10 @@ static const char *const renamed[][2] = {
     { "AnimatedSprite", "AnimatedSprite2D" },
     { "Spatial", "Node3D" },
     { "Camera", "Camera3D" },
+    { "ARVRCamera", "XRCamera3D" },
+    { "ARVROrigin", "XROrigin3D" },
+    { "ARVRController", "XRController3D" },
+    { "ARVRAnchor", "XRAnchor3D" },
     { "MeshInstance", "MeshInstance3D" },
     { "Particles", "GPUParticles3D" },
     { "DirectionalLight", "DirectionalLight3D" },
@@ -136,16 +140,15 @@ sct_status sct_godot_draw(sct_list *list, sct_error *err) {
     find_viewport(&s);
     read_nodes(&s);
     update_nodes(&s);
-    bool has_world = false;
-    for (size_t i = 0; i < s.count; i++) has_world |= s.nodes[i].kind == SCT_GODOT_3D;
-    if (has_world) {
+    for (size_t i = 0; i < s.count; i++) s.has_world |= s.nodes[i].kind == SCT_GODOT_3D;
+    if (s.has_world) {
         sct_godot_draw_world(&s);
     } else {
         s.fits_canvas = list->opts->flags & SCT_RENDER_FIT;
         list->view.pose = sct_scaling(1, -1, 1);
     }
     sct_godot_draw_canvas(&s);
-    if (has_world || s.fits_canvas) return SCT_OK;
+    if (s.has_world || s.fits_canvas) return SCT_OK;
     /* Overlays are in the world, so they need a view that matches the canvas's camera. */
     sct_affine middle = sct_moved(sct_inverse(s.camera), SCT_VEC3(s.viewport.x / 2, s.viewport.y / 2, 0));
     list->view = (sct_view){ sct_compose(middle, list->view.pose), 0, s.viewport.y, -1, 1 };

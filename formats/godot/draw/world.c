@@ -78,11 +78,11 @@ static void use_camera(sct_godot_scene *s, const sct_godot_node *n) {
 static void find_camera(sct_godot_scene *s) {
     const sct_godot_node *chosen = NULL;
     for (const sct_godot_node *n = s->nodes; n < s->nodes + s->count; n++)
-        if (sct_godot_is(n, "Camera3D ClippedCamera3D InterpolatedCamera3D") &&
+        if (sct_godot_is(n, "Camera3D XRCamera3D ClippedCamera3D InterpolatedCamera3D") &&
             sct_list_wants_camera(s->list, n->entity->index,
                                   !chosen || SCT_BOOL_AT(n->object.fields, "current", false)))
             chosen = n;
-    s->list->view.pose = sct_three_quarter_pose();
+    s->list->view.pose = sct_fitted_pose(s->list, true);
     if (chosen) use_camera(s, chosen);
 }
 

@@ -376,6 +376,6 @@ sct_status sct_hazel_draw(sct_list *list, sct_error *err) {
     list->background = (sct_color){ 0.1f, 0.1f, 0.1f, 1 };
     list->first_wins = true;
     if (best.rank != SCT_NONE) sct_list_use_camera(list, best.entity, best.view);
-    if (!list->has_view && has_depth(list)) list->view.pose = sct_three_quarter_pose();
+    if (!list->has_view) list->view.pose = sct_fitted_pose(list, has_depth(list));
     return SCT_OK;
 }

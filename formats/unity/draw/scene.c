@@ -118,8 +118,8 @@ static void choose_fitted_pose(sct_unity_scene *s) {
                   sct_entity_component_of_class(n->entity, "MeshFilter SkinnedMeshRenderer");
         meshes -= sct_entity_component_of_class(n->entity, "SpriteRenderer TilemapRenderer") != NULL;
     }
-    s->list->view.pose = sct_compose(sct_scaled(SCT_IDENTITY, to_right_handed),
-                                     meshes > 0 ? sct_three_quarter_pose() : SCT_IDENTITY);
+    s->list->view.pose =
+        sct_compose(sct_scaled(SCT_IDENTITY, to_right_handed), sct_fitted_pose(s->list, meshes > 0));
 }
 
 /* Only the most detailed level of a group is drawn. */

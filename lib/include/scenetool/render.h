@@ -26,11 +26,12 @@ SCT_API sct_status sct_renderer_open(sct_renderer **out, const sct_renderer_opts
 SCT_API void sct_renderer_free(sct_renderer *renderer);
 
 enum {
-    SCT_RENDER_FIT = 1,       /* show everything, whatever cameras there are */
+    SCT_RENDER_FIT = 1,       /* show the bulk of the scene, whatever cameras there are */
     SCT_RENDER_SMOOTH = 2,    /* take four samples for each pixel's colour; IDs are never smoothed */
     SCT_RENDER_COLLIDERS = 4, /* the two overlays, which change no ID */
     SCT_RENDER_NAMES = 8,
-    SCT_RENDER_ALL_HITS = 16 /* sct_pick also finds what is covered */
+    SCT_RENDER_ALL_HITS = 16, /* sct_pick also finds what is covered */
+    SCT_RENDER_ANGLE = 32     /* fit the view from `yaw` and `pitch` */
 };
 
 enum { SCT_RENDER_MOST_PIXELS = 8192 }; /* along each side */
@@ -48,6 +49,12 @@ typedef struct sct_render_opts {
     const char *const *mounts; /* packs to lay over it, ending with NULL */
 
     sct_str text; /* with a ptr, draw this in place of what the scene's file holds */
+
+    /* Each of these two is a list like `highlight`, and takes in the entities' descendants: */
+    const char *const *frame; /* fit the view to these */
+    const char *const *hide;  /* leave these out */
+
+    double yaw, pitch; /* in degrees: from the front round to the right, and from level up to overhead */
 } sct_render_opts;
 #define SCT_RENDER_OPTS(...) ((sct_render_opts){ .size = sizeof(sct_render_opts), __VA_ARGS__ })
 
@@ -121,8 +128,8 @@ typedef void sct_gallery_progress(void *user, const sct_gallery_entry *entry);
 #define SCT_CONTACT_SHEET "contact-sheet.png"
 
 /* Draws every scene and prefab under `folder` into `into`, each at its own path with `.png` added, and then
- * SCT_CONTACT_SHEET. A file that lacks the camera or the entities to highlight is drawn without them.
- * `progress` may be NULL. */
+ * SCT_CONTACT_SHEET. The sheet has the fitted view of a scene whose camera shows little. A file that lacks
+ * the camera or the entities that the options name is drawn without them. `progress` may be NULL. */
 SCT_API sct_status sct_render_folder(sct_renderer *renderer, const char *folder, const char *into,
                                      const sct_render_opts *opts, sct_gallery_progress *progress, void *user,
                                      sct_error *err);

@@ -75,6 +75,7 @@ typedef struct sct_pass {
     const bool *hidden;    /* for each entity; or NULL */
     uint8_t *rgba;         /* either may be NULL */
     int32_t *ids;
+    uint32_t shrinking; /* unless it is 0, the size is also divided by this */
 } sct_pass;
 
 /* Draws the list's items in their present order, and then its overlays. Its view must be final. */

@@ -262,7 +262,8 @@ static void read_back(sct_gl *gl, GLenum attachment, sct_area area, GLenum forma
 sct_status sct_gl_draw(sct_gl *gl, const sct_list *list, const sct_pass *pass, sct_error *err) {
     if (!sct_gl_enter(gl))
         return sct_fail(err, SCT_ERR_UNAVAILABLE, NULL, "the OpenGL context cannot be used");
-    bool has_room = resize(gl, list->width * pass->scale, list->height * pass->scale);
+    uint32_t divisor = pass->shrinking ? pass->shrinking : 1;
+    bool has_room = resize(gl, list->width * pass->scale / divisor, list->height * pass->scale / divisor);
     if (has_room) {
         sct_area area = pass->area;
         gl->Scissor((GLint)area.x, (GLint)area.y, (GLsizei)area.width, (GLsizei)area.height);

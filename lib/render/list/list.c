@@ -44,6 +44,68 @@ bool sct_list_matches(const sct_list *list, uint32_t entity, const char *pattern
            (strchr(pattern, '/') && sct_str_matches(sct_list_path(list->arena, list, entity), wanted));
 }
 
+void sct_list_choose_descendants(const sct_list *list, bool *chosen) {
+    for (size_t i = 0; i < list->entities.count; i++) {
+        uint32_t parent = list->entities.items[i].parent;
+        chosen[i] |= parent != SCT_NONE && chosen[parent];
+    }
+}
+
+const char *sct_list_choose(bool **chosen, const sct_list *list, const char *const *patterns) {
+    const char *unknown = NULL;
+    *chosen = SCT_NEW_ARRAY(list->arena, bool, list->entities.count);
+    for (; *patterns; patterns++) {
+        bool any = false;
+        for (uint32_t i = 0; i < list->entities.count; i++)
+            if (sct_list_matches(list, i, *patterns)) any = (*chosen)[i] = true;
+        if (!any && !unknown) unknown = *patterns;
+    }
+    sct_list_choose_descendants(list, *chosen);
+    return unknown;
+}
+
+void sct_list_hide(sct_list *list, const bool *chosen) {
+    size_t kept = 0;
+    SCT_EACH (const sct_item, item, list->items)
+        if (!chosen[item->entity]) list->items.items[kept++] = *item;
+    list->items.count = kept;
+    for (size_t i = 0; i < list->entities.count; i++) list->entities.items[i].is_placed &= !chosen[i];
+}
+
+void sct_list_keep_layer(sct_list *list, bool on_screen) {
+    size_t kept = 0;
+    SCT_EACH (sct_item, item, list->items) {
+        if (!(item->flags & SCT_ON_SCREEN) == on_screen) continue;
+        item->flags &= (uint16_t)~SCT_ON_SCREEN;
+        list->items.items[kept++] = *item;
+    }
+    list->items.count = kept;
+    if (on_screen) list->view.pose = sct_scaling(1, -1, 1);
+    /* Copies of a list share its entities. */
+    sct_list_entity *entities = SCT_NEW_ARRAY(list->arena, sct_list_entity, list->entities.count);
+    for (size_t i = 0; i < list->entities.count; i++) {
+        entities[i] = list->entities.items[i];
+        entities[i].is_placed &= entities[i].on_screen == on_screen;
+        entities[i].has_position &= entities[i].on_screen == on_screen;
+        entities[i].on_screen = false;
+    }
+    list->entities.items = entities;
+    list->entities.capacity = list->entities.count;
+}
+
+const float *sct_list_weights(sct_arena *arena, const sct_list *list) {
+    float *weights = SCT_NEW_ARRAY(arena, float, list->entities.count);
+    bool *has_text = SCT_NEW_ARRAY(arena, bool, list->entities.count);
+    SCT_EACH (const sct_item, item, list->items) {
+        if (!sct_is_level(item)) continue;
+        weights[item->entity]++;
+        has_text[item->entity] |= item->shading == SCT_GLYPH;
+    }
+    for (size_t i = 0; i < list->entities.count; i++)
+        if (weights[i] > 0) weights[i] = 1 / (has_text[i] ? weights[i] : sqrtf(weights[i]));
+    return weights;
+}
+
 bool sct_list_wants_camera(const sct_list *list, uint32_t entity, bool is_main) {
     if (list->camera != SCT_NONE || list->opts->flags & SCT_RENDER_FIT) return false;
     return list->opts->camera ? sct_list_matches(list, entity, list->opts->camera) : is_main;

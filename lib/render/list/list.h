@@ -51,6 +51,9 @@ enum {
     SCT_MIPMAPS = 1 << 9,
     SCT_OVERLAY = 1 << 10,  /* drawn last, and with no ID */
     SCT_BACKDROP = 1 << 11, /* ignored when a view is fitted */
+    SCT_SCROLLS = 1 << 12,  /* on the screen, but a part of the level that a 2D camera has put there */
+    SCT_HUD = 1 << 13,      /* a user interface that is placed in the world */
+    SCT_EFFECT = 1 << 14,   /* what a shader would make of it is unknown, so it may not cover anything */
     SCT_DEPTH = SCT_TEST_DEPTH | SCT_WRITE_DEPTH,
     SCT_SOLID = SCT_DEPTH | SCT_ONE_SIDED | SCT_LIT | SCT_OPAQUE | SCT_REPEAT | SCT_MIPMAPS
 };
@@ -70,6 +73,16 @@ typedef struct sct_item {
     uint16_t flags;
     uint8_t shading;
 } sct_item;
+
+/* Whether an item stays on the screen wherever the camera goes, as a menu does. */
+static inline bool sct_is_fixed(const sct_item *item) {
+    return (item->flags & (SCT_ON_SCREEN | SCT_SCROLLS)) == SCT_ON_SCREEN;
+}
+
+/* Whether an item is a visible part of what a designer built. */
+static inline bool sct_is_level(const sct_item *item) {
+    return !sct_is_fixed(item) && !(item->flags & (SCT_OVERLAY | SCT_BACKDROP)) && item->color.a > 0;
+}
 
 typedef struct sct_list_entity {
     sct_str id, name;
@@ -147,6 +160,26 @@ sct_str sct_list_path(sct_arena *arena, const sct_list *list, uint32_t entity);
 /* Whether `pattern` is the entity's ID, or matches its name or its path. */
 bool sct_list_matches(const sct_list *list, uint32_t entity, const char *pattern);
 
+/* Adds their descendants to the chosen entities. `chosen` has a flag for each entity. */
+void sct_list_choose_descendants(const sct_list *list, bool *chosen);
+
+/* Flags the entities that match any of the patterns, which end with NULL, and their descendants. It returns
+ * the first pattern that matches none, or NULL. */
+const char *sct_list_choose(bool **chosen, const sct_list *list, const char *const *patterns);
+
+/* Removes the items and the places of the chosen entities. */
+void sct_list_hide(sct_list *list, const bool *chosen);
+
+/* Keeps either the world or the screen layers. The screen becomes a world whose y runs down, so that a view
+ * can frame a part of it. */
+void sct_list_keep_layer(sct_list *list, bool on_screen);
+
+/* For each entity, how much one of its items counts for. An entity of one item or one text counts for 1, and
+ * a tile map for the root of its number of tiles. */
+const float *sct_list_weights(sct_arena *arena, const sct_list *list);
+
+enum { SCT_FEW = 4 }; /* a scene that counts for less is too small to be a level */
+
 /* Whether the picture is to be taken through this camera. `is_main` says that the engine would use it. */
 bool sct_list_wants_camera(const sct_list *list, uint32_t entity, bool is_main);
 void sct_list_use_camera(sct_list *list, uint32_t entity, sct_view view);
@@ -171,11 +204,9 @@ void sct_list_omit(sct_list *list, uint32_t entity, const char *format, ...) SCT
 
 /* view.c */
 
-/* A pose that looks down on a scene from the front right. */
-sct_affine sct_three_quarter_pose(void);
-
-/* Gives lists of the same size one orthographic view that shows all their items. */
-void sct_fit_views(sct_list *lists, size_t count);
+/* The pose that the options ask for. By default it looks down from the front right on a scene with depth, and
+ * straight at a flat one. */
+sct_affine sct_fitted_pose(const sct_list *list, bool has_depth);
 
 /* Takes a point to clip space: x, y and z by `to_clip`, and w by the other two. */
 typedef struct sct_projection {
@@ -187,6 +218,17 @@ typedef struct sct_projection {
 
 /* The top of the picture is at y = -1, so that rows are read back from the top. */
 sct_projection sct_list_projection(const sct_list *list, bool on_screen);
+
+/* fit.c */
+
+/* Gives lists of the same size one orthographic view of the bulk of their items: strays and backdrops may lie
+ * outside it. It opens up what encloses the rest, and hides a HUD that would dwarf it. */
+void sct_fit_views(sct_list *lists, size_t count);
+
+/* The same, but the view frames the chosen entities, and what is well in front of them is cut away. Each list
+ * has a flag for each entity in `chosen`, or NULL. The lists keep their world or their screen layers,
+ * whichever those entities are in. If none has a shape or a place, this fits the views and returns false. */
+bool sct_frame_views(sct_list *lists, size_t count, const bool *const *chosen);
 
 /* labels.c: adds the overlay of names, once the view is final. */
 void sct_list_add_names(sct_list *list);

@@ -64,6 +64,21 @@ static sct_status save(sct_arena *arena, sct_full_picture *picture, sct_str path
     return sct_file_write(arena, path.ptr, sct_png_screenshot(arena, picture), err);
 }
 
+/* The sheet is for recognising scenes, so it has the fitted view where the main camera shows little. */
+static sct_status make_thumb(gallery *g, sct_arena *arena, sct_file *file, sct_full_picture *picture,
+                             sct_error *err) {
+    sct_render_opts fitted = g->call.opts;
+    fitted.flags |= SCT_RENDER_FIT;
+    if (picture->shows_little && !fitted.camera)
+        SCT_TRY(sct_draw_quietly(&picture, arena, g->call.renderer, file, &fitted, err));
+    const sct_picture *p = &picture->shown;
+    uint32_t across = p->width / THUMB_WIDTH, down = p->height / THUMB_HEIGHT,
+             factor = across < down ? across : down;
+    g->shots.items[g->current].thumb =
+        sct_shrink(g->arena, p->rgba, p->width, p->height, factor ? factor : 1);
+    return SCT_OK;
+}
+
 /* A file that cannot be drawn is reported, and does not stop the rest. */
 static sct_status take_shot(sct_arena *arena, void *context, sct_error *err) {
     gallery *g = context;
@@ -80,10 +95,8 @@ static sct_status take_shot(sct_arena *arena, void *context, sct_error *err) {
         SCT_TRY(status);
         sct_str path = shot_path(arena, g, s);
         SCT_TRY(save(arena, picture, path, err));
-        const sct_picture *p = entry.picture = &picture->shown;
-        uint32_t across = p->width / THUMB_WIDTH, down = p->height / THUMB_HEIGHT,
-                 factor = across < down ? across : down;
-        s->thumb = sct_shrink(g->arena, p->rgba, p->width, p->height, factor ? factor : 1);
+        SCT_TRY(make_thumb(g, arena, file, picture, err));
+        entry.picture = &picture->shown;
         entry.screenshot = path.ptr;
     }
     if (g->call.progress) g->call.progress(g->call.user, &entry);

@@ -60,8 +60,7 @@ static bool is_chosen(const sct_picture *picture, const bool *chosen, int64_t x,
     return id >= 0 && chosen[id];
 }
 
-/* Colours the pixels on both sides of the selection's edge. */
-static void outline(sct_picture *picture, const bool *chosen) {
+void sct_picture_outline(sct_picture *picture, const bool *chosen) {
     static const int around[][2] = { { -1, 0 },  { 1, 0 }, { 0, -1 }, { 0, 1 },
                                      { -1, -1 }, { 1, 1 }, { -1, 1 }, { 1, -1 } };
     for (int64_t y = 0; y < picture->height; y++) {
@@ -74,24 +73,6 @@ static void outline(sct_picture *picture, const bool *chosen) {
                        (const uint8_t[]){ 255, 140, 0 }, 3);
         }
     }
-}
-
-const char *sct_picture_highlight(sct_full_picture *picture, const sct_list *list) {
-    const char *const *patterns = list->opts->highlight, *unknown = NULL;
-    if (!patterns || !*patterns) return NULL;
-    bool *chosen = SCT_NEW_ARRAY(list->arena, bool, list->entities.count);
-    for (; *patterns; patterns++) {
-        bool any = false;
-        for (uint32_t i = 0; i < list->entities.count; i++) {
-            uint32_t parent = list->entities.items[i].parent;
-            bool named = sct_list_matches(list, i, *patterns);
-            any |= named;
-            chosen[i] |= named || (parent != SCT_NONE && chosen[parent]);
-        }
-        if (!any && !unknown) unknown = *patterns;
-    }
-    outline(&picture->shown, chosen);
-    return unknown;
 }
 
 static sct_status read_image(sct_texture *out, sct_arena *arena, const char *path, sct_error *err) {

@@ -23,10 +23,14 @@ sct_status sct_list_scene(sct_list *out, sct_arena *arena, sct_project *project,
 sct_status sct_list_all_layers(sct_list *out, sct_arena *arena, sct_project *project, sct_assets *assets,
                                sct_file *file, const sct_render_opts *opts, sct_error *err);
 
-/* Draws a file, fitting the view if need be, and logs what was left out. With `strict`, a camera or highlight
- * that the file lacks is a failure. */
+/* Draws a file, fitting the view if need be, and logs what was left out. With `strict`, a camera or an entity
+ * that the options name and the file lacks is a failure. */
 sct_status sct_draw_file(sct_full_picture **out, sct_arena *arena, const sct_draw_call *call, sct_file *file,
                          bool strict, sct_error *err);
+
+/* Draws a file with other options than the call's, and logs nothing. */
+sct_status sct_draw_quietly(sct_full_picture **out, sct_arena *arena, sct_renderer *renderer, sct_file *file,
+                            const sct_render_opts *opts, sct_error *err);
 
 /* picture.c */
 
@@ -41,13 +45,21 @@ sct_texture sct_shrink(sct_arena *arena, const uint8_t *rgba, uint32_t width, ui
 sct_str sct_png_screenshot(sct_arena *arena, const sct_full_picture *picture);
 sct_job sct_save_job;
 
+/* camera.c */
+
+/* Whether to show the fitted view first: the list has no view, or through it the level is blank, mostly out
+ * of sight or behind a menu. The list is one that was made without SCT_RENDER_FIT. */
+sct_status sct_prefers_fit(bool *out, sct_gl *gl, const sct_list *list, sct_error *err);
+
+/* Sets `shows_little` in a picture that has just been drawn from the list. */
+sct_status sct_picture_judge(sct_full_picture *picture, sct_gl *gl, const sct_list *list, sct_error *err);
+
 /* hits.c */
 sct_status sct_picture_pick(sct_full_picture *picture, sct_gl *gl, const sct_list *list, sct_area area,
                             sct_error *err);
 
-/* Outlines the entities that the list's options name, and their descendants. It returns the first pattern
- * that names none, or NULL. */
-const char *sct_picture_highlight(sct_full_picture *picture, const sct_list *list);
+/* Colours the pixels on both sides of the edge of the chosen entities. */
+void sct_picture_outline(sct_picture *picture, const bool *chosen);
 
 sct_job sct_compare_job;
 

@@ -31,16 +31,16 @@ sct_status sct_with_assets(sct_arena *arena, sct_job *job, sct_draw_call *call, 
     return status;
 }
 
+/* A prefab's HUD is as large as the screen, whatever size the prefab is. */
+static bool wants_world_alone(const sct_list *list) {
+    return list->opts->flags & SCT_RENDER_FIT || (!list->has_view && list->doc->kind == SCT_DOC_PREFAB);
+}
+
 /* A menu that a script would hide must not cover the level that was asked for. */
 static void drop_screen_layers(sct_list *list) {
-    size_t kept = 0;
     bool has_world = false;
     SCT_EACH (const sct_item, item, list->items) has_world |= !(item->flags & (SCT_ON_SCREEN | SCT_OVERLAY));
-    if (!has_world) return;
-    SCT_EACH (const sct_item, item, list->items)
-        if (!(item->flags & SCT_ON_SCREEN)) list->items.items[kept++] = *item;
-    list->items.count = kept;
-    SCT_EACH (sct_list_entity, entity, list->entities) entity->is_placed &= !entity->on_screen;
+    if (has_world) sct_list_keep_layer(list, false);
 }
 
 sct_status sct_list_all_layers(sct_list *out, sct_arena *arena, sct_project *project, sct_assets *assets,
@@ -66,7 +66,7 @@ sct_status sct_list_all_layers(sct_list *out, sct_arena *arena, sct_project *pro
 sct_status sct_list_scene(sct_list *out, sct_arena *arena, sct_project *project, sct_assets *assets,
                           sct_file *file, const sct_render_opts *opts, sct_error *err) {
     SCT_TRY(sct_list_all_layers(out, arena, project, assets, file, opts, err));
-    if (opts->flags & SCT_RENDER_FIT) drop_screen_layers(out);
+    if (wants_world_alone(out)) drop_screen_layers(out);
     return SCT_OK;
 }
 
@@ -85,31 +85,72 @@ static void log_omissions(const sct_log *log, const sct_full_picture *picture, c
     }
 }
 
-/* Scripts often move a camera, so as it was saved it may look at nothing. */
-static void log_empty_view(const sct_log *log, const sct_full_picture *picture, const sct_list *list) {
-    SCT_EACH (const sct_drawn, entity, picture->entities)
-        if (entity->pixels) return;
-    if (list->has_view && list->items.count)
+static void log_poor_view(const sct_log *log, const sct_full_picture *picture, const sct_list *list) {
+    bool is_blank = list->has_view && list->items.count;
+    SCT_EACH (const sct_drawn, entity, picture->entities) is_blank &= !entity->pixels;
+    if (is_blank)
         sct_log_note(log, SCT_WARNING, list->doc->path, "nothing is in view; --fit shows the whole scene");
+    else if (picture->shows_little)
+        sct_log_note(log, SCT_WARNING, list->doc->path,
+                     "most of the scene is out of view or behind a menu; --fit shows more of it");
+}
+
+/* The entities that an option names, or NULL if it is not given. `verb` says what it does to them. */
+static sct_status choose(bool **out, const sct_list *list, const char *const *patterns, const char *verb,
+                         bool strict, sct_error *err) {
+    *out = NULL;
+    const char *unknown = patterns && *patterns ? sct_list_choose(out, list, patterns) : NULL;
+    if (!strict || !unknown) return SCT_OK;
+    return sct_fail(err, SCT_ERR_NOT_FOUND, list->doc->path, "there is no entity %s to %s", unknown, verb);
+}
+
+/* Hides and frames what the options name, and makes the view final. */
+static sct_status set_view(sct_list *list, bool strict, sct_error *err) {
+    const sct_render_opts *opts = list->opts;
+    bool *hidden, *framed;
+    if (strict && opts->camera && list->camera == SCT_NONE)
+        return sct_fail(err, SCT_ERR_NOT_FOUND, list->doc->path, "there is no camera named %s", opts->camera);
+    SCT_TRY(choose(&hidden, list, opts->hide, "hide", strict, err));
+    SCT_TRY(choose(&framed, list, opts->frame, "frame", strict, err));
+    if (hidden) sct_list_hide(list, hidden);
+    if (framed) {
+        if (sct_frame_views(list, 1, (const bool *[]){ framed }) || !strict) return SCT_OK;
+        return sct_fail(err, SCT_ERR_ARGUMENT, list->doc->path,
+                        "%s cannot be framed, because it is hidden or has no position", *opts->frame);
+    }
+    if (wants_world_alone(list)) drop_screen_layers(list);
+    if (!list->has_view) sct_fit_views(list, 1);
+    return SCT_OK;
+}
+
+static sct_status draw_list(sct_full_picture **out, sct_arena *arena, sct_renderer *renderer, sct_list *list,
+                            bool strict, sct_error *err) {
+    bool *highlighted;
+    SCT_TRY(set_view(list, strict, err));
+    SCT_TRY(choose(&highlighted, list, list->opts->highlight, "highlight", strict, err));
+    SCT_TRY(sct_picture_draw(out, arena, renderer, list, err));
+    SCT_TRY(sct_picture_judge(*out, renderer->gl, list, err));
+    if (highlighted) sct_picture_outline(&(*out)->shown, highlighted);
+    return SCT_OK;
+}
+
+sct_status sct_draw_quietly(sct_full_picture **out, sct_arena *arena, sct_renderer *renderer, sct_file *file,
+                            const sct_render_opts *opts, sct_error *err) {
+    sct_list list;
+    SCT_TRY(sct_list_all_layers(&list, arena, NULL, renderer->assets, file, opts, err));
+    return draw_list(out, arena, renderer, &list, false, err);
 }
 
 static sct_status draw_file(sct_full_picture **out, sct_arena *arena, const sct_draw_call *call,
                             sct_file *file, bool strict, sct_error *err) {
     sct_renderer *renderer = call->renderer;
     sct_list list;
-    SCT_TRY(sct_list_scene(&list, sct_arena_child(arena), NULL, renderer->assets, file, &call->opts, err));
-    if (strict && call->opts.camera && list.camera == SCT_NONE)
-        return sct_fail(err, SCT_ERR_NOT_FOUND, list.doc->path, "there is no camera named %s",
-                        call->opts.camera);
-    if (!list.has_view) sct_fit_views(&list, 1);
-    SCT_TRY(sct_picture_draw(out, arena, renderer, &list, err));
-    const char *unknown = sct_picture_highlight(*out, &list);
-    if (strict && unknown)
-        return sct_fail(err, SCT_ERR_NOT_FOUND, list.doc->path, "there is no entity %s to highlight",
-                        unknown);
+    SCT_TRY(
+        sct_list_all_layers(&list, sct_arena_child(arena), NULL, renderer->assets, file, &call->opts, err));
+    SCT_TRY(draw_list(out, arena, renderer, &list, strict, err));
     if (call->area) SCT_TRY(sct_picture_pick(*out, renderer->gl, &list, *call->area, err));
     log_omissions(renderer->log, *out, &list);
-    log_empty_view(renderer->log, *out, &list);
+    log_poor_view(renderer->log, *out, &list);
     sct_arena_free(list.arena);
     return SCT_OK;
 }
