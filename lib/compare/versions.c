@@ -182,8 +182,13 @@ const sct_doc *sct_versions_open(sct_versions *out, sct_arena *arena, const char
         has_all &= out->docs[side] || (side == SCT_BASE && count == SCT_SIDES);
         if (!out->docs[side]) out->docs[side] = open_empty(arena, path, engine);
     }
+    if (has_all && !inputs->keeps_all_items) sct_versions_omit(out, count);
     memcpy(out->originals, out->docs, sizeof out->docs);
-    if (has_all && engine && sct_merge_rules_of(engine)->normalize)
+    if (has_all && engine && sct_merge_rules_of(engine)->normalize && !sct_versions_unreadable(out))
         sct_merge_rules_of(engine)->normalize(out);
-    return sct_versions_unreadable(out);
+    if (out->omitted.count == 0 || (!out->needs_all_items && !sct_versions_unreadable(out)))
+        return sct_versions_unreadable(out);
+    sct_read_inputs whole = *inputs; /* an error must have its true line, too */
+    whole.keeps_all_items = true;
+    return sct_versions_open(out, arena, path, &whole, count);
 }

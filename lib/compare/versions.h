@@ -12,6 +12,7 @@ typedef struct sct_read_inputs {
     sct_doc *ours;            /* NULL, unless it was opened while the others were being read */
     const char *folder;       /* that relative paths count from; NULL for the working directory */
     sct_workspace *workspace; /* that has the file's project; NULL to look on the disk */
+    bool keeps_all_items;     /* nothing may be omitted */
 } sct_read_inputs;
 
 /* `path` is the file's own, or NULL to open nothing yet. */
@@ -37,6 +38,18 @@ const sct_doc *sct_versions_unreadable(const sct_versions *versions);
 /* A base that has conflict markers, without the text between them: what its own bases disagreed on is then
  * new on both sides. Returns a NULL ptr if one of them had deleted something, which that would hide. */
 sct_str sct_without_conflicts(sct_arena *arena, sct_str text);
+
+/* omit.c */
+
+/* Leaves out the items of bulk lists that all `count` versions share. */
+void sct_versions_omit(sct_versions *versions, size_t count);
+
+/* Puts them back into a text that was made from the versions. It returns a NULL ptr unless each has exactly
+ * one place there. */
+sct_str sct_versions_restore(const sct_versions *versions, sct_str text);
+
+/* Whether a description, which may be NULL, is of a value that lacks items. */
+bool sct_shows_omitted(const char *description);
 
 /* match.c */
 

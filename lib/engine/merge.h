@@ -44,6 +44,7 @@ typedef struct sct_field_rule {
     bool is_unordered;   /* its items keep their order, but two orders are no conflict */
     bool is_reference;   /* the value refers to an object or an asset */
     bool is_geometry;    /* the editor recomputes its numbers, so a difference of 1e-5 is noise */
+    bool is_bulk;        /* a long list, directly in objects of `types`, whose items are independent */
 } sct_field_rule;
 
 typedef enum sct_lifetime {
@@ -70,6 +71,12 @@ typedef struct sct_doubt {
     bool only_first_matters;   /* a change to the other objects is no conflict */
 } sct_doubt;
 
+/* Items of a bulk list that all versions share, and that are left out of their texts. */
+typedef struct sct_shared_run {
+    sct_str object, field; /* the object's key */
+    sct_str text;          /* whole lines */
+} sct_shared_run;
+
 /* A merge or a diff, as an engine's steps see it. Each step edits whole texts and parses them again. */
 typedef struct sct_versions {
     sct_arena *arena;
@@ -78,6 +85,8 @@ typedef struct sct_versions {
     sct_str line_end;
     sct_key_changes key_changes;
     SCT_VEC(sct_doubt) doubts;
+    SCT_VEC(sct_shared_run) omitted;
+    bool needs_all_items;            /* `normalize` sets this if it would have to change an omitted item */
     const char *folder;              /* that the documents' paths count from, or NULL */
     struct sct_workspace *workspace; /* for these two, see sct_versions_project */
     struct sct_file *file;

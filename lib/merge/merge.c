@@ -138,6 +138,7 @@ static bool separate(merging *m, sct_reporter *reporter, const sct_merger *merge
             chosen = conflict;
     sct_conflict report;
     if (!chosen || !sct_report_conflict(&report, reporter, chosen)) return false;
+    if (m->versions.omitted.count) return m->read.keeps_all_items = m->starts_again = true;
     SCT_EACH (const sct_conflict, done, m->merged->conflicts)
         if (strcmp(done->key, report.key) == 0) return false;
     SCT_EACH (const sct_conflict_record, conflict, conflicts)
@@ -265,6 +266,17 @@ static bool has_settled(const sct_merger *merger) {
     return false;
 }
 
+/* A conflict over a whole list needs all of its items, so then the merge starts again. */
+static void restore_items(merging *m) {
+    bool is_shown = false;
+    SCT_EACH (const sct_conflict, conflict, m->merged->conflicts)
+        is_shown |= sct_shows_omitted(conflict->ours) || sct_shows_omitted(conflict->theirs);
+    m->merged->text = sct_versions_restore(&m->versions, m->merged->text);
+    if (m->versions.omitted.count == 0 || (m->merged->text.ptr && !is_shown)) return;
+    forget_results(m);
+    m->read.keeps_all_items = m->starts_again = true;
+}
+
 /* Returns why it failed, or NULL. */
 static const char *merge_by_id(merging *m) {
     sct_doc *const *docs = m->versions.docs;
@@ -295,7 +307,9 @@ static const char *merge_by_id(merging *m) {
         add_conflict(m, report);
     }
     restore_order(m);
-    return m->merged->unresolved ? mark_conflicts(m, &merger, result) : NULL;
+    const char *failure = m->merged->unresolved ? mark_conflicts(m, &merger, result) : NULL;
+    if (!failure) restore_items(m);
+    return failure;
 }
 
 /* Damaged inputs. */

@@ -10,6 +10,11 @@ struct sct_history {
     SCT_VEC(sct_commit) commits;
 };
 
+typedef struct blob {
+    sct_arena *arena;
+    sct_str object, text;
+} blob;
+
 typedef struct log_call {
     sct_history **out;
     const char *scene, *id;
@@ -18,7 +23,8 @@ typedef struct log_call {
     sct_history *history;
     sct_git *git;
     sct_workspace *workspace;
-    sct_strs ids; /* all that the entity has had: branches interleave, so an old ID can return */
+    sct_strs ids;  /* all that the entity has had: branches interleave, so an old ID can return */
+    blob blobs[2]; /* the file before and after the last commit that was read */
 } log_call;
 
 static const char *keep(const log_call *t, const char *text) {
@@ -111,6 +117,19 @@ static sct_changes *common_changes(log_call *t, const sct_changes *first, const 
     return common;
 }
 
+/* One commit's version before is mostly the next one's version after, so the two change places. */
+static sct_status read_blob(log_call *t, size_t index, sct_str object, sct_error *err) {
+    blob *own = &t->blobs[index], other = t->blobs[!index];
+    if (index == 1 && sct_str_eq(other.object, object)) {
+        t->blobs[0] = *own;
+        *own = other;
+    }
+    if (own->text.ptr && sct_str_eq(own->object, object)) return SCT_OK;
+    sct_arena_reset(own->arena);
+    *own = (blob){ own->arena, sct_str_copy(own->arena, object), SCT_STR("") };
+    return object.len ? sct_git_read(&own->text, own->arena, t->git, object, err) : SCT_OK;
+}
+
 static sct_status add_commit(log_call *t, sct_arena *scratch, sct_str facts, const revision *r,
                              sct_error *err) {
     sct_commit commit = { 0 };
@@ -119,11 +138,10 @@ static sct_status add_commit(log_call *t, sct_arena *scratch, sct_str facts, con
         *fields[i] = sct_str_copy(t->history->arena, sct_str_cut(&facts, '\n')).ptr;
     const char *names[2] = { sct_str_format(scratch, "%s^:%.*s", commit.id, SCT_FMT(r->path)).ptr,
                              sct_str_format(scratch, "%s:%.*s", commit.id, SCT_FMT(r->path)).ptr };
-    sct_str texts[2] = { SCT_STR(""), SCT_STR("") };
-    if (r->object.len) SCT_TRY(sct_git_read(&texts[1], scratch, t->git, r->object, err));
+    SCT_TRY(read_blob(t, 1, r->object, err));
     SCT_EACH (const sct_str, parent, r->parents) {
-        texts[0] = SCT_STR("");
-        if (parent->len) SCT_TRY(sct_git_read(&texts[0], scratch, t->git, *parent, err));
+        SCT_TRY(read_blob(t, 0, *parent, err));
+        const sct_str texts[2] = { t->blobs[0].text, t->blobs[1].text };
         sct_changes *all = sct_changes_new(scratch);
         if (sct_compare(all, t->workspace, t->scene, texts, names, t->opts.flags, err) != SCT_OK)
             sct_log_note(t->opts.log, SCT_WARNING, err->file, "skipped commit %.10s: %s", commit.id,
@@ -143,6 +161,7 @@ static sct_status trace(sct_arena *arena, void *context, sct_error *err) {
     t->history = SCT_NEW(arena, sct_history);
     t->history->arena = arena;
     SCT_PUSH(arena, t->ids, sct_str_of(t->id));
+    for (size_t i = 0; i < SCT_COUNT(t->blobs); i++) t->blobs[i].arena = sct_arena_child(scratch);
     sct_str log;
     SCT_TRY(sct_git_open(&t->git, scratch, t->opts.repository, err));
     SCT_TRY(sct_workspace_open_in(&t->workspace, scratch, &sct_disk, t->opts.repository, t->opts.log, err));

@@ -3,7 +3,7 @@
 # a scene. Most have the words `First` and `Last` far apart, for two sides to edit.
 
 # shellcheck disable=SC2034
-SHAPES=(unity_children unity_chain unity_overrides unity_tiles godot_children godot_tiles godot_long_line hazel_one_id
+SHAPES=(unity_children unity_chain unity_overrides unity_tiles unity_clip godot_children godot_tiles godot_long_line hazel_one_id
     hazel_all_changed)
 
 UNITY_AWK='
@@ -48,6 +48,19 @@ unity_tiles() {
         for (i = 1; i <= n; i++)
             printf "  - first: {x: %d, y: %d, z: 0}\n    second:\n      m_TileIndex: 0\n      m_AllTileFlags: %s\n", i % 1000, i / 1000, i == 1 || i == n ? name(i) : 1
         printf "  m_TileAssetArray:\n  - m_RefCount: %d\n    m_Data: {fileID: 0}\n", n }'
+}
+
+# The count is of keyframes, a hundred to a curve.
+unity_clip() {
+    awk -v n="$1" "$UNITY_AWK"' BEGIN {
+        print "--- !u!74 &7400000\nAnimationClip:\n  m_Name: Dance\n  m_FloatCurves:"
+        for (i = 1; i <= n; i++) {
+            if (i % 100 == 1) print "  - curve:\n      serializedVersion: 2\n      m_Curve:"
+            printf "      - serializedVersion: 3\n        time: %.7g\n        value: %s\n", (i - 1) % 100 / 30, i == 1 || i == n ? name(i) : sin(i)
+            printf "        inSlope: %.7g\n        outSlope: %.7g\n        tangentMode: 0\n        weightedMode: 0\n", cos(i), cos(i)
+            if (i % 100 == 0 || i == n) printf "    attribute: m_LocalPosition.x\n    path: Bone%d\n    classID: 4\n    script: {fileID: 0}\n", (i - 1) / 100
+        }
+        print "  m_SampleRate: 30" }'
 }
 
 godot_children() {

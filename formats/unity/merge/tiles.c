@@ -1,6 +1,8 @@
 /* A tilemap's cells hold indexes into tables, which each save numbers in its own way. With one set of tables
  * in every version, equal indexes mean equal tiles, and the cells merge like any other keyed list. */
 #include "base/number.h"
+#include "text/lines.h"
+#include "text/yaml.h"
 #include "unity/merge/merge.h"
 
 #include <inttypes.h>
@@ -51,9 +53,13 @@ typedef struct shared_table {
     sct_span places[SCT_SIDES]; /* of each version's own; empty if it has none */
 } shared_table;
 
+/* For each slot of a table, how many cells use it. */
+typedef SCT_VEC(size_t) uses;
+
 /* What the result needs of a tilemap whose tables are shared. */
 typedef struct tilemap {
     sct_str key;
+    uses omitted[SCT_COUNT(palettes)]; /* by the cells that the versions' texts lack */
     int64_t low[AXES], high[AXES];
 } tilemap;
 typedef SCT_VEC(tilemap) tilemaps;
@@ -78,30 +84,78 @@ static sct_str data_text(const sct_doc *doc, const sct_node *slot) {
         doc, (sct_span){ first->entry, (slot->flags & SCT_NODE_INLINE ? first : slot)->span.end });
 }
 
-/* A slot that no cell uses holds garbage, so values are only read through cells. */
-static void renumber_cells(sct_edits *edits, shared_table *shared, const sct_doc *doc, const sct_node *fields,
-                           size_t palette, bool is_ours) {
+/* The shared table's index for a slot of one version's own. */
+static size_t share_slot(shared_table *shared, const sct_doc *doc, slots own, size_t at, bool is_ours) {
+    sct_buf value = { .arena = shared->by_value.arena };
+    for (const sct_node *part = content_of(own.items[at]); part; part = part->next)
+        sct_node_describe(&value, part);
+    if (sct_map_add(&shared->by_value, sct_buf_str(&value), is_ours ? at : shared->data.count) && !is_ours)
+        SCT_PUSH(value.arena, shared->data, data_text(doc, own.items[at]));
+    return sct_map_get(&shared->by_value, sct_buf_str(&value));
+}
+
+/* A slot that no cell uses holds garbage, so values are only read through cells. It returns false if omitted
+ * cells would need another index. */
+static bool renumber_cells(sct_edits *edits, shared_table *shared, const sct_doc *doc, const sct_node *fields,
+                           size_t palette, uses omitted, bool is_ours) {
     sct_arena *arena = edits->arena;
     slots own = slots_of(arena, fields, palette);
     sct_str *new_indexes = SCT_NEW_ARRAY(arena, sct_str, own.count);
     for (size_t i = 0; is_ours && i < own.count; i++)
         SCT_PUSH(arena, shared->data, data_text(doc, own.items[i]));
+    for (size_t i = 0; i < omitted.count; i++)
+        if (omitted.items[i] && (i >= own.count || share_slot(shared, doc, own, i, is_ours) != i))
+            return false;
     SCT_EACH_CHILD (tile, sct_node_get(fields, "m_Tiles")) {
         const sct_node *index = index_in(tile, palette);
         size_t at = slot_named(index);
         if (at >= own.count) continue;
-        if (new_indexes[at].len == 0) {
-            sct_buf value = { .arena = arena };
-            for (const sct_node *part = content_of(own.items[at]); part; part = part->next)
-                sct_node_describe(&value, part);
-            if (sct_map_add(&shared->by_value, sct_buf_str(&value), is_ours ? at : shared->data.count) &&
-                !is_ours)
-                SCT_PUSH(arena, shared->data, data_text(doc, own.items[at]));
-            new_indexes[at] =
-                sct_str_format(arena, "%zu", sct_map_get(&shared->by_value, sct_buf_str(&value)));
-        }
+        if (new_indexes[at].len == 0)
+            new_indexes[at] = sct_str_format(arena, "%zu", share_slot(shared, doc, own, at, is_ours));
         if (!sct_str_eq(new_indexes[at], index->text)) sct_edit_replace(edits, index->span, new_indexes[at]);
     }
+    return true;
+}
+
+static void count_cells(uses *counts, const sct_node *cells, size_t palette) {
+    SCT_EACH_CHILD (tile, cells) {
+        size_t at = slot_named(index_in(tile, palette));
+        if (at < counts->count) counts->items[at]++;
+    }
+}
+
+/* A few cells are parsed at a time. It returns false if they cannot be read. */
+static bool count_omitted(tilemap *map, sct_arena *scratch, sct_str text) {
+    enum { BYTES_AT_ONCE = 16 << 10 };
+    sct_str next_cell =
+        SCT_CONCAT(scratch, SCT_STR("\n"), sct_str_head(text, sct_str_find(text, SCT_STR("-")) + 1));
+    sct_arena *nodes = sct_arena_child(scratch);
+    sct_reader reader = { nodes, nodes, .text = text };
+    for (sct_span some = { 0 }; some.end < text.len; some.start = some.end) {
+        size_t rest = sct_str_find(sct_str_from(text, some.start + BYTES_AT_ONCE), next_cell);
+        some.end = (uint32_t)(rest == SCT_NO_INDEX ? text.len : some.start + BYTES_AT_ONCE + rest + 1);
+        const sct_node *cells = sct_yaml_read(&reader, some, SCT_YAML_NO_COMMENTS);
+        if (!cells) return false;
+        for (size_t i = 0; i < SCT_COUNT(palettes); i++) count_cells(&map->omitted[i], cells, i);
+        sct_arena_reset(nodes);
+    }
+    return true;
+}
+
+static uses no_uses(sct_arena *arena, size_t count) {
+    return (uses){ SCT_NEW_ARRAY(arena, size_t, count), count, count };
+}
+
+/* `fields` are ours. */
+static bool count_all_omitted(tilemap *map, sct_arena *scratch, const sct_versions *versions,
+                              const sct_node *fields) {
+    for (size_t i = 0; i < SCT_COUNT(palettes); i++)
+        map->omitted[i] = no_uses(versions->arena, sct_node_count(sct_node_get(fields, palettes[i].table)));
+    SCT_EACH (const sct_shared_run, run, versions->omitted)
+        if (sct_str_eq(run->object, map->key) && sct_str_is(run->field, "m_Tiles") &&
+            !count_omitted(map, scratch, run->text))
+            return false;
+    return true;
 }
 
 static void replace_tables(sct_edits edits[SCT_SIDES], const shared_table *shared, size_t palette,
@@ -148,7 +202,7 @@ static bool is_understood(const sct_node *fields) {
 }
 
 /* Fills in the bounds of `map`. If it returns false, it has planned no edit. */
-static bool share_tables(sct_edits edits[SCT_SIDES], tilemap *map, const sct_versions *versions) {
+static bool share_tables(sct_edits edits[SCT_SIDES], tilemap *map, sct_versions *versions) {
     sct_arena *scratch = sct_arena_child(versions->arena);
     const size_t earlier[SCT_SIDES] = { edits[0].count, edits[1].count, edits[2].count };
     bool understood = true;
@@ -160,11 +214,13 @@ static bool share_tables(sct_edits edits[SCT_SIDES], tilemap *map, const sct_ver
         const sct_doc *doc = versions->docs[side];
         const sct_node *fields = doc ? peek_fields(scratch, doc, map->key) : NULL;
         understood &= !doc || is_understood(fields);
+        if (side == SCT_OURS) versions->needs_all_items |= !count_all_omitted(map, scratch, versions, fields);
         if (side != SCT_BASE) widen(map, fields, side == SCT_OURS);
         for (size_t i = 0; i < SCT_COUNT(palettes) && fields; i++) {
             const sct_node *own = sct_node_get(fields, palettes[i].table);
             if (own) tables[i].places[side] = sct_node_entry_span(own);
-            renumber_cells(&edits[side], &tables[i], doc, fields, i, side == SCT_OURS);
+            versions->needs_all_items |=
+                !renumber_cells(&edits[side], &tables[i], doc, fields, i, map->omitted[i], side == SCT_OURS);
         }
     }
     sct_arena_free(scratch);
@@ -199,20 +255,18 @@ void sct_unity_normalize_tiles(sct_versions *versions) {
     sct_versions_apply(versions, edits);
 }
 
-static void count_uses(sct_edits *edits, const sct_node *fields, size_t palette) {
+static void count_uses(sct_edits *edits, const sct_node *fields, size_t palette, uses omitted) {
     slots table = slots_of(edits->arena, fields, palette);
-    size_t *uses = SCT_NEW_ARRAY(edits->arena, size_t, table.count);
-    SCT_EACH_CHILD (tile, sct_node_get(fields, "m_Tiles")) {
-        size_t at = slot_named(index_in(tile, palette));
-        if (at < table.count) uses[at]++;
-    }
+    uses counts = no_uses(edits->arena, table.count);
+    for (size_t i = 0; i < omitted.count && i < table.count; i++) counts.items[i] = omitted.items[i];
+    count_cells(&counts, sct_node_get(fields, "m_Tiles"), palette);
     for (size_t i = 0; i < table.count; i++) {
         const sct_node *count = sct_node_get(table.items[i], "m_RefCount"),
                        *data = sct_node_get(table.items[i], "m_Data");
-        if (count && uses[i])
-            sct_edit_replace(edits, count->span, sct_str_format(edits->arena, "%zu", uses[i]));
+        if (count && counts.items[i])
+            sct_edit_replace(edits, count->span, sct_str_format(edits->arena, "%zu", counts.items[i]));
         /* A free slot must not keep an asset in use. */
-        if (!uses[i] && sct_unity_file_id(data).len)
+        if (!counts.items[i] && sct_unity_file_id(data).len)
             sct_edit_replace(edits, data->span, SCT_STR("{fileID: 0}"));
     }
 }
@@ -232,7 +286,8 @@ void sct_unity_count_tiles(sct_edits *edits, const sct_versions *versions, sct_d
     sct_arena *scratch = sct_arena_child(edits->arena);
     SCT_EACH (const tilemap, map, *shared) {
         const sct_node *fields = peek_fields(scratch, result, map->key);
-        for (size_t palette = 0; palette < SCT_COUNT(palettes); palette++) count_uses(edits, fields, palette);
+        for (size_t palette = 0; palette < SCT_COUNT(palettes); palette++)
+            count_uses(edits, fields, palette, map->omitted[palette]);
         set_bounds(edits, fields, map);
     }
     sct_arena_free(scratch);
