@@ -80,7 +80,13 @@ test_each_shell_completes_commands_options_and_choices() {
 test_the_demo_of_the_readme_runs() {
     has "$ROOT/README.md" "make setup demo"
     in_checkout demo
-    [ -s "$BUILD/demo/screenshot.png" ]
+    has "$OUT" "6 cells painted"
+    has "$OUT" "+ Level/BridgeSnail"
+    has "$OUT" "+ Level/Acorns/Acorn6"
+    has "$BUILD/demo/review.html" BridgeSnail
+    is "$(git -C "$BUILD/demo/acorn" rev-list --merges --count HEAD)" 1
+    expect 0 "$BUILD/scenetool" check --strict "$BUILD/demo/acorn"
+    for file in acorn.png cove.png acorn.pck; do [ -s "$BUILD/demo/$file" ]; done
 }
 
 run_suite
