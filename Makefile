@@ -1,7 +1,7 @@
 # make               build/scenetool and the libraries
 # make setup         install the packages that are missing (Debian and Ubuntu), or list them
-# make demo          run the five jobs on the sample game
-# make install       also uninstall, dist, deb and windows: see scenetool-install(7)
+# make demo          show a whole merge, and the other jobs, on the sample games
+# make install       also uninstall, dist, deb, static and windows: see scenetool-install(7)
 # make test          the tests; test-sanitized runs them under ASan and UBSan, and test-threads some under TSan
 # make test-corpus   the tests on real projects, which need ../shared, and in the real Godot 3 and 4
 # make test-install  installed copies, packages, the ABI and the CI recipes; test-release, whole builds

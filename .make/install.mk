@@ -40,9 +40,9 @@ abi: $(BUILD)/libscenetool.so
 $(BUILD)/actionlint:
 	micromamba create --yes --quiet --prefix $(abspath $@) --channel conda-forge actionlint
 
-test-install: all $(BUILD)/actionlint
+test-install: all static $(BUILD)/actionlint
 	@$(TEST_ENV) tests/run $(wildcard tests/install/*$(ONLY)*.sh)
 
-# Too slow for CI: whole builds from the tarball and from a clone, and a bare Debian, which takes root.
+# Too slow for CI: whole builds from the tarball and from a clone, and bare Debian systems, which take root.
 test-release: all
 	@$(TEST_ENV) tests/run $(wildcard tests/release/*$(ONLY)*.sh)
