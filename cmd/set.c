@@ -13,9 +13,11 @@ const command set_command = {
     .name = "set",
     .operands = "SCENE SELECTION FIELD=VALUE...",
     .summary = "set fields of the selected entities",
-    .details = "Sets a whole value or one axis; += -= *= and /= change the current value. `name` and\n"
-               "`enabled` are fields too. Inside an instance, it writes an override. Either all entities\n"
-               "change or none does, and `undo` reverts them in one step.\n",
+    .details =
+        "Sets a whole value or one axis; += -= *= and /= change the current value. `name`,\n"
+        "`parent`, `enabled` and Godot's `groups` are fields too; the paths in scenes, animations and\n"
+        "scripts follow a new name or parent. Inside an instance, it writes an override. Either all\n"
+        "entities change or none does, and `undo` reverts them in one step.\n",
     .example = "scenetool set Level.hazel --name 'Pine*' Transform.Translation.y+=0.5 'Transform.Scale*=2'\n"
                "scenetool pick Level.hazel --rect 0,0,200,200 | scenetool set Level.hazel --id - name=Corner",
     .options =

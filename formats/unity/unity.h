@@ -108,6 +108,11 @@ void sct_unity_check_doc(sct_project *project, sct_file *file, sct_doc *doc);
 
 /* project/object_refs.c */
 void sct_unity_add_paths(sct_entity_refs *out, sct_expansion *x);
+void sct_unity_add_script_paths(sct_entity_refs *out, sct_project *project, sct_file *file);
+
+/* The path in an item of one of the lists of a clip or of an avatar mask; or NULL. */
+const sct_node *sct_unity_animated_path(const sct_node *list, const sct_node *item);
+
 void sct_unity_check_events(sct_expansion *x);
 bool sct_unity_script_affects_scenes(sct_project *before, sct_file *old, sct_project *project,
                                      sct_file *file);

@@ -219,9 +219,18 @@ sct_status sct_temp_file_folder(sct_arena *arena, sct_str path, sct_error *err) 
     return SCT_OK;
 }
 
+sct_status sct_temp_file_close(sct_temp_file *temp_file, sct_error *err) {
+    return name_in_error(temp_file, sct_os_close(temp_file->file, err), err);
+}
+
 sct_status sct_temp_file_finish(sct_temp_file *temp_file, sct_error *err) {
-    sct_status status = temp_file->temporary ? sct_os_sync(temp_file->file, err) : SCT_OK;
-    return name_in_error(temp_file, status == SCT_OK ? sct_os_close(temp_file->file, err) : status, err);
+    if (temp_file->temporary) SCT_TRY(name_in_error(temp_file, sct_os_sync(temp_file->file, err), err));
+    return sct_temp_file_close(temp_file, err);
+}
+
+sct_status sct_temp_file_finish_volume(sct_temp_file *temp_file, sct_error *err) {
+    SCT_TRY(name_in_error(temp_file, sct_os_sync_volume(temp_file->file, err), err));
+    return sct_temp_file_close(temp_file, err);
 }
 
 sct_status sct_temp_file_write(sct_temp_file *temp_file, sct_str bytes, sct_error *err) {

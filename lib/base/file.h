@@ -58,6 +58,11 @@ sct_status sct_temp_file_create(sct_temp_file *temp_file, sct_arena *arena, sct_
 /* Optional, before publishing: waits until the temp file would survive a power cut. */
 sct_status sct_temp_file_finish(sct_temp_file *temp_file, sct_error *err);
 
+/* The same for many at once: close all on an sct_os_volume but the first, and then finish the volume with it.
+ */
+sct_status sct_temp_file_close(sct_temp_file *temp_file, sct_error *err);
+sct_status sct_temp_file_finish_volume(sct_temp_file *temp_file, sct_error *err);
+
 /* Makes a folder and those above it. New ones that are still empty go with the arena. */
 sct_status sct_temp_file_folder(sct_arena *arena, sct_str path, sct_error *err);
 

@@ -87,6 +87,12 @@ sct_status sct_os_write(sct_os_file *file, sct_str bytes, sct_error *err);
 
 /* Waits until what was written is on the disk. */
 sct_status sct_os_sync(sct_os_file *file, sct_error *err);
+
+/* A number for the file's file system, or 0 where the system cannot sync a whole one; and doing that. It
+ * fails if any write there has failed since `file` was opened. */
+uint64_t sct_os_volume(const sct_os_file *file);
+sct_status sct_os_sync_volume(sct_os_file *file, sct_error *err);
+
 sct_status sct_os_close(sct_os_file *file, sct_error *err);
 
 /* Other programs */

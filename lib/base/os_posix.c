@@ -12,6 +12,7 @@
 #include <sys/mman.h>
 #include <sys/random.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 struct sct_os_file {
@@ -211,6 +212,27 @@ sct_status sct_os_write(sct_os_file *file, sct_str bytes, sct_error *err) {
 sct_status sct_os_sync(sct_os_file *file, sct_error *err) {
     return fsync(file->fd) == 0 || errno == EINVAL ? SCT_OK : sct_posix_fail(err, file->path, "write it");
 }
+
+#ifdef __linux__
+uint64_t sct_os_volume(const sct_os_file *file) {
+    struct stat st;
+    return fstat(file->fd, &st) == 0 ? st.st_dev : 0;
+}
+
+/* The C library declares syncfs only with _GNU_SOURCE, which would change strerror_r. */
+sct_status sct_os_sync_volume(sct_os_file *file, sct_error *err) {
+    return syscall(SYS_syncfs, file->fd) == 0 ? SCT_OK : sct_posix_fail(err, file->path, "write it");
+}
+#else
+uint64_t sct_os_volume(const sct_os_file *file) {
+    (void)file;
+    return 0;
+}
+
+sct_status sct_os_sync_volume(sct_os_file *file, sct_error *err) {
+    return sct_os_sync(file, err);
+}
+#endif
 
 sct_status sct_os_close(sct_os_file *file, sct_error *err) {
     int fd = file->fd;

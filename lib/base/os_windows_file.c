@@ -216,6 +216,16 @@ sct_status sct_os_sync(sct_os_file *file, sct_error *err) {
     return done ? SCT_OK : sct_win_fail(err, file->path, "write it");
 }
 
+/* Only an administrator may flush a volume. */
+uint64_t sct_os_volume(const sct_os_file *file) {
+    (void)file;
+    return 0;
+}
+
+sct_status sct_os_sync_volume(sct_os_file *file, sct_error *err) {
+    return sct_os_sync(file, err);
+}
+
 sct_status sct_os_close(sct_os_file *file, sct_error *err) {
     HANDLE handle = file->handle;
     file->handle = INVALID_HANDLE_VALUE;

@@ -22,6 +22,10 @@ static size_t skip_equal_lanes(sct_str a, sct_str b, size_t same, size_t max) {
 }
 
 /* memcmp is quicker over a long run, but does not say where it stopped. */
+int sct_compare_strs(const void *a, const void *b) {
+    return sct_str_compare(*(const sct_str *)a, *(const sct_str *)b);
+}
+
 size_t sct_str_shared_start(sct_str a, sct_str b) {
     enum { NEAR = 512, FAR = 8192 };
     size_t max = smaller(a.len, b.len), same = skip_equal_lanes(a, b, 0, smaller(max, NEAR));

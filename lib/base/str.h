@@ -93,6 +93,9 @@ static inline const char *sct_plural(size_t count) {
 /* Byte order. */
 int sct_str_compare(sct_str a, sct_str b);
 
+/* The same, for sorting an sct_strs. */
+int sct_compare_strs(const void *a, const void *b);
+
 /* The length of the common prefix. */
 size_t sct_str_shared_start(sct_str a, sct_str b);
 

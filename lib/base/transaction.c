@@ -182,10 +182,6 @@ static sct_status publish_all(const transaction *t, bool has_journal, sct_error 
                     err->text);
 }
 
-static int compare_strs(const void *a, const void *b) {
-    return sct_str_compare(*(const sct_str *)a, *(const sct_str *)b);
-}
-
 /* Locks are taken in one order, so that two commands cannot wait for each other. */
 static sct_status lock_roots(sct_strs *out, sct_arena *arena, sct_strs roots, sct_error *err) {
     sct_map seen = { .arena = arena };
@@ -194,15 +190,30 @@ static sct_status lock_roots(sct_strs *out, sct_arena *arena, sct_strs roots, sc
         SCT_TRY(sct_os_real_path(&real, arena, sct_str_copy(arena, *root).ptr, err));
         if (sct_map_add(&seen, real, 0)) SCT_PUSH(arena, *out, real);
     }
-    SCT_SORT(*out, compare_strs);
+    SCT_SORT(*out, sct_compare_strs);
     SCT_EACH (const sct_str, root, *out) sct_os_lock_folder(arena, root->ptr);
     return SCT_OK;
 }
 
-static sct_status write_temp_file(sct_temp_file *temp_file, sct_arena *arena, sct_str bytes, sct_error *err) {
-    SCT_TRY(sct_temp_file_create(temp_file, arena, err));
-    SCT_TRY(sct_temp_file_write(temp_file, bytes, err));
-    return sct_temp_file_finish(temp_file, err);
+/* All are on the disk when this returns. Waiting for each would take most of the time, so for many files it
+ * waits once for each volume, through the first file there. That also waits for what other programs wrote. */
+static sct_status write_temp_files(const transaction *t, sct_error *err) {
+    enum { MAX_SYNCED_SINGLY = 16 };
+    SCT_VEC(sct_temp_file *) firsts = { 0 };
+    sct_map volumes = { .arena = t->arena };
+    for (size_t i = 0; i < t->changes.count; i++) {
+        sct_temp_file *temp_file = t->temp_files[i];
+        if (deletes(&t->changes.items[i])) continue;
+        SCT_TRY(sct_temp_file_create(temp_file, t->arena, err));
+        SCT_TRY(sct_temp_file_write(temp_file, t->changes.items[i].after, err));
+        uint64_t volume = t->changes.count > MAX_SYNCED_SINGLY ? sct_os_volume(temp_file->file) : 0;
+        if (volume && sct_map_add(&volumes, sct_str_copy(t->arena, SCT_BYTES_OF(volume)), 0))
+            SCT_PUSH(t->arena, firsts, temp_file);
+        else
+            SCT_TRY(volume ? sct_temp_file_close(temp_file, err) : sct_temp_file_finish(temp_file, err));
+    }
+    SCT_EACH (sct_temp_file *const, first, firsts) SCT_TRY(sct_temp_file_finish_volume(*first, err));
+    return SCT_OK;
 }
 
 static sct_status commit(sct_arena *arena, sct_strs given_roots, sct_file_changes changes,
@@ -219,9 +230,7 @@ static sct_status commit(sct_arena *arena, sct_strs given_roots, sct_file_change
     for (size_t i = 0; i < journal_count; i++) SCT_TRY(write_plan(&journals[i], &t, roots.items[i], err));
     SCT_EACH (const sct_file_move, move, moves)
         SCT_TRY(sct_temp_file_folder(arena, sct_path_folder(sct_str_of(move->to)), err));
-    for (size_t i = 0; i < changes.count; i++)
-        if (!deletes(&changes.items[i]))
-            SCT_TRY(write_temp_file(t.temp_files[i], arena, changes.items[i].after, err));
+    SCT_TRY(write_temp_files(&t, err));
     for (size_t i = 0; i < journal_count; i++) keep_backups(&journals[i], &t, roots.items[i]);
     SCT_EACH (const sct_file_change, change, changes) SCT_TRY(check_unchanged(arena, change, err));
     for (journal *j = journals; j < journals + journal_count; j++) {

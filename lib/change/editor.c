@@ -155,13 +155,16 @@ sct_status sct_editor_refuse(const sct_scene_editor *editor, const struct sct_sc
                     sct_entity_path(editor->arena, entity).ptr, why);
 }
 
+void sct_editor_warn(const sct_scene_editor *editor, const struct sct_scene_entity *entity,
+                     const char *text) {
+    sct_log_note(editor->project->workspace->log, SCT_WARNING, editor->doc->path, "%s: %s",
+                 sct_entity_path(editor->arena, entity).ptr, text);
+}
+
 void sct_editor_note_change(sct_scene_editor *editor, const struct sct_scene_entity *entity,
                             sct_str new_name) {
-    sct_entity_changes *changed = editor->changed;
-    if (!changed || !editor->project->engine->instances) return;
-    sct_entity_set_add(&changed->entities, editor->x, entity);
-    SCT_PUSH(editor->arena, changed->old_names, entity->name);
-    SCT_PUSH(editor->arena, changed->new_names, new_name);
+    if (editor->changed && editor->project->engine->instances)
+        sct_entity_change_of(editor->changed, editor->x, entity)->new_name = new_name;
 }
 
 const char *sct_why(sct_arena *arena, const char *format, ...) {
@@ -189,8 +192,16 @@ sct_str sct_editor_new_id(sct_scene_editor *editor) {
     return id;
 }
 
+static sct_str mark_key(const sct_scene_editor *editor, const char *what, uint32_t number) {
+    return sct_str_format(editor->arena, "%u %s", (unsigned)number, what);
+}
+
 bool sct_editor_mark(sct_scene_editor *editor, const char *what, uint32_t number) {
-    return sct_map_add(&editor->marks, sct_str_format(editor->arena, "%u %s", (unsigned)number, what), 0);
+    return sct_map_add(&editor->marks, mark_key(editor, what, number), 0);
+}
+
+bool sct_editor_is_marked(const sct_scene_editor *editor, const char *what, uint32_t number) {
+    return sct_map_has(&editor->marks, mark_key(editor, what, number));
 }
 
 void sct_editor_insert(sct_scene_editor *editor, uint32_t offset, const char *format, ...) {

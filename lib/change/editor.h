@@ -5,9 +5,9 @@
 #ifndef SCT_CHANGE_EDITOR_H
 #define SCT_CHANGE_EDITOR_H
 
+#include "change/paths.h"
 #include "engine/ids.h"
 #include "scene/entity.h"
-#include "scene/entity_refs.h"
 
 /* `FIELD=VALUE`, or the same with `+=`, `-=`, `*=` or `/=`. */
 typedef struct sct_assignment {
@@ -37,13 +37,6 @@ sct_write sct_assignment_new_field(const sct_assignment *assignment, const sct_n
 const char *sct_assignment_plan(sct_writes *out, sct_arena *arena, const sct_engine *engine,
                                 const sct_assignment *assignment, const sct_field_ref *ref);
 
-/* The entities that a command renames, or else those that it removes, for other files to follow. */
-typedef struct sct_entity_changes {
-    sct_entity_set entities;
-    sct_strs old_names,
-        new_names; /* by their numbers in the set; a removed one has a NULL ptr for its new name */
-} sct_entity_changes;
-
 typedef struct sct_scene_editor {
     sct_arena *arena;
     const struct sct_edit_rules *rules;
@@ -59,7 +52,9 @@ typedef struct sct_scene_editor {
     sct_map claimed; /* the IDs that have been given out */
     sct_type_cache types;
     sct_map *propagated; /* shared by the editors of a folder; NULL for a scene that is edited alone */
-    sct_entity_changes *changed; /* NULL if no other file is to follow */
+    sct_entity_changes *changed; /* NULL if no other file is to follow; a removal's new name has a NULL ptr */
+    bool *moving;                /* for each entity, whether it is to get a new parent; NULL if none is */
+    uint32_t new_parent;         /* the index of that entity, or SCT_NONE */
 
     /* These are reset at each step: */
     sct_doc *doc;
@@ -74,6 +69,13 @@ typedef SCT_VEC(sct_scene_editor *) sct_scene_editors;
 
 static inline struct sct_scene_entity *sct_editor_entity(const sct_scene_editor *editor, size_t index) {
     return editor->x->entities.items[index];
+}
+
+/* The parent that an entity will have when the command has finished; may be NULL. */
+static inline const struct sct_scene_entity *sct_editor_new_parent(const sct_scene_editor *editor,
+                                                                   const struct sct_scene_entity *entity) {
+    if (!editor->moving || !editor->moving[entity->index]) return entity->parent;
+    return editor->new_parent == SCT_NONE ? NULL : sct_editor_entity(editor, editor->new_parent);
 }
 
 /* Opens a scene or a prefab. Unless `text.ptr` is NULL, `text` is used in place of the file's content. */
@@ -113,6 +115,8 @@ struct sct_scene_entity *sct_editor_find(sct_scene_editor *editor, sct_str id);
 sct_status sct_editor_refuse(const sct_scene_editor *editor, const struct sct_scene_entity *entity,
                              const char *why, sct_error *err);
 
+void sct_editor_warn(const sct_scene_editor *editor, const struct sct_scene_entity *entity, const char *text);
+
 /* For engines: */
 
 /* Adds to `changed`, if there is one. The engine then leaves the paths to a renamed entity as they are. */
@@ -132,6 +136,9 @@ sct_str sct_editor_new_id(sct_scene_editor *editor);
 
 /* Sets the flag called `what` for a number, such as an offset. Returns false if this step had set it. */
 bool sct_editor_mark(sct_scene_editor *editor, const char *what, uint32_t number);
+
+/* Whether this step has set that flag. */
+bool sct_editor_is_marked(const sct_scene_editor *editor, const char *what, uint32_t number);
 
 /* Inserts text whose lines end with "\n", with the file's own line ends. */
 void sct_editor_insert(sct_scene_editor *editor, uint32_t offset, const char *format, ...) SCT_PRINTF(3, 4);

@@ -174,7 +174,7 @@ const char *sct_yaml_add_item(sct_scene_editor *editor, const sct_node *list, co
     int column =
         list->first ? column_of(editor, list->first) : column_of(editor, list) + editor->syntax->dash_indent;
     sct_span value = after_colon(editor, list);
-    if (!list->first && value.start < value.end && sct_editor_mark(editor, "opened", list->entry))
+    if (sct_editor_mark(editor, "opened", list->entry) && !list->first && value.start < value.end)
         sct_edit_replace(&editor->edits, value, SCT_STR(""));
     uint32_t at = sct_line_end(editor->doc->text, (previous ? previous : list)->span.end);
     sct_editor_insert(editor, at, "\n%*s- %s", column, "",
@@ -245,7 +245,7 @@ static void drop_items(sct_scene_editor *editor, const sct_node *list) {
     if (list->flags & SCT_NODE_INLINE)
         sct_edit_replace(&editor->edits, list->span,
                          sct_str_format(editor->arena, "[%s]", sct_buf_str(&kept).ptr));
-    else if (!kept.len)
+    else if (!kept.len && !sct_editor_is_marked(editor, "opened", list->entry))
         empty_list(editor, list);
     else
         SCT_EACH (const sct_node *const, item, removed)
@@ -263,6 +263,21 @@ void sct_yaml_remove_item(sct_removal *removal, const sct_node *list, const sct_
     sct_editor_mark(editor, "unlinked", item->entry);
     if (sct_editor_mark(editor, "shortened", list->span.start))
         SCT_PUSH(editor->arena, removal->shortened, list);
+}
+
+void sct_yaml_unlink(sct_scene_editor *editor, const bool *marked, const char *list_keys) {
+    sct_removal removal = { .editor = editor };
+    sct_doc *doc = editor->doc;
+    const sct_node *list = NULL, *item = NULL;
+    SCT_EACH (const sct_ref, ref, doc->refs) {
+        if (ref->object == SCT_NONE || !marked[ref->object] ||
+            (ref->kind != SCT_REF_CHILD && !sct_str_among(ref->field, list_keys)))
+            continue;
+        list = next_list_around(&item, list, sct_doc_body(doc, &doc->objects.items[ref->referrer]),
+                                ref->target_span.start);
+        if (list) sct_yaml_remove_item(&removal, list, item);
+    }
+    SCT_EACH (const sct_node *const, shortened, removal.shortened) drop_items(editor, *shortened);
 }
 
 const char *sct_yaml_remove(sct_removal *removal, const char *list_keys) {

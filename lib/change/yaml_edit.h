@@ -32,6 +32,10 @@ void sct_yaml_format_block(sct_buf *out, const sct_syntax *syntax, const sct_nod
 /* Marks a list item for sct_yaml_remove to remove too. */
 void sct_yaml_remove_item(sct_removal *removal, const sct_node *list, const sct_node *item);
 
+/* Takes the marked objects out of the lists of children, and out of those under one of `list_keys`. What this
+ * step adds to those lists must have been added. */
+void sct_yaml_unlink(sct_scene_editor *editor, const bool *marked, const char *list_keys);
+
 /* Removes the marked objects. Hierarchy links to them leave their lists, as do references under one of
  * `list_keys`. Any other reference is cleared, or stops the removal. */
 const char *sct_yaml_remove(sct_removal *removal, const char *list_keys);

@@ -22,7 +22,8 @@ struct edit_call {
     const char *text;
 
     sct_edit_opts opts;
-    SCT_VEC(sct_assignment) assignments; /* of `set` */
+    SCT_VEC(sct_assignment) assignments; /* of `set`, without `parent=`, whose value is in `opts` */
+    bool reparents;
     sct_changeset *changes;
     sct_scene_editors editors;
     sct_entity_changes changed;
@@ -78,7 +79,16 @@ static sct_status read_assignments(edit_call *e, sct_arena *arena, sct_error *er
         sct_assignment assignment;
         SCT_TRY(sct_assignment_parse(&assignment, arena, sct_str_of(*word), err));
         assignment.force = e->opts.flags & SCT_EDIT_FORCE;
-        SCT_PUSH(arena, e->assignments, assignment);
+        bool is_parent = sct_str_is(assignment.field, "parent");
+        if (assignment.op != '=' && (is_parent || sct_str_is(assignment.field, "name")))
+            return sct_fail(err, SCT_ERR_ARGUMENT, NULL,
+                            "%.*s takes only `=`, since its value is not a number",
+                            SCT_FMT(assignment.field));
+        e->reparents |= is_parent;
+        if (is_parent)
+            e->opts.parent = assignment.text.len ? assignment.text.ptr : NULL;
+        else
+            SCT_PUSH(arena, e->assignments, assignment);
     }
     return SCT_OK;
 }
@@ -86,10 +96,15 @@ static sct_status read_assignments(edit_call *e, sct_arena *arena, sct_error *er
 static sct_status set_fields(edit_call *e, sct_scene_editor *editor, sct_entities selected, sct_error *err) {
     e->result->count += selected.count;
     sct_entity_assignments assignments = { 0 };
+    const struct sct_scene_entity *parent;
+    if (e->reparents) {
+        SCT_TRY(find_parent(&parent, e, editor, err));
+        SCT_TRY(sct_editor_start_moves(&assignments, editor, selected, parent, err));
+    }
     SCT_EACH (const sct_assignment, assignment, e->assignments)
         SCT_EACH (struct sct_scene_entity *const, entity, selected)
             SCT_PUSH(editor->arena, assignments, (sct_entity_assignment){ (*entity)->index, assignment });
-    return sct_editor_set(editor, assignments, true, err);
+    return sct_editor_set(editor, assignments, !editor->moving, err);
 }
 
 static sct_status add_described(edit_call *e, sct_scene_editor *editor, sct_entities selected,

@@ -74,8 +74,15 @@ typedef SCT_VEC(sct_entity_assignment) sct_entity_assignments;
 sct_status sct_editor_set(sct_scene_editor *editor, sct_entity_assignments assignments, bool last,
                           sct_error *err);
 
-/* Once the editors have finished: plans what other files need, or lists what would break and fails. With
- * `force`, those are only warnings. */
+/* Marks entities as moving to `parent`, which may be NULL, and adds the assignments that keep them in place.
+ * They move in sct_editor_finish_moves, so no step before that may be the `last`. */
+sct_status sct_editor_start_moves(sct_entity_assignments *out, sct_scene_editor *editor,
+                                  sct_entities selected, const struct sct_scene_entity *parent,
+                                  sct_error *err);
+sct_status sct_editor_finish_moves(sct_scene_editor *editor, sct_error *err);
+
+/* Once the editors have finished: makes their moves, and plans what other files need, or lists what would
+ * break and fails. With `force`, those are only warnings. */
 sct_status sct_follow_changes(sct_changeset *changes, const sct_entity_changes *changed,
                               sct_scene_editors editors, bool force, sct_error *err);
 

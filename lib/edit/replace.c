@@ -42,6 +42,10 @@ static void update_refs(replacer *r, const sct_asset_node *user, sct_doc *doc, s
     if (sct_doc_has_entities(doc)) SCT_PUSH(r->graph->arena, r->scenes, user->file);
 }
 
+static bool is_alphanumeric(sct_str text, size_t offset) {
+    return offset < text.len && (sct_is_letter(text.ptr[offset]) || sct_is_digit(text.ptr[offset]));
+}
+
 /* Of an ID in a text only the first use is known, so the others are searched for. */
 static void update_text(const replacer *r, const sct_asset_node *user, const sct_use *use, sct_str text) {
     sct_graph *graph = r->graph;
@@ -54,7 +58,7 @@ static void update_text(const replacer *r, const sct_asset_node *user, const sct
     for (size_t at = 0, found;
          !use->path.len && (found = sct_str_find(sct_str_from(text, at), use->asset)) != SCT_NO_INDEX;) {
         at += found + use->asset.len;
-        if (!sct_is_letter(text.ptr[at]) && !sct_is_digit(text.ptr[at]))
+        if (!is_alphanumeric(text, at) && !is_alphanumeric(text, at - use->asset.len - 1))
             sct_edit_replace(edits, (sct_span){ (uint32_t)(at - use->asset.len), (uint32_t)at },
                              r->new->declared ? id : path);
     }
@@ -91,6 +95,8 @@ static void update_user(replacer *r, const sct_asset_node *user) {
             sct_rework_skip(r->rework, blocking_severity(r), user, use,
                             "this use of %s cannot be changed here; change it in the editor",
                             r->old->path.ptr);
+        else if (!use->path.len && !r->new->declared && r->graph->rules->registry)
+            sct_rework_skip(r->rework, blocking_severity(r), user, use, SCT_NOT_REGISTERED);
         else
             update_text(r, user, use, doc->text);
     }

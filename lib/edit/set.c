@@ -67,37 +67,82 @@ static sct_status plan_field(setter *s, const struct sct_scene_entity *entity,
     return write_all(editor, (sct_writes){ &write, 1, 1 }, entity, &ref, err);
 }
 
-static bool is_rename(const sct_scene_editor *editor, const sct_assignment *assignment) {
-    return editor->rules->rename && sct_doc_has_entities(editor->doc) &&
-           sct_str_is(assignment->field, "name") && assignment->op == '=';
+/* `=` takes a list or one tag; `+=` and `-=` add and remove them. */
+static const char *plan_tags(sct_scene_editor *editor, const struct sct_scene_entity *entity,
+                             const sct_assignment *assignment) {
+    sct_arena *arena = editor->arena;
+    sct_str what = SCT_CONCAT(arena, assignment->field, SCT_BYTES_OF(assignment->op), assignment->text);
+    const sct_node *list = assignment->tree;
+    sct_strs given = { 0 }, tags = { 0 };
+    sct_map seen = { .arena = arena };
+    if (!strchr("=+-", assignment->op) || (list && list->kind != SCT_LIST))
+        return sct_why(arena,
+                       "%.*s takes a name or a list of names, with =, += or -=", SCT_FMT(assignment->field));
+    SCT_EACH_CHILD (item, list) SCT_PUSH(arena, given, sct_node_text(item));
+    if (!list && assignment->text.len) SCT_PUSH(arena, given, assignment->text);
+    SCT_EACH (const sct_str, tag, given)
+        if (sct_map_add(&seen, *tag, 0) && assignment->op != '-') SCT_PUSH(arena, tags, *tag);
+    SCT_EACH (const sct_str, tag, entity->tags)
+        if (assignment->op != '=' && sct_map_add(&seen, *tag, 0)) SCT_PUSH(arena, tags, *tag);
+    sct_editor_propagate(editor, entity->components, what);
+    return editor->rules->set_tags(editor, entity, tags,
+                                   sct_editor_inherits(editor, entity->components, NULL, what));
+}
+
+static const char *why_not_named(const struct sct_scene_entity *entity) {
+    return entity->parent ? "name= renames only what is in a scene or a prefab; to name this object, set the "
+                            "field of its component that `scenetool get` shows"
+                          : "this has the name of its file; rename that with `scenetool mv`";
 }
 
 static sct_status plan(setter *s, const sct_entity_assignment *item, sct_error *err) {
     sct_scene_editor *editor = s->editor;
     const struct sct_scene_entity *entity = sct_editor_entity(editor, item->entity);
-    if (!is_rename(editor, item->assignment)) return plan_field(s, entity, item->assignment, err);
-    if (sct_str_eq(entity->name, item->assignment->text)) return SCT_OK;
-    return sct_editor_refuse(editor, entity, editor->rules->rename(editor, entity, item->assignment->text),
-                             err);
+    const sct_assignment *assignment = item->assignment;
+    bool is_scene = sct_doc_has_entities(editor->doc);
+    if (!is_scene && sct_str_is(assignment->field, "name"))
+        return sct_editor_refuse(editor, entity, why_not_named(entity), err);
+    if (is_scene && sct_str_among(assignment->field, sct_entity_rules_of(entity->engine)->tag_list))
+        return sct_editor_refuse(editor, entity, plan_tags(editor, entity, assignment), err);
+    return plan_field(s, entity, assignment, err);
+}
+
+static bool is_rename(const sct_scene_editor *editor, const sct_assignment *assignment) {
+    return editor->rules->rename && sct_doc_has_entities(editor->doc) &&
+           sct_str_is(assignment->field, "name");
+}
+
+/* `names` has a NULL ptr for each entity that is given none. */
+static sct_status plan_names(sct_scene_editor *editor, const sct_str *names, sct_error *err) {
+    SCT_EACH (struct sct_scene_entity *const, item, editor->x->entities) {
+        const struct sct_scene_entity *entity = *item;
+        sct_str name = names[entity->index].ptr ? names[entity->index] : entity->name;
+        if (!sct_str_eq(name, entity->name) || sct_editor_new_parent(editor, entity) != entity->parent)
+            SCT_TRY(sct_editor_refuse(editor, entity, editor->rules->rename(editor, entity, name), err));
+    }
+    return SCT_OK;
 }
 
 sct_status sct_editor_set(sct_scene_editor *editor, sct_entity_assignments assignments, bool last,
                           sct_error *err) {
-    size_t *planned = SCT_NEW_ARRAY(editor->arena, size_t, editor->x->entities.count), rounds = 0,
-           count = editor->x->entities.count;
+    size_t count = editor->x->entities.count, *planned = SCT_NEW_ARRAY(editor->arena, size_t, count),
+           rounds = 0;
     size_t *round_of = SCT_NEW_ARRAY(editor->arena, size_t, assignments.count);
-    bool renames = false;
+    sct_str *names = SCT_NEW_ARRAY(editor->arena, sct_str, editor->rules->rename ? count : 0);
+    bool renames = editor->moving && editor->rules->rename;
     for (size_t i = 0; i < assignments.count; i++) {
-        bool waits = is_rename(editor, assignments.items[i].assignment);
-        round_of[i] = waits ? SIZE_MAX : planned[assignments.items[i].entity]++;
+        const sct_entity_assignment *item = &assignments.items[i];
+        bool waits = is_rename(editor, item->assignment);
+        round_of[i] = waits ? SIZE_MAX : planned[item->entity]++;
+        if (waits) names[item->entity] = item->assignment->text;
         if (!waits && round_of[i] == rounds) rounds++;
         renames |= waits;
     }
     for (size_t round = 0; round < rounds + renames; round++) {
         setter s = { .editor = editor };
         for (size_t i = 0; i < assignments.count; i++)
-            if (round_of[i] == (round == rounds ? SIZE_MAX : round))
-                SCT_TRY(plan(&s, &assignments.items[i], err));
+            if (round_of[i] == round) SCT_TRY(plan(&s, &assignments.items[i], err));
+        if (round == rounds) SCT_TRY(plan_names(editor, names, err));
         SCT_TRY(sct_editor_apply(editor, last && round + 1 == rounds + renames, err));
         if (editor->x->entities.count != count)
             return sct_editor_refuse(editor, NULL, "this would change which entities the scene has", err);

@@ -156,14 +156,20 @@ sct_status sct_editor_instantiate(sct_strs *ids, sct_scene_editor *to, sct_scene
 
 /* Save IDs */
 
+static struct sct_scene_component *
+component_with_script(sct_scene_editor *editor, const struct sct_scene_entity *entity, sct_str script) {
+    const sct_entity_rules *rules = sct_entity_rules_of(entity->engine);
+    SCT_EACH_COMPONENT (component, entity)
+        if (sct_script_is(editor->project, sct_component_script(editor->x, component), script))
+            return rules->script_component ? rules->script_component(component) : component;
+    return NULL;
+}
+
 sct_save_fields sct_entity_save_fields(sct_scene_editor *editor, const struct sct_scene_entity *entity,
                                        sct_id_fields fields) {
     sct_save_fields found = { 0 };
     SCT_EACH (const sct_id_field, field, fields) {
-        struct sct_scene_component *scripted = NULL; /* the last, if several components have the script */
-        SCT_EACH_COMPONENT (component, entity)
-            if (sct_script_is(editor->project, sct_component_script(editor->x, component), field->script))
-                scripted = component;
+        struct sct_scene_component *scripted = component_with_script(editor, entity, field->script);
         if (!scripted) continue;
         sct_str name =
             sct_str_format(editor->arena, "%.*s.%.*s", SCT_FMT(scripted->info->name), SCT_FMT(field->field));

@@ -21,3 +21,10 @@ sct_field_places sct_renaming_places(sct_field_renaming *renaming) {
     }
     return places;
 }
+
+sct_span sct_key_span(sct_str text, const sct_node *entry) {
+    sct_str rest = sct_str_from(text, entry->entry + 1);
+    char quote = text.ptr[entry->entry];
+    size_t length = quote == '"' || quote == '\'' ? sct_str_cut(&rest, quote).len + 2 : entry->key.len;
+    return (sct_span){ entry->entry, entry->entry + (uint32_t)length };
+}

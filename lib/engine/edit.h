@@ -5,6 +5,7 @@
 
 #include "change/editor.h"
 #include "engine/entities.h"
+#include "scene/matrix.h"
 
 /* Returns from the calling function if `call` gives a reason. */
 #define SCT_TRY_WHY(call)                                                                                    \
@@ -50,6 +51,35 @@ typedef struct sct_removal {
 const char *sct_removal_blocked(const sct_removal *removal, uint32_t referrer, sct_str field);
 void sct_copying_report_cleared(const sct_copying *copying, uint32_t referrer, sct_str field);
 
+/* Where an entity is in its parent's space. */
+typedef struct sct_local_transform {
+    int space; /* 0 if it has no place; a parent's transform counts only if it has the same number */
+    enum { SCT_KNOWN_NOTHING, SCT_KNOWN_POSITION, SCT_KNOWN_WHOLE } known;
+    bool ignores_parent;
+    sct_matrix value;
+} sct_local_transform;
+
+/* A field, and the numbers that it is to have. */
+typedef struct sct_field_numbers {
+    const char *name;
+    size_t count;
+    double values[12];
+} sct_field_numbers;
+enum { SCT_MAX_TRANSFORM_FIELDS = 3 };
+
+static inline sct_field_numbers sct_field_numbers_of(const char *name, const double *values, size_t count) {
+    sct_field_numbers field = { name, .count = count };
+    memcpy(field.values, values, count * sizeof *values);
+    return field;
+}
+
+/* Reads a field that has exactly this many numbers. */
+static inline bool sct_entity_numbers(double *out, size_t count, const struct sct_scene_entity *entity,
+                                      const char *field) {
+    const sct_node *value = sct_entity_field(entity, sct_str_of(field)).node;
+    return sct_node_count(value) == count && sct_node_numbers(out, count, value) == count;
+}
+
 /* One asset that takes the place of another. */
 typedef struct sct_replacement {
     sct_project *project;
@@ -57,10 +87,13 @@ typedef struct sct_replacement {
     sct_expansion *old_scene, *new_scene; /* for the engine's use */
 } sct_replacement;
 
+#define SCT_NOT_REGISTERED "this needs a handle, and the new asset has none; run `scenetool fix --register`"
+
 typedef enum sct_field_owner {
     SCT_THIS_FIELD,
-    SCT_BOTH_FIELDS, /* the object has the new name too */
-    SCT_OTHER_FIELD, /* it has that name in another script */
+    SCT_BOTH_FIELDS,  /* the object has the new name too */
+    SCT_HASHED_FIELD, /* the engine finds it by a hash of its name, which cannot be computed */
+    SCT_OTHER_FIELD,  /* it has that name in another script */
     SCT_SHARED_FIELD
 } sct_field_owner;
 
@@ -91,19 +124,18 @@ typedef struct sct_field_rename {
 } sct_field_rename;
 typedef SCT_VEC(sct_field_rename) sct_field_renames;
 
-/* Adds the old name that is at this offset, or after a quote there. */
-static inline void sct_renaming_add(sct_field_renaming *renaming, sct_file *file, uint32_t offset,
-                                    sct_field_owner owner) {
-    offset += file->doc->text.ptr[offset] == '"' || file->doc->text.ptr[offset] == '\'';
-    SCT_PUSH(
-        renaming->project->workspace->arena, renaming->places,
-        (sct_field_place){ file, { offset, offset + (uint32_t)renaming->old.len }, renaming->new, owner });
+static inline void sct_renaming_add(sct_field_renaming *renaming, sct_field_place place) {
+    SCT_PUSH(renaming->project->workspace->arena, renaming->places, place);
 }
+
+/* Where a key is, with its quotes if it has any. */
+sct_span sct_key_span(sct_str text, const sct_node *entry);
 
 typedef struct sct_edit_rules {
     int float_digits; /* the fewest that are written */
     bool bools_are_digits;
     bool numbers_may_be_text; /* a string is not quoted for looking like a number */
+    bool has_one_root;        /* every scene has, and not only a prefab */
     bool writes_any_field;    /* absent fields have their defaults, so a component may be given any */
 
     /* The type that a new component of this name would have, or NULL. */
@@ -115,12 +147,31 @@ typedef struct sct_edit_rules {
     const char *(*write)(sct_scene_editor *editor, const struct sct_scene_entity *entity,
                          const sct_field_ref *ref, sct_writes writes);
 
-    /* Optional, for an engine that does not keep the name in a field. */
+    /* Optional, for an engine that does not keep the name in a field. It is also called, with the name that
+     * it has, for an entity that is about to get a new parent. */
     const char *(*rename)(sct_scene_editor *editor, const struct sct_scene_entity *entity, sct_str name);
 
-    /* Optional: the text for the span of a place whose path is to be `path`. Without it, a rename that would
-     * break a path is refused. */
+    /* Optional: the text for the span of a place whose path is to be `path`. */
     sct_str (*format_path)(sct_arena *arena, const sct_entity_ref *ref, sct_str path);
+
+    /* For an engine with `add_paths`: the edits of `ref->file` that give a place this path. */
+    const char *(*write_path)(sct_edits *edits, const sct_entity_ref *ref, sct_str path);
+
+    /* Optional: makes entities the last children of `parent`, which may be NULL. The editor already has the
+     * edits of the paths in its file. */
+    const char *(*reparent)(sct_scene_editor *editor, sct_entities moved,
+                            const struct sct_scene_entity *parent);
+
+    /* With `reparent`: reads an entity's transform; and lists the fields that would give it another, the one
+     * with the position first. That returns false if they can hold no more than the position. */
+    sct_local_transform (*local_transform)(const struct sct_scene_entity *entity);
+    bool (*transform_fields)(sct_field_numbers out[SCT_MAX_TRANSFORM_FIELDS],
+                             const struct sct_scene_entity *entity, const sct_matrix *transform);
+
+    /* Optional, for an engine whose entities have a `tag_list`: gives one exactly these tags. If
+     * `is_inherited`, its source is getting the same assignment. */
+    const char *(*set_tags)(sct_scene_editor *editor, const struct sct_scene_entity *entity, sct_strs tags,
+                            bool is_inherited);
 
     /* Sets the ID, and may change the name or the parent to one that the engine allows. */
     void (*assign_id)(sct_scene_editor *editor, sct_new_entity *new_entity);

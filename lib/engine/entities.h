@@ -20,9 +20,13 @@ typedef struct sct_entity_rules {
     const char *enabled_field;
     const char *tag_field; /* a scalar or a list */
     const char *no_tag;
+    const char *tag_list; /* the name by which people get and set a list of tags */
 
     /* Sets a component's `info`, and may add a component after it. By default a type has only a name. */
     void (*find_type)(sct_type_cache *cache, sct_expansion *x, struct sct_scene_component *component);
+
+    /* Which of an entity's components has a script's fields, given the first that leads to that script. */
+    struct sct_scene_component *(*script_component)(struct sct_scene_component *first);
 
     /* Makes entities of the objects of a file that is no scene, with sct_expansion_add_object. */
     void (*add_objects)(sct_expansion *x);

@@ -113,6 +113,13 @@ void sct_expansion_find_types(sct_expansion *x, sct_type_cache *cache) {
     }
 }
 
+static void list_tags(sct_node *list, sct_arena *arena, const struct sct_scene_entity *entity) {
+    sct_node *items = SCT_NEW_ARRAY(arena, sct_node, entity->tags.count);
+    *list = (sct_node){ .kind = SCT_LIST, .flags = SCT_NODE_INLINE };
+    for (size_t i = entity->tags.count; i-- > 0; list->first = &items[i])
+        items[i] = (sct_node){ .next = list->first, .text = entity->tags.items[i], .flags = SCT_NODE_QUOTED };
+}
+
 const sct_node *sct_entity_value(sct_node *spare, sct_arena *arena, const struct sct_scene_entity *entity,
                                  sct_str field) {
     *spare = (sct_node){ .flags = SCT_NODE_QUOTED };
@@ -122,6 +129,10 @@ const sct_node *sct_entity_value(sct_node *spare, sct_arena *arena, const struct
         spare->text = entity->id;
     else if (sct_str_is(field, "path"))
         spare->text = sct_entity_path(arena, entity);
+    else if (sct_str_is(field, "parent"))
+        spare->text = entity->parent ? sct_entity_path(arena, entity->parent) : SCT_STR("");
+    else if (sct_str_among(field, sct_entity_rules_of(entity->engine)->tag_list))
+        list_tags(spare, arena, entity);
     else
         return sct_entity_field(entity, field).node;
     return spare;
@@ -147,7 +158,9 @@ static words choices_at(sct_arena *arena, const struct sct_scene_entity *entity,
         add_keys(&known, arena, entity, ref->component->info->defaults, ref->parent);
     if (ref->component) return known;
     SCT_PUSH(arena, known, "name");
-    if (sct_entity_rules_of(entity->engine)->enabled_field) SCT_PUSH(arena, known, "enabled");
+    const sct_entity_rules *rules = sct_entity_rules_of(entity->engine);
+    if (rules->enabled_field) SCT_PUSH(arena, known, "enabled");
+    if (rules->tag_list) SCT_PUSH(arena, known, rules->tag_list);
     SCT_EACH_COMPONENT (component, entity) {
         SCT_PUSH(arena, known, sct_str_copy(arena, component->info->name).ptr);
         for (sct_str rest = sct_str_of(component->info->aliases); rest.len;)

@@ -62,7 +62,8 @@ struct sct_entity_rules;
 /* The child of a vector or a colour that a letter such as `x` or `g` names, or NULL. */
 const sct_node *sct_find_axis(const struct sct_entity_rules *rules, const sct_node *vector, char axis);
 
-/* A field's value, or NULL. `name`, `id` and `path` count as fields; their node is made in `*spare`. */
+/* A field's value, or NULL. `name`, `id`, `path`, `parent` and a `tag_list` count as fields; their node is
+ * made in `*spare`. */
 const sct_node *sct_entity_value(sct_node *spare, sct_arena *arena, const struct sct_scene_entity *entity,
                                  sct_str field);
 

@@ -27,6 +27,7 @@ typedef struct sct_path_step {
     sct_str name;                    /* a part of the path */
     struct sct_scene_entity *entity; /* NULL if it was not found */
     bool is_foreign;                 /* it is inside a model, or another source that cannot be read */
+    bool is_anywhere;                /* it is found by its name alone, whatever its parent */
 } sct_path_step;
 
 typedef struct sct_entity_ref {
@@ -42,6 +43,10 @@ typedef struct sct_entity_ref {
     SCT_VEC(sct_path_step) steps; /* the names on the path, or one step for an ID */
     sct_outcome outcome;          /* SCT_ELSEWHERE if it leaves what is known of the scene */
     struct sct_scene_entity *target;
+
+    struct sct_scene_entity *start; /* that the path counts from; NULL for the top, or if it is not known */
+    sct_entities climbed;           /* those whose parents a script asks for, to get to the start */
+    struct sct_scene_entity *child; /* in a header, the entity whose name or parent this is */
 } sct_entity_ref;
 typedef SCT_VEC(sct_entity_ref) sct_entity_refs;
 

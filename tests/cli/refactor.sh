@@ -5,6 +5,7 @@
 . tests/support/projects.sh
 . tests/support/entities.sh
 . tests/support/references.sh
+. tests/support/refactoring.sh
 
 test_replace_changes_paths_uids_and_scripts_in_godot() {
     write stone.tres '[gd_resource type="StandardMaterial3D" format=3 uid="uid://b5stone"]' '[resource]'
@@ -126,7 +127,6 @@ test_rename_field_leaves_unitys_own_fields() {
 test_rename_field_in_unity() {
     project unity
     script="{fileID: 11500000, guid: $(guid Assets/Coin.cs), type: 3}"
-    crc() { printf %s "$1" | gzip | tail -c 8 | od -An -tu4 -N4 | tr -d ' '; }
     write Assets/Spin.anim '%YAML 1.1' '%TAG !u! tag:unity3d.com,2011:' '--- !u!74 &7400000' AnimationClip: '  m_FloatCurves:' \
         '  - attribute: id.x' "    script: $script" '  - attribute: id' '    script: {fileID: 0}' '  m_ClipBindingConstant:' \
         '    genericBindings:' "    - attribute: $(crc id.x)" "      script: $script"
@@ -157,6 +157,52 @@ test_a_resource_gets_the_class_of_its_new_script() {
     has item.tres 'script_class="Axe" format'
     expect 0 scenetool replace b.gd c.gd
     has item.tres '[gd_resource type="Resource" format=3]'
+}
+
+test_a_field_may_have_accents() {
+    project unity && cp -r . ../before
+    expect 0 scenetool rename-field Coin id clé
+    has Assets/Coin.prefab '  "cl\xE9": ' && has Assets/Level.unity 'propertyPath: "cl\xE9"'
+    expect 0 scenetool rename-field Coin clé id
+    unchanged
+    rm -r ./* ../before && project godot && cp -r . ../before
+    expect 0 scenetool rename-field coin.gd save_id clé
+    has level.tscn '"clé" = '
+    expect 0 scenetool rename-field coin.gd clé save_id
+    unchanged
+}
+
+test_hazel_replaces_paths_and_handles() {
+    mkdir paths handles && cp -r "$TESTDATA/pack/hazel/." paths && cd paths
+    expect 2 scenetool replace Assets/Textures/Floor.png Assets/Scenes/Cave.hazel
+    expect 0 scenetool replace Assets/Textures/Floor.png Assets/Textures/Spare.png
+    has Assets/Scenes/Hall.hazel 'TexturePath: Textures\Spare.png'
+    cd ../handles && hazel_yard && touch Assets/Gold.png
+    expect 2 scenetool replace Assets/Wood.png Assets/Gold.png
+    has "$ERR" "fix --register"
+    expect 0 scenetool replace Assets/Wood.png Assets/Iron.png
+    is "$(grep -c 'Texture: 8000000002' Assets/Yard.hscene)" 4
+    has Assets/AssetRegistry.hzr 8000000001
+}
+
+test_rename_field_in_hazel() {
+    cp -r "$TESTDATA/pack/hazel/." .
+    write Assets/Scripts/Door.cs 'namespace Game { class Door : Entity { public float Speed; } }'
+    for class in Door Lamp; do
+        printf '\n  - Entity: 70000000%s\n    ScriptComponent:\n      ClassName: Game.%s\n      ScriptFields:\n' "$(printf %d "'$class")" $class
+        printf '        - Name: Speed\n          Type: Float\n          Data: 2'
+    done >>Assets/Scenes/Hall.hazel
+    expect 0 scenetool rename-field Door Speed Pace
+    is "$(sed -n 's/.*- Name: //p' Assets/Scenes/Hall.hazel | xargs)" "Pace Speed"
+    sed -i 's/- Name: Pace/- ID: 123\n          Name: Pace/' Assets/Scenes/Hall.hazel
+    expect 2 scenetool rename-field Door Pace Speed
+    has "$ERR" "by a hash of its name"
+}
+
+test_an_asset_is_renamed_with_mv() {
+    godot_project && resource hero.tres 'speed = 1'
+    expect 2 scenetool set hero.tres --all name=villain
+    has "$ERR" "this has the name of its file; rename that with \`scenetool mv\`"
 }
 
 run_suite

@@ -107,7 +107,8 @@ tree.gd:2: $ -> Tree/Crown/Leaf'
 animate_the_coin() {
     project unity
     header=('%YAML 1.1' '%TAG !u! tag:unity3d.com,2011:')
-    write Assets/Spin.anim "${header[@]}" '--- !u!74 &7400000' AnimationClip: '  m_FloatCurves:' '  - path: Glow' '  - path: Glow'
+    write Assets/Spin.anim "${header[@]}" '--- !u!74 &7400000' AnimationClip: '  m_FloatCurves:' '  - path: Glow' '  - path: Glow' \
+        '  m_ClipBindingConstant:' '    genericBindings:' "    - path: $(crc Glow)"
     new_meta Assets/Spin.anim
     write Assets/Spin.controller "${header[@]}" '--- !u!1102 &1' AnimatorState: \
         "  m_Motion: {fileID: 7400000, guid: $(guid Assets/Spin.anim), type: 2}"
@@ -116,22 +117,52 @@ animate_the_coin() {
     sed -i "/^--- !u!1 &$root/,/m_Component:/s/m_Component:/&\n  - component: {fileID: 77}/" Assets/Coin.prefab
     printf '%s\n' '--- !u!95 &77' Animator: "  m_GameObject: {fileID: $root}" \
         "  m_Controller: {fileID: 9100000, guid: $(guid Assets/Spin.controller), type: 2}" >>Assets/Coin.prefab
-    write Assets/Coin.cs 'class Coin : MonoBehaviour { void F() { transform.Find("Glow"); other.transform.Find("Glow"); } }'
+    write Assets/Coin.cs 'class Coin : MonoBehaviour { void F() { transform.Find("Glow"); } }'
     cp -r . ../before
 }
 
-test_unity_refuses_to_break_the_path_of_a_clip_or_a_script() {
+test_unity_follows_into_the_paths_of_clips_and_scripts() {
     animate_the_coin
     expect 0 scenetool refs Assets/Coin.prefab --name Glow
     has "$OUT" "Assets/Spin.anim:6: path -> Coin/Glow"
-    expect 2 scenetool set Assets/Coin.prefab --name Glow name=Shine
-    is "$(grep -c 'must be changed by hand' "$ERR")" 2
     expect 2 scenetool rm Assets/Coin.prefab --name Glow --clear-refs
     has "$ERR" Assets/Coin.cs:1
+    expect 2 scenetool set Assets/Coin.prefab --name Glow name=Glow/Shine
     unchanged
     expect 0 scenetool set Assets/Coin.prefab --name Coin name=Penny
-    expect 0 scenetool set Assets/Coin.prefab --name Glow GameObject.m_Name=Shine --force
-    has "$ERR" "warning: this path goes through Glow"
+    expect 0 scenetool set Assets/Coin.prefab --name Glow GameObject.m_Name=Éclat
+    expect 0 scenetool add Assets/Coin.prefab '{name: Rim}'
+    expect 0 scenetool set Assets/Coin.prefab --name Éclat parent=Rim
+    is "$(sed -n 's/.*path: //p' Assets/Spin.anim | paste -sd ' ')" '"Rim/\xC9clat" "Rim/\xC9clat" '"$(crc Rim/Éclat)"
+    has Assets/Coin.cs 'transform.Find("Rim/Éclat")'
+    undo_all
+}
+
+test_unity_lists_the_paths_that_cannot_follow() {
+    animate_the_coin
+    expect 0 scenetool add Assets/Coin.prefab '{name: Rim}'
+    expect 2 scenetool set Assets/Coin.prefab --name Glow name=Rim
+    has "$ERR" "two siblings on this path would have the same name"
+    write Assets/Hand.cs 'class Hand { void F() { GameObject.Find("Door"); } }' && new_meta Assets/Hand.cs
+    expect 2 scenetool set Assets/Level.unity --name Door name=Gate
+    has "$ERR" "Hand.cs:1:42: error: only the running game knows"
+    cp Assets/Coin.prefab Assets/Gem.prefab && new_meta Assets/Gem.prefab
+    expect 2 scenetool set Assets/Coin.prefab --name Glow name=Shine
+    has "$ERR" "Spin.anim:6:11: error: this path also serves a Glow that is not renamed"
+}
+
+test_unity_follows_into_a_timeline_and_a_mask() {
+    project unity
+    write Assets/Intro.playable '%YAML 1.1' '%TAG !u! tag:unity3d.com,2011:' '--- !u!114 &5' MonoBehaviour: '  m_InfiniteClip: {fileID: 6}' \
+        '  m_AvatarMask: {fileID: 31900000, guid: '"$(md5sum <<<Assets/Top.mask | cut -c 1-32)"', type: 2}' \
+        '--- !u!74 &6' AnimationClip: '  m_FloatCurves:' '  - path: Glow' '--- !u!74 &7' AnimationClip: '  m_FloatCurves:' '  - path: Glow'
+    write Assets/Top.mask '%YAML 1.1' '%TAG !u! tag:unity3d.com,2011:' '--- !u!319 &31900000' AvatarMask: '  m_Elements:' '  - m_Path: Glow'
+    new_meta Assets/Intro.playable && new_meta Assets/Top.mask
+    sed -i "/^--- !u!1 &1000/,/m_Component:/s/m_Component:/&\n  - component: {fileID: 77}/" Assets/Coin.prefab
+    printf '%s\n' '--- !u!320 &77' PlayableDirector: '  m_GameObject: {fileID: 1000}' '  m_SceneBindings:' \
+        "  - key: {fileID: 5, guid: $(guid Assets/Intro.playable), type: 2}" '    value: {fileID: 1000}' >>Assets/Coin.prefab
+    expect 0 scenetool set Assets/Coin.prefab --name Glow name=Shine
+    is "$(sed -n 's/.*ath: //p' Assets/Intro.playable Assets/Top.mask | xargs)" "Shine Glow Shine"
 }
 
 test_a_path_in_a_constant_or_in_the_braces_of_a_string_is_followed() {

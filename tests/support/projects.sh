@@ -71,3 +71,8 @@ healthy() {
     expect 0 scenetool fix --format json "$@"
     is "$(json '.repairs | length')" 0
 }
+
+# crc TEXT: the hash by which a Unity clip lists a path or a field.
+crc() {
+    printf %s "$1" | gzip | tail -c 8 | od -An -tu4 -N4 | tr -d ' '
+}

@@ -11,6 +11,9 @@ sct_value_type sct_godot_value_type(const sct_node *parent, const sct_node *node
 const char *sct_godot_write(sct_scene_editor *editor, const struct sct_scene_entity *entity,
                             const sct_field_ref *ref, sct_writes writes);
 
+const char *sct_godot_set_groups(sct_scene_editor *editor, const struct sct_scene_entity *entity,
+                                 sct_strs groups, bool is_inherited);
+
 /* The ext_resource type for a file of this name, or empty. Godot fails to load it as another type. */
 sct_str sct_godot_class_of_file(sct_str name, bool is_3);
 
@@ -18,6 +21,10 @@ sct_str sct_godot_class_of_file(sct_str name, bool is_3);
 const sct_node *sct_godot_transform_part(const struct sct_scene_entity *entity, sct_str name);
 const char *sct_godot_write_transform_part(sct_scene_editor *editor, const struct sct_scene_entity *entity,
                                            const sct_field_ref *ref, sct_writes writes);
+
+sct_local_transform sct_godot_local_transform(const struct sct_scene_entity *entity);
+bool sct_godot_transform_fields(sct_field_numbers out[SCT_MAX_TRANSFORM_FIELDS],
+                                const struct sct_scene_entity *entity, const sct_matrix *transform);
 
 /* refactor.c */
 bool sct_godot_can_replace(sct_replacement *replacement);
@@ -38,13 +45,22 @@ sct_str sct_godot_declared_type(const struct sct_scene_entity *entity, sct_str p
 
 /* sections.c: new sections are inserted at the end of a step, after what is added to existing ones. */
 
+/* A property's name as a key. Godot puts one that is not ASCII in quotes. */
+sct_str sct_godot_format_key(sct_arena *arena, sct_str name);
+
 const char *sct_godot_quoted(sct_arena *arena, sct_str text);
 
 /* Adds a property to a node's section. A node inside an instance gets a section if it has none. */
 void sct_godot_add_property(sct_scene_editor *editor, const struct sct_scene_entity *entity, sct_str line);
 
+/* The node's section in the scene's own file, or NULL. */
+const sct_object *sct_godot_section_of(sct_scene_editor *editor, const struct sct_scene_entity *entity);
+
+/* Gives a node inside an instance a section. `rest` is what follows the parent in its header. */
+void sct_godot_add_override(sct_scene_editor *editor, const struct sct_scene_entity *entity, sct_str rest);
+
 /* Adds a node's section after those of all the descendants of `parent`. */
-void sct_godot_add_node(sct_scene_editor *editor, sct_str parent, sct_str section);
+void sct_godot_add_node(sct_scene_editor *editor, const struct sct_scene_entity *parent, sct_str section);
 
 /* Adds a sub_resource, a connection or an editable. */
 void sct_godot_add_section(sct_scene_editor *editor, sct_godot_section kind, sct_str section);
@@ -57,6 +73,9 @@ sct_str sct_godot_ext_resource_id(sct_scene_editor *editor, sct_str type, sct_st
 sct_str sct_godot_ext_resource(sct_scene_editor *editor, sct_str type, const sct_file *file);
 
 void sct_godot_drop_property(sct_scene_editor *editor, const sct_object *section, const sct_node *property);
+
+/* Removes the text of the marked sections. */
+void sct_godot_cut_sections(sct_scene_editor *editor, const bool *marked);
 
 /* Removes the marked sections, and the resources that only they and the dropped properties used. */
 void sct_godot_drop_sections(sct_scene_editor *editor, bool *removed);

@@ -6,6 +6,7 @@
 #include "engine/merge.h"
 #include "godot/edit/edit.h"
 #include "godot/project/node_refs.h"
+#include "text/lines.h"
 
 sct_value_type sct_godot_value_type(const sct_node *parent, const sct_node *node) {
     sct_value_type inferred = sct_infer_type(node);
@@ -121,20 +122,16 @@ static bool is_settings(const sct_doc *doc) {
     return doc->kind == SCT_DOC_PROJECT || doc->kind == SCT_DOC_SIDECAR;
 }
 
-/* Godot puts a name that is not ASCII in quotes. */
 static const char *add_property(writer *w) {
     sct_arena *arena = w->editor->arena;
     sct_str name = sct_str_copy(arena, w->ref->step), formatted;
-    bool needs_quotes = false;
-    for (size_t i = 0; i < name.len; i++) {
+    for (size_t i = 0; i < name.len; i++)
         if ((unsigned char)name.ptr[i] <= ' ' || strchr("=\";,()[]{}", name.ptr[i]))
             return "that is not a valid property name";
-        needs_quotes |= (unsigned char)name.ptr[i] > '~';
-    }
     if (name.len == 0) return "that is not a valid property name";
     if (sct_str_is(name, "name")) return "a node's name is set with name=NEW";
     SCT_TRY_WHY(format_literal(&formatted, w));
-    const char *key = needs_quotes ? sct_godot_quoted(arena, name) : name.ptr;
+    const char *key = sct_godot_format_key(arena, name).ptr;
     sct_godot_add_property(
         w->editor, w->entity,
         sct_str_format(arena, is_settings(w->editor->doc) ? "%s=%s" : "%s = %s", key, formatted.ptr));
@@ -205,6 +202,76 @@ const char *sct_godot_write(sct_scene_editor *editor, const struct sct_scene_ent
     return NULL;
 }
 
+/* Groups */
+
+static void add_groups(sct_map *out, const sct_node *header) {
+    SCT_EACH_CHILD (group, sct_node_get(header, "groups")) sct_map_add(out, group->text, 0);
+}
+
+/* The groups that a node has from the scenes that it comes from. */
+static sct_map inherited_groups(sct_scene_editor *editor, const struct sct_scene_component *node) {
+    const sct_instance *source = node->instance;
+    sct_map groups = { .arena = editor->arena };
+    if (source != editor->x->scene && node->object != SCT_NONE)
+        add_groups(&groups, sct_doc_body(source->doc, &source->doc->objects.items[node->object])->first);
+    for (const sct_override *at = node->overrides; at; at = at->next)
+        if (at->author != editor->x->scene && sct_str_is(at->path, SCT_GODOT_HEADER))
+            add_groups(&groups, at->entry);
+    return groups;
+}
+
+/* The attribute with the space before it, or nothing. Godot 3.2 gives each group a line. */
+static sct_str format_groups(sct_scene_editor *editor, sct_strs groups) {
+    bool has_lines = editor->doc->dialect == SCT_GODOT_3 && !sct_str_has(editor->doc->text, " groups=[\"");
+    sct_buf out = { .arena = editor->arena };
+    SCT_SORT(groups, sct_compare_strs);
+    for (size_t i = 0; i < groups.count; i++) {
+        sct_buf_format(&out, "%s%s", i ? "," : " groups=[", has_lines ? "\n" : i ? " " : "");
+        sct_godot_quote(&out, groups.items[i]);
+    }
+    if (groups.count) sct_buf_add(&out, sct_str_of(has_lines ? ",\n]" : "]"));
+    return sct_buf_str(&out);
+}
+
+static void write_groups(sct_scene_editor *editor, const sct_node *header, sct_strs groups) {
+    const sct_node *old = sct_node_get(header, "groups"), *before = header->first;
+    while (before->next && before->next != old && !sct_str_starts(before->next->key, "instance"))
+        before = before->next;
+    sct_span span =
+        old ? (sct_span){ old->entry - 1, old->span.end } : (sct_span){ before->span.end, before->span.end };
+    sct_edit_replace(&editor->edits, span,
+                     sct_with_line_ending(editor->arena, format_groups(editor, groups), editor->eol));
+}
+
+const char *sct_godot_set_groups(sct_scene_editor *editor, const struct sct_scene_entity *entity,
+                                 sct_strs groups, bool is_inherited) {
+    const sct_object *section = sct_godot_section_of(editor, entity);
+    const sct_node *header = section ? sct_doc_body(editor->doc, section)->first : NULL;
+    sct_map inherited = inherited_groups(editor, entity->components), had = { .arena = editor->arena },
+            wanted = had;
+    sct_strs own = { 0 };
+    bool gains = false;
+    add_groups(&had, header);
+    SCT_EACH (const sct_str, group, groups) {
+        if (group->len == 0) return "a group needs a name";
+        bool is_new = !sct_map_has(&had, *group);
+        sct_map_add(&wanted, *group, 0);
+        if (is_new && (is_inherited || sct_map_has(&inherited, *group))) continue;
+        SCT_PUSH(editor->arena, own, *group);
+        gains |= is_new;
+    }
+    SCT_EACH (const sct_str, group, entity->tags)
+        if (!is_inherited && sct_map_has(&inherited, *group) && !sct_map_has(&wanted, *group))
+            return sct_why(editor->arena,
+                           "the group %.*s comes from the node's own scene, and can be removed only there",
+                           SCT_FMT(*group));
+    if (header && (gains || own.count != had.count)) write_groups(editor, header, own);
+    if (!header && gains)
+        sct_godot_add_override(editor, entity,
+                               SCT_CONCAT(editor->arena, format_groups(editor, own), SCT_STR("]")));
+    return NULL;
+}
+
 /* Merges run on several threads, and finding the version reads a project's settings, so it gets a copy. */
 static const char *format_answer(sct_str *out, sct_arena *arena, const sct_answer *answer) {
     const sct_doc *doc = answer->doc;
@@ -230,11 +297,18 @@ const sct_syntax sct_godot_syntax = {
     .comment = ';',
 };
 
+/* A node's class and its script share their properties, and the script comes second. */
+static struct sct_scene_component *script_component(struct sct_scene_component *first) {
+    return first->next ? first->next : first;
+}
+
 const sct_entity_rules sct_godot_entity_rules = {
     .save_id_type = sct_script_field_type,
     .hidden_keys = SCT_GODOT_HEADER " __meta__",
     .enabled_field = "Node.visible",
     .tag_field = "Node." SCT_GODOT_HEADER ".groups",
+    .tag_list = "groups",
+    .script_component = script_component,
     .find_type = sct_godot_find_type,
     .add_paths = sct_godot_add_paths,
     .names_are_ids = true,

@@ -118,10 +118,15 @@ static void find_in_section(sct_field_renaming *renaming, sct_expansion *x, uint
                              : sct_script_of(x->project, sct_component_script(x, component).file);
     if (owner_of(renaming, script) != SCT_THIS_FIELD) return;
     sct_field_owner owner = sct_node_lookup(body, renaming->new) ? SCT_BOTH_FIELDS : SCT_THIS_FIELD;
-    sct_renaming_add(renaming, scene->file, property->entry, owner);
+    sct_arena *arena = x->project->workspace->arena;
+    sct_renaming_add(renaming, (sct_field_place){ scene->file, sct_key_span(scene->doc->text, property),
+                                                  sct_godot_format_key(arena, renaming->new), owner });
     SCT_EACH_CHILD (name, owner == SCT_THIS_FIELD ? sct_godot_attribute(body, "node_paths") : NULL)
         if (sct_str_eq(name->text, renaming->old))
-            sct_renaming_add(renaming, scene->file, name->span.start, owner);
+            sct_renaming_add(renaming, (sct_field_place){ scene->file,
+                                                          { name->span.start + 1, name->span.end - 1 },
+                                                          renaming->new,
+                                                          owner });
 }
 
 /* path: nodes ':' field [':' part] */
@@ -132,8 +137,11 @@ void sct_godot_find_field(sct_field_renaming *renaming, sct_expansion *x) {
         sct_str rest = sct_span_text(ref->text, ref->span);
         sct_str_cut(&rest, ':');
         sct_str field = sct_str_cut(&rest, ':');
-        if (ref->target && ref->kind != SCT_IN_SCRIPT && sct_str_eq(field, renaming->old))
-            sct_renaming_add(renaming, ref->file, (uint32_t)(field.ptr - ref->text.ptr),
-                             owner_of(renaming, script_of_node(x, ref->target)));
+        if (!ref->target || ref->kind == SCT_IN_SCRIPT || !sct_str_eq(field, renaming->old)) continue;
+        uint32_t start = (uint32_t)(field.ptr - ref->text.ptr);
+        sct_renaming_add(renaming, (sct_field_place){ ref->file,
+                                                      { start, start + (uint32_t)field.len },
+                                                      renaming->new,
+                                                      owner_of(renaming, script_of_node(x, ref->target)) });
     }
 }

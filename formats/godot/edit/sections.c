@@ -17,7 +17,8 @@ typedef struct pending {
     sct_map externals, renamed;            /* for a path, an index in `strings` */
     sct_map stale;                         /* the keys that broken references use */
     sct_strs strings;
-    bool *dropped; /* for each reference, whether its property goes; or NULL */
+    uint32_t *kept; /* for each object, the last one up to it that is not cut; or NULL */
+    bool *dropped;  /* for each reference, whether its property goes; or NULL */
     int resources, more_resources;
 } pending;
 
@@ -59,13 +60,19 @@ const char *sct_godot_quoted(sct_arena *arena, sct_str text) {
     return sct_buf_str(&out).ptr;
 }
 
+sct_str sct_godot_format_key(sct_arena *arena, sct_str name) {
+    for (size_t i = 0; i < name.len; i++)
+        if ((unsigned char)name.ptr[i] > '~') return sct_str_of(sct_godot_quoted(arena, name));
+    return name;
+}
+
 void sct_godot_add_section(sct_scene_editor *editor, sct_godot_section kind, sct_str section) {
     pending *p = pending_of(editor);
     p->more_resources += kind < SCT_GODOT_RESOURCE;
     SCT_PUSH(editor->arena, p->sections, (new_section){ kind, p->last[kind], section, p->sections.count });
 }
 
-void sct_godot_add_node(sct_scene_editor *editor, sct_str parent, sct_str section) {
+static void add_under(sct_scene_editor *editor, sct_str parent, sct_str section) {
     sct_godot_add_section(editor, SCT_GODOT_NODE, section);
     pending *p = editor->pending;
     while (!sct_str_is(parent, ".") && !sct_map_has(&p->last_under, parent))
@@ -74,7 +81,7 @@ void sct_godot_add_node(sct_scene_editor *editor, sct_str parent, sct_str sectio
         p->sections.items[p->sections.count - 1].after = (uint32_t)sct_map_get(&p->last_under, parent);
 }
 
-/* Without Editable Children, the editor would drop the override at its next save. */
+/* Without Editable Children, the editor would drop an override or an added child at its next save. */
 static void make_editable(sct_scene_editor *editor, const struct sct_scene_entity *entity) {
     for (const sct_instance *at = entity->instance; at->outer; at = at->outer) {
         sct_str path = at->root->id;
@@ -87,23 +94,35 @@ static void make_editable(sct_scene_editor *editor, const struct sct_scene_entit
     }
 }
 
-void sct_godot_add_property(sct_scene_editor *editor, const struct sct_scene_entity *entity, sct_str line) {
-    uint32_t section =
+void sct_godot_add_node(sct_scene_editor *editor, const struct sct_scene_entity *parent, sct_str section) {
+    add_under(editor, parent->id, section);
+    make_editable(editor, parent);
+}
+
+const sct_object *sct_godot_section_of(sct_scene_editor *editor, const struct sct_scene_entity *entity) {
+    uint32_t index =
         sct_doc_has_entities(editor->doc) ? pending_of(editor)->section_of[entity->index] : entity->object;
-    if (section != SCT_NONE) {
-        sct_editor_insert(editor, editor->doc->objects.items[section].span.end, "\n%s", line.ptr);
-        return;
-    }
+    return index == SCT_NONE ? NULL : &editor->doc->objects.items[index];
+}
+
+void sct_godot_add_override(sct_scene_editor *editor, const struct sct_scene_entity *entity, sct_str rest) {
     sct_str parent = sct_godot_parent_path(entity->id);
     sct_arena *arena = editor->arena;
     const char *name = sct_godot_quoted(arena, entity->name), *above = sct_godot_quoted(arena, parent);
-    sct_godot_add_node(editor, parent,
-                       sct_str_format(arena, "[node name=%s parent=%s]\n%s", name, above, line.ptr));
+    add_under(editor, parent, sct_str_format(arena, "[node name=%s parent=%s%s", name, above, rest.ptr));
     pending *p = editor->pending;
     size_t first_below = sct_map_get(&p->first_under, entity->id); /* a parent comes before its children */
     if (first_below != SCT_NO_INDEX)
         p->sections.items[p->sections.count - 1].after = (uint32_t)first_below - 1;
     make_editable(editor, entity);
+}
+
+void sct_godot_add_property(sct_scene_editor *editor, const struct sct_scene_entity *entity, sct_str line) {
+    const sct_object *section = sct_godot_section_of(editor, entity);
+    if (section)
+        sct_editor_insert(editor, section->span.end, "\n%s", line.ptr);
+    else
+        sct_godot_add_override(editor, entity, SCT_CONCAT(editor->arena, SCT_STR("]\n"), line));
 }
 
 sct_str sct_godot_new_resource_id(sct_scene_editor *editor, sct_godot_section kind, sct_str type) {
@@ -178,11 +197,13 @@ static void remove_unused(sct_scene_editor *editor, bool *removed) {
 }
 
 /* A section is removed with the blank line above it, unless the rest of its block still needs that line. */
-void sct_godot_drop_sections(sct_scene_editor *editor, bool *removed) {
+void sct_godot_cut_sections(sct_scene_editor *editor, const bool *marked) {
     const sct_object *all = editor->doc->objects.items;
-    remove_unused(editor, removed);
+    pending *p = pending_of(editor);
+    p->kept = SCT_NEW_ARRAY(editor->arena, uint32_t, editor->doc->objects.count);
+    for (uint32_t i = 1; i < editor->doc->objects.count; i++) p->kept[i] = marked[i] ? p->kept[i - 1] : i;
     for (size_t first = 1, end, count = editor->doc->objects.count; first < count; first = end + 1) {
-        for (end = first; end < count && removed[end];) end++;
+        for (end = first; end < count && marked[end];) end++;
         if (end == first) continue;
         bool opens_block =
             end < count && all[end].tag == all[end - 1].tag && all[first - 1].tag != all[end].tag;
@@ -190,6 +211,11 @@ void sct_godot_drop_sections(sct_scene_editor *editor, bool *removed) {
         if (opens_block) span = (sct_span){ all[first].span.start, all[end].span.start };
         sct_edit_replace(&editor->edits, span, SCT_STR(""));
     }
+}
+
+void sct_godot_drop_sections(sct_scene_editor *editor, bool *removed) {
+    remove_unused(editor, removed);
+    sct_godot_cut_sections(editor, removed);
 }
 
 void sct_godot_plan_rename(sct_scene_editor *editor, sct_str path, sct_str name) {
@@ -236,7 +262,8 @@ void sct_godot_finish(sct_scene_editor *editor) {
     if (p->more_resources) recount_load_steps(editor, p);
     SCT_SORT(p->sections, compare_sections);
     SCT_EACH (const new_section, section, p->sections) {
-        const sct_object *above = &editor->doc->objects.items[section->after];
+        const sct_object *above =
+            &editor->doc->objects.items[p->kept ? p->kept[section->after] : section->after];
         bool in_block = section->kind != SCT_GODOT_NODE && section->kind != SCT_GODOT_INTERNAL &&
                         (above->tag == section->kind ||
                          (section != p->sections.items && section[-1].kind == section->kind));

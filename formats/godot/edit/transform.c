@@ -15,10 +15,9 @@ static const sct_node *transform_of(const struct sct_scene_entity *entity) {
                    *transform = saved ? saved : sct_node_get(node->info->defaults, "transform");
     bool is_known =
         saved || node->object != SCT_NONE || node->instance->root == entity; /* not so within a model */
-    bool has_parts =
-        sct_node_get_any(node->fields, "position rotation rotation_degrees scale basis quaternion");
-    return is_known && !has_parts && transform && sct_str_is(transform->text, "Transform3D") ? transform
-                                                                                             : NULL;
+    bool has_parts = sct_node_get_any(
+        node->fields, "position translation rotation rotation_degrees scale basis quaternion");
+    return is_known && !has_parts ? transform : NULL;
 }
 
 /* A mirrored basis has a negative scale on all three axes, as in the editor. */
@@ -77,7 +76,8 @@ const sct_node *sct_godot_transform_part(const struct sct_scene_entity *entity, 
     if (!sct_str_among(name, "position rotation_degrees scale")) return NULL;
     const sct_node *transform = transform_of(entity);
     double m[NUMBERS], part[3];
-    if (sct_node_numbers(m, NUMBERS, transform) != NUMBERS || !get_part(part, m, name) ||
+    if (!transform || !sct_str_is(transform->text, "Transform3D") ||
+        sct_node_numbers(m, NUMBERS, transform) != NUMBERS || !get_part(part, m, name) ||
         (sct_str_is(name, "rotation_degrees") && sct_node_get(entity->components->fields, "rotation_order")))
         return NULL;
     const sct_instance *scene = entity->instance;
@@ -137,4 +137,60 @@ const char *sct_godot_write_transform_part(sct_scene_editor *editor, const struc
                                   .text = sct_format_number(editor->arena, m[i], false, 0) });
     }
     return numbers.count ? sct_godot_write(editor, entity, &whole, numbers) : NULL;
+}
+
+/* Reparenting */
+
+enum { SPACE_2D = 1, SPACE_3D };
+
+static double number_of(const struct sct_scene_entity *entity, const char *field) {
+    return sct_node_number(sct_entity_field(entity, sct_str_of(field)).node, 0);
+}
+
+static bool get_parts_2d(sct_transform_parts *out, const struct sct_scene_entity *entity) {
+    double angle = number_of(entity, "Node2D.rotation");
+    *out =
+        (sct_transform_parts){ .rotation = { 0, 0, sin(angle / 2), cos(angle / 2) }, .scale = { 1, 1, 1 } };
+    return sct_entity_numbers(out->position, 2, entity, "Node2D.position") &&
+           sct_entity_numbers(out->scale, 2, entity, "Node2D.scale") &&
+           !sct_node_get_any(entity->components->fields, "transform rotation_degrees");
+}
+
+/* A Control's place depends on the sizes of those around it. */
+sct_local_transform sct_godot_local_transform(const struct sct_scene_entity *entity) {
+    const struct sct_scene_component *node = entity->components;
+    sct_local_transform local = { .ignores_parent = sct_bool_of(sct_node_text(
+                                                        sct_node_get(node->fields, "top_level"))) == 1 };
+    sct_transform_parts parts;
+    double m[NUMBERS];
+    if (sct_type_is(node->info, SCT_STR("Node3D"))) {
+        local.space = SPACE_3D;
+        if (sct_node_numbers(m, NUMBERS, transform_of(entity)) != NUMBERS) return local;
+        memcpy(local.value.basis, m, sizeof local.value.basis);
+        memcpy(local.value.origin, m + ORIGIN, sizeof local.value.origin);
+        local.known = SCT_KNOWN_WHOLE;
+    } else if (sct_type_is(node->info, SCT_STR("CanvasItem"))) {
+        local.space = SPACE_2D;
+        if (!get_parts_2d(&parts, entity)) return local;
+        local.value = sct_matrix_join(&parts);
+        local.known = number_of(entity, "Node2D.skew") == 0 ? SCT_KNOWN_WHOLE : SCT_KNOWN_POSITION;
+    }
+    return local;
+}
+
+bool sct_godot_transform_fields(sct_field_numbers out[SCT_MAX_TRANSFORM_FIELDS],
+                                const struct sct_scene_entity *entity, const sct_matrix *transform) {
+    sct_transform_parts parts;
+    if (!get_parts_2d(&parts, entity)) {
+        out[0] = (sct_field_numbers){ "Node3D.transform", .count = NUMBERS };
+        memcpy(out[0].values, transform->basis, sizeof transform->basis);
+        memcpy(out[0].values + ORIGIN, transform->origin, sizeof transform->origin);
+        return true;
+    }
+    bool is_whole = sct_matrix_split(&parts, transform);
+    double angle = 2 * atan2(parts.rotation[2], parts.rotation[3]);
+    out[0] = sct_field_numbers_of("Node2D.position", parts.position, 2);
+    out[1] = sct_field_numbers_of("Node2D.rotation", &angle, 1);
+    out[2] = sct_field_numbers_of("Node2D.scale", parts.scale, 2);
+    return is_whole;
 }

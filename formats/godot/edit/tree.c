@@ -1,10 +1,12 @@
-/* Making, copying, renaming and removing nodes. A node's ID is its path, so a new one needs a free name. */
+/* Making, copying, renaming, moving and removing nodes. A node's ID is its path, so a new one needs a free
+ * name. */
 #include "base/number.h"
 #include "base/path.h"
 #include "common/script.h"
 #include "godot/edit/edit.h"
 #include "godot/ids/ids.h"
 #include "godot/merge/merge.h"
+#include "godot/project/node_refs.h"
 #include "text/lines.h"
 
 /* The new path of a removed node. No name can contain it, so it marks every path that led there. */
@@ -18,15 +20,27 @@ static const char *error_of_name(sct_str name) {
     return name.len ? NULL : "a node needs a name";
 }
 
-/* Reserves a path. If a sibling has the name, this numbers it, as the editor does. */
+/* Reserves a path. If a sibling has the name, this numbers it, as the editor does. Each name that was tried
+ * remembers how many after it are taken, so that numbering many siblings takes linear time. */
 static sct_str claim_path(sct_scene_editor *editor, sct_str parent, sct_str *name) {
+    typedef struct attempt {
+        sct_str key;
+        size_t number;
+    } attempt;
+    sct_arena *arena = editor->arena;
     const sct_object model = { .tag = SCT_GODOT_NODE, .name = *name };
-    size_t *attempts = sct_map_at(
-        &editor->marks, sct_str_format(editor->arena, "%.*s/%.*s", SCT_FMT(parent), SCT_FMT(*name)));
-    for (*attempts += *attempts == SCT_NO_INDEX;; ++*attempts) {
-        sct_str path = sct_str_copy(editor->arena, sct_godot_child_path(editor->arena, parent, *name));
-        if (!sct_editor_find(editor, path) && sct_editor_claim(editor, path)) return path;
-        *name = editor->doc->engine->ids->next_id(editor->arena, editor->doc, &model, *attempts);
+    SCT_VEC(attempt) tried = { 0 };
+    for (size_t number = 0;;) {
+        sct_str path = sct_str_copy(arena, sct_godot_child_path(arena, parent, *name));
+        if (!sct_editor_find(editor, path) && sct_editor_claim(editor, path)) {
+            SCT_EACH (const attempt, taken, tried)
+                *sct_map_at(&editor->marks, taken->key) = number - taken->number;
+            return path;
+        }
+        sct_str key = SCT_CONCAT(arena, SCT_STR("/"), path);
+        SCT_PUSH(arena, tried, (attempt){ key, number });
+        number += sct_map_tallied(&editor->marks, key);
+        *name = editor->doc->engine->ids->next_id(arena, editor->doc, &model, number++);
     }
 }
 
@@ -51,6 +65,17 @@ static bool claim_unique_name(sct_scene_editor *editor, sct_str name) {
     return mark_unique_name(editor, name);
 }
 
+/* These nodes work on their parent unless they name another. Written out, that path follows the move. */
+static void write_root_path(sct_scene_editor *editor, const struct sct_scene_entity *entity) {
+    const struct sct_scene_component *node = entity->components;
+    const char *property = sct_str_among(node->type, "AnimationPlayer AnimationTree") ? "root_node"
+                           : sct_str_is(node->type, "MultiplayerSynchronizer")        ? "root_path"
+                                                                                      : NULL;
+    if (property && !sct_node_get(node->fields, property) && !sct_node_get(node->fields, "anim_player"))
+        sct_godot_add_property(editor, entity,
+                               sct_str_format(editor->arena, "%s = NodePath(\"..\")", property));
+}
+
 static const char *rename_node(sct_scene_editor *editor, const struct sct_scene_entity *entity,
                                sct_str name) {
     SCT_TRY_WHY(error_of_name(name));
@@ -60,7 +85,10 @@ static const char *rename_node(sct_scene_editor *editor, const struct sct_scene_
         sct_editor_note_change(editor, entity, name);
         return NULL;
     }
-    claim_path(editor, entity->parent->id, &name);
+    const struct sct_scene_entity *parent = sct_editor_new_parent(editor, entity);
+    if (parent != entity->parent) write_root_path(editor, entity);
+    claim_path(editor, parent->id, &name);
+    if (sct_str_eq(name, entity->name)) return NULL;
     sct_str change = sct_str_join(editor->arena, SCT_STR("name"), '=', name); /* with the number it got */
     if (entity->is_inner && !sct_editor_inherits(editor, entity->components, NULL, change))
         return "this node is part of an instance, and can be renamed only in its own scene";
@@ -97,6 +125,11 @@ static sct_str format_path(sct_arena *arena, const sct_entity_ref *ref, sct_str 
     }
     if (needs_quotes) sct_buf_add_char(&out, '"');
     return ref->flags & SCT_PATH_BUILT_IN ? sct_godot_escape(arena, sct_buf_str(&out)) : sct_buf_str(&out);
+}
+
+static const char *write_path(sct_edits *edits, const sct_entity_ref *ref, sct_str path) {
+    sct_edit_replace(edits, ref->span, format_path(edits->arena, ref, path));
+    return NULL;
 }
 
 static sct_str class_of(sct_scene_editor *editor, const sct_new_entity *new_entity) {
@@ -136,7 +169,7 @@ static const char *add_node(sct_scene_editor *editor, const sct_new_entity *new_
     if (sct_godot_attribute(sct_doc_body(editor->doc, sct_doc_find(editor->doc, SCT_STR("."))), "unique_id"))
         sct_buf_format(&header, " unique_id=%s", new_unique_id(editor).ptr);
     sct_buf_format(&header, "%s%.*s]", source.len ? " instance=" : "", SCT_FMT(source));
-    sct_godot_add_node(editor, new_entity->parent->id, sct_buf_str(&header));
+    sct_godot_add_node(editor, new_entity->parent, sct_buf_str(&header));
     return NULL;
 }
 
@@ -210,6 +243,19 @@ static size_t ends_within(size_t *ends, const relocation *r, sct_doc *doc, const
     return within;
 }
 
+/* For each object, the edits that lie in it. */
+static sct_edits *edits_by_object(sct_doc *doc, const sct_edits *all) {
+    sct_edits *edits = SCT_NEW_ARRAY(all->arena, sct_edits, doc->objects.count);
+    for (size_t i = 0; i < doc->objects.count; i++) edits[i].arena = all->arena;
+    SCT_EACH (const sct_edit, edit, *all)
+        sct_edit_replace(&edits[sct_doc_object_at(doc, edit->span.start)], edit->span, edit->text);
+    return edits;
+}
+
+static void drop_attribute(sct_edits *edits, const sct_node *attribute) {
+    sct_edit_replace(edits, (sct_span){ attribute->entry - 1, attribute->span.end }, SCT_STR(""));
+}
+
 typedef struct copier {
     sct_copying *copying;
     relocation moved;
@@ -262,7 +308,7 @@ static sct_str copy_section(copier *c, uint32_t index) {
     SCT_EACH_CHILD (attribute, sct_doc_body(from->doc, object)->first) /* these would refer to the original */
         if (sct_str_ends(attribute->key, "id_path") ||
             (sct_str_is(attribute->key, "index") && sct_map_has(&c->moved.roots, object->key)))
-            sct_edit_replace(edits, (sct_span){ attribute->entry - 1, attribute->span.end }, SCT_STR(""));
+            drop_attribute(edits, attribute);
     return sct_splice_span(to->arena, from->doc->text, object->body_span, edits);
 }
 
@@ -287,16 +333,13 @@ static const char *copy(sct_copying *copying) {
     sct_doc *doc = copying->from->doc;
     copier c = { copying,
                  { arena, { .arena = arena }, copying->ids, copying->from != copying->to },
-                 SCT_NEW_ARRAY(arena, sct_edits, doc->objects.count),
-                 SCT_NEW_ARRAY(arena, sct_str, doc->objects.count) };
+                 .resource_ids = SCT_NEW_ARRAY(arena, sct_str, doc->objects.count) };
     if ((doc->dialect == SCT_GODOT_3) != (copying->to->doc->dialect == SCT_GODOT_3))
         return "the two scenes are of different versions of Godot";
     SCT_TRY_WHY(name_copies(&c));
     sct_edits all = { .arena = arena };
     sct_godot_move_nodes(&all, doc, relocate, &c.moved);
-    for (size_t i = 0; i < doc->objects.count; i++) c.edits[i].arena = arena;
-    SCT_EACH (const sct_edit, edit, all)
-        sct_edit_replace(&c.edits[sct_doc_object_at(doc, edit->span.start)], edit->span, edit->text);
+    c.edits = edits_by_object(doc, &all);
     for (uint32_t i = 0; i < doc->objects.count; i++) {
         const sct_object *object = &doc->objects.items[i];
         sct_str root,
@@ -305,10 +348,52 @@ static const char *copy(sct_copying *copying) {
         size_t index =
             object->tag == SCT_GODOT_NODE ? root_above(&c.moved, &root, object->key) : SCT_NO_INDEX;
         if (index != SCT_NO_INDEX)
-            sct_godot_add_node(copying->to, sct_godot_parent_path(copying->ids[index]), copy_section(&c, i));
+            sct_godot_add_node(copying->to,
+                               sct_editor_find(copying->to, sct_godot_parent_path(copying->ids[index])),
+                               copy_section(&c, i));
         else if (within && (within == ends || (!c.moved.drops_outside_paths &&
                                                root_above(&c.moved, &root, source) != SCT_NO_INDEX)))
             sct_godot_add_section(copying->to, (sct_godot_section)object->tag, copy_section(&c, i));
+    }
+    return NULL;
+}
+
+static bool asks_for_parent(sct_scene_editor *editor, const struct sct_scene_entity *node) {
+    sct_scripts family = sct_script_family(editor->project, sct_godot_script_of(editor->x, node));
+    SCT_EACH (sct_script *const, script, family)
+        SCT_EACH (const sct_token, token, (*script)->tokens)
+            if (sct_token_is_word(token, "get_parent GetParent") && !sct_token_is_sign(token - 1, "."))
+                return true;
+    return false;
+}
+
+/* The headers have their new paths, so it remains to put the sections after the new parent's. A node's
+ * `index` and `parent_id_path` told of the old one. */
+static const char *reparent(sct_scene_editor *editor, sct_entities moved,
+                            const struct sct_scene_entity *parent) {
+    sct_arena *arena = editor->arena;
+    sct_doc *doc = editor->doc;
+    relocation roots = { arena, .roots.arena = arena };
+    sct_edits *edits = edits_by_object(doc, &editor->edits);
+    sct_strs *sections = SCT_NEW_ARRAY(arena, sct_strs, moved.count);
+    bool *is_cut = SCT_NEW_ARRAY(arena, bool, doc->objects.count);
+    for (size_t i = 0; i < moved.count; i++) sct_map_add(&roots.roots, moved.items[i]->id, i);
+    for (uint32_t i = 0; i < doc->objects.count; i++) {
+        const sct_object *object = &doc->objects.items[i];
+        sct_str root;
+        size_t index = object->tag == SCT_GODOT_NODE ? root_above(&roots, &root, object->key) : SCT_NO_INDEX;
+        if (index >= moved.count) continue;
+        SCT_EACH_CHILD (attribute, root.len == object->key.len ? sct_doc_body(doc, object)->first : NULL)
+            if (sct_str_among(attribute->key, "index parent_id_path")) drop_attribute(&edits[i], attribute);
+        SCT_PUSH(arena, sections[index], sct_splice_span(arena, doc->text, object->span, &edits[i]));
+        is_cut[i] = true;
+    }
+    sct_godot_cut_sections(editor, is_cut);
+    for (size_t i = 0; i < moved.count; i++) {
+        SCT_EACH (const sct_str, section, sections[i]) sct_godot_add_node(editor, parent, *section);
+        if (asks_for_parent(editor, moved.items[i]))
+            sct_editor_warn(editor, moved.items[i],
+                            "its script asks for its parent, and will get the new one");
     }
     return NULL;
 }
@@ -373,6 +458,7 @@ static const char *remove_entities(sct_removal *removal) {
 }
 
 const sct_edit_rules sct_godot_edit_rules = {
+    .has_one_root = true,
     .writes_any_field = true,
     .default_components = "",
     .type_named = sct_godot_type_named,
@@ -380,6 +466,11 @@ const sct_edit_rules sct_godot_edit_rules = {
     .write = sct_godot_write,
     .rename = rename_node,
     .format_path = format_path,
+    .write_path = write_path,
+    .reparent = reparent,
+    .local_transform = sct_godot_local_transform,
+    .transform_fields = sct_godot_transform_fields,
+    .set_tags = sct_godot_set_groups,
     .assign_id = assign_id,
     .create = create,
     .can_instantiate = can_instantiate,

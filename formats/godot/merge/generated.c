@@ -94,10 +94,6 @@ static bool is_bitmap_font(const sct_site *site) {
     return sct_str_is(sct_godot_class_of(sct_site_doc(site), site->object), "BitmapFont");
 }
 
-static int compare_records(const void *a, const void *b) {
-    return sct_str_compare(*(const sct_str *)a, *(const sct_str *)b);
-}
-
 /* A font has nine numbers for each character, and three for each kerning pair. */
 static sct_strs sorted_records(const sct_site *site) {
     sct_arena *arena = sct_site_doc(site)->arena;
@@ -114,7 +110,7 @@ static sct_strs sorted_records(const sct_site *site) {
         }
         SCT_PUSH(arena, records, sct_buf_str(&record));
     }
-    SCT_SORT(records, compare_records);
+    SCT_SORT(records, sct_compare_strs);
     return records;
 }
 

@@ -93,7 +93,7 @@ static void add_other_string(finder *f, const sct_token *string) {
                        sct_token_is_word(string - 3, "name Name");
     bool is_path =
         sct_token_is_sign(string - 1, "^") || sct_token_is_word(sct_token_callee(string - 1), "NodePath");
-    unsigned flags = SCT_PATH_LOOSE | (is_compared || is_path ? 0 : SCT_PATH_GUESS);
+    unsigned flags = SCT_PATH_LOOSE | (is_compared ? SCT_PATH_SEARCH : is_path ? 0 : SCT_PATH_GUESS);
     if (string->text.len && !sct_str_has(string->text, "://"))
         add(f, (sct_godot_lookup){ string->text, .field = SCT_STR("a string"), .flags = flags }, string);
 }

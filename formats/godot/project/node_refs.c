@@ -10,6 +10,7 @@ typedef struct walker {
     sct_expansion *x;
     sct_entity_finder finder;
     sct_map unique_names; /* by owner and name */
+    sct_entities climbed; /* the nodes that `..` has left */
 } walker;
 
 /* Where a path has got to. With no node, the outcome says why. */
@@ -81,13 +82,16 @@ static position follow(walker *w, position at, sct_str path, bool is_unique, sct
     if (ref && sct_str_starts(path, "/")) at = (position){ NULL, SCT_ELSEWHERE, false };
     for (sct_str rest = sct_str_cut(&path, ':'); rest.len; is_unique = false) {
         sct_str name = sct_str_cut(&rest, '/');
-        if (sct_str_is(name, "..") && at.node)
+        if (sct_str_is(name, "..") && at.node) {
+            SCT_PUSH(w->x->arena, w->climbed, at.node);
             at = (position){ at.node->parent, at.node->parent ? SCT_FOUND : SCT_ELSEWHERE, false };
+        }
         if (name.len == 0 || sct_str_among(name, ". ..")) continue;
         is_unique |= sct_str_starts(name, "%");
         name = sct_str_from(name, sct_str_starts(name, "%"));
         at = take_step(w, at, name, is_unique);
-        if (ref) SCT_PUSH(w->x->arena, ref->steps, (sct_path_step){ name, at.node, at.is_foreign });
+        if (ref)
+            SCT_PUSH(w->x->arena, ref->steps, (sct_path_step){ name, at.node, at.is_foreign, is_unique });
     }
     return at;
 }
@@ -100,6 +104,7 @@ static void add_path(walker *w, sct_entity_ref ref, position start, bool is_uniq
     position end = follow(w, start, ref.path, is_unique, &ref);
     ref.outcome = start.node ? end.outcome : SCT_ELSEWHERE;
     ref.target = end.node;
+    ref.start = sct_str_starts(ref.path, "/") ? NULL : start.node;
     SCT_PUSH(w->x->arena, *w->out, ref);
 }
 
@@ -295,16 +300,19 @@ static void add_lookup(walker *w, scene_entity *node, const sct_script *script,
     sct_entity_ref ref = ref_of_lookup(script, lookup);
     ref.holder = node;
     bool is_unique = sct_str_is(lookup->start, "%");
+    w->climbed = (sct_entities){ 0 };
     position start = follow(w, position_of(ref.flags & SCT_PATH_LOOSE ? NULL : node),
                             is_unique ? SCT_STR("") : lookup->start, false, NULL);
+    ref.climbed = w->climbed;
     if (!start.node && lookup->start.len && !is_unique) ref.flags |= SCT_PATH_LOOSE;
     if (!(ref.flags & SCT_PATH_SEARCH) || !start.node) {
         add_path(w, ref, start, is_unique);
         return;
     }
+    ref.start = start.node;
     ref.target = find_descendant(start.node, ref.path);
     ref.outcome = ref.target ? SCT_FOUND : SCT_ELSEWHERE;
-    SCT_PUSH(w->x->arena, ref.steps, (sct_path_step){ ref.path, ref.target, false });
+    SCT_PUSH(w->x->arena, ref.steps, (sct_path_step){ ref.path, ref.target, false, true });
     SCT_PUSH(w->x->arena, *w->out, ref);
 }
 
@@ -337,6 +345,7 @@ static void add_header(walker *w, uint32_t index) {
     SCT_EACH_CHILD (attribute, header) {
         sct_entity_ref ref = { SCT_IN_HEADER, .file = scene->file, .text = scene->doc->text,
                                .field = attribute->key, .holder = creates ? node : NULL };
+        if (sct_str_among(attribute->key, "name parent")) ref.child = node;
         if (sct_str_among(attribute->key, "parent from to path owner"))
             add_string(w, ref, attribute, position_of(scene->root));
         else if (sct_str_is(attribute->key, "name") && node && node->parent)

@@ -1,8 +1,10 @@
 /* Editing Hazel's entities. A component is named by its key, with or without the suffix `Component`. */
+#include "hazel/edit/edit.h"
 #include "change/yaml_edit.h"
-#include "hazel/hazel.h"
 #include "text/lines.h"
 #include "text/yaml.h"
+
+#include <math.h>
 
 #define SUFFIX "Component"
 #define PUBLIC (1U << SCT_HAZEL_PUBLIC | 1U << SCT_HAZEL_PUBLIC_LIKE)
@@ -135,7 +137,7 @@ const sct_entity_rules sct_hazel_entity_rules = {
     .name_field = name_field,
 };
 
-/* Making, copying and removing entities. New ones go at the end of the list. */
+/* Making, copying, moving and removing entities. New ones go at the end of the list. */
 
 #define PARENT_KEYS "Parent ParentID parentId ParentHandle ParentUUID"
 
@@ -201,18 +203,24 @@ static sct_str child_key(sct_scene_editor *editor) {
     return SCT_STR("Handle");
 }
 
+static const char *check_children(sct_scene_editor *editor, const struct sct_scene_entity *parent) {
+    if (!parent || !find_link(body_of(editor, parent), "NextSiblingID ChildID ChildCount ChildrenCount"))
+        return NULL;
+    return "this version of Hazel links or counts children in a way that scenetool cannot write";
+}
+
 static const char *add_child(sct_scene_editor *editor, const struct sct_scene_entity *parent, sct_str id) {
     const sct_node *body = body_of(editor, parent), *children = find_link(body, "Children");
-    if (find_link(body, "NextSiblingID ChildID ChildCount ChildrenCount"))
-        return "this version of Hazel links or counts children in a way that scenetool cannot write";
+    SCT_TRY_WHY(check_children(editor, parent));
     if (!children && editor->doc->dialect == SCT_HAZEL_BIG) {
         if (sct_editor_mark(editor, "opened", body->span.end))
             SCT_TRY_WHY(sct_yaml_add_entry(editor, body, SCT_STR("Children:")));
-        return sct_yaml_add_entry(editor, body, sct_str_format(editor->arena, "  - Handle: %s", id.ptr));
+        return sct_yaml_add_entry(editor, body,
+                                  sct_str_format(editor->arena, "  - Handle: %.*s", SCT_FMT(id)));
     }
     if (!children) return NULL;
     sct_str key = child_key(editor);
-    sct_str item = key.len ? sct_str_format(editor->arena, "%.*s: %s", SCT_FMT(key), id.ptr) : id;
+    sct_str item = key.len ? sct_str_format(editor->arena, "%.*s: %.*s", SCT_FMT(key), SCT_FMT(id)) : id;
     return sct_yaml_add_item(editor, children, NULL, item);
 }
 
@@ -291,6 +299,87 @@ static const char *copy(sct_copying *copying) {
     return NULL;
 }
 
+/* Forks differ in how they write "none", so it is copied from an entity at the top. */
+static const char *set_parent(sct_scene_editor *editor, const struct sct_scene_entity *entity,
+                              const struct sct_scene_entity *parent) {
+    const sct_node *body = body_of(editor, entity), *link = find_link(body, PARENT_KEYS),
+                   *none = find_link(body_of(editor, editor->x->first_root), PARENT_KEYS);
+    sct_str id = parent ? parent->id : sct_node_text(none).len ? none->text : SCT_STR("0");
+    if (link) return sct_yaml_write(editor, &(sct_write){ link, .type = SCT_TYPE_INTEGER, .text = id });
+    if (editor->doc->dialect == SCT_HAZEL_BIG)
+        return sct_yaml_add_entry(editor, body, sct_str_format(editor->arena, "Parent: %.*s", SCT_FMT(id)));
+    bool has_only_children = !none && (!parent || find_link(body_of(editor, parent), "Children"));
+    return has_only_children ? NULL : "entities have no parents in this version of Hazel";
+}
+
+static const char *reparent(sct_scene_editor *editor, sct_entities moved,
+                            const struct sct_scene_entity *parent) {
+    bool *is_listed = SCT_NEW_ARRAY(editor->arena, bool, editor->doc->objects.count);
+    SCT_EACH (struct sct_scene_entity *const, entity, moved) {
+        if (sct_object_is_shared(&editor->doc->objects.items[(*entity)->object]) ||
+            (parent && sct_object_is_shared(&editor->doc->objects.items[parent->object])))
+            return "an ID is a duplicate; run `scenetool fix` first";
+        SCT_TRY_WHY(check_children(editor, (*entity)->parent));
+        SCT_TRY_WHY(set_parent(editor, *entity, parent));
+        if (parent) SCT_TRY_WHY(add_child(editor, parent, (*entity)->id));
+        is_listed[(*entity)->object] = true;
+    }
+    sct_yaml_unlink(editor, is_listed, "");
+    return NULL;
+}
+
+/* Three numbers are radians about X, then Y, then Z. Four are a quaternion, with w first. */
+static bool get_parts(sct_transform_parts *out, const struct sct_scene_entity *entity) {
+    double r[4];
+    if (sct_entity_numbers(r, 4, entity, "Transform.Rotation")) {
+        *out = (sct_transform_parts){ .rotation = { r[1], r[2], r[3], r[0] } };
+    } else {
+        if (!sct_entity_numbers(r, 3, entity, "Transform.Rotation")) return false;
+        double sx = sin(r[0] / 2), cx = cos(r[0] / 2), sy = sin(r[1] / 2), cy = cos(r[1] / 2),
+               sz = sin(r[2] / 2), cz = cos(r[2] / 2);
+        *out =
+            (sct_transform_parts){ .rotation = { sx * cy * cz - cx * sy * sz, cx * sy * cz + sx * cy * sz,
+                                                 cx * cy * sz - sx * sy * cz, cx * cy * cz + sx * sy * sz } };
+    }
+    return sct_entity_numbers(out->position, 3, entity, "Transform.Position") &&
+           sct_entity_numbers(out->scale, 3, entity, "Transform.Scale");
+}
+
+/* A fork may have other units, or save the place in the world. */
+static sct_local_transform local_transform(const struct sct_scene_entity *entity) {
+    sct_transform_parts parts;
+    if (entity->instance->doc->dialect != SCT_HAZEL_BIG || !get_parts(&parts, entity))
+        return (sct_local_transform){ .space = 1 };
+    return (sct_local_transform){ 1, SCT_KNOWN_WHOLE, .value = sct_matrix_join(&parts) };
+}
+
+static sct_field_numbers euler_angles(const double quaternion[4]) {
+    sct_transform_parts turn = { .scale = { 1, 1, 1 } };
+    memcpy(turn.rotation, quaternion, sizeof turn.rotation);
+    const sct_matrix t = sct_matrix_join(&turn);
+    double level = hypot(t.basis[0][0], t.basis[1][0]);
+    bool is_upright = level < 1e-6;
+    return (sct_field_numbers){
+        "Transform.Rotation",
+        3,
+        { is_upright ? atan2(-t.basis[1][2], t.basis[1][1]) : atan2(t.basis[2][1], t.basis[2][2]),
+          atan2(-t.basis[2][0], level), is_upright ? 0 : atan2(t.basis[1][0], t.basis[0][0]) }
+    };
+}
+
+static bool transform_fields(sct_field_numbers out[SCT_MAX_TRANSFORM_FIELDS],
+                             const struct sct_scene_entity *entity, const sct_matrix *transform) {
+    sct_transform_parts parts = { 0 };
+    bool is_known = get_parts(&parts, entity), is_whole = sct_matrix_split(&parts, transform);
+    const double *q = parts.rotation;
+    out[0] = sct_field_numbers_of("Transform.Position", parts.position, 3);
+    out[1] = sct_node_count(sct_entity_field(entity, SCT_STR("Transform.Rotation")).node) == 4
+                 ? (sct_field_numbers){ "Transform.Rotation", 4, { q[3], q[0], q[1], q[2] } }
+                 : euler_angles(q);
+    out[2] = sct_field_numbers_of("Transform.Scale", parts.scale, 3);
+    return is_known && is_whole;
+}
+
 static const char *remove_entities(sct_removal *removal) {
     sct_scene_editor *editor = removal->editor;
     const sct_object *last = last_entity(editor->doc);
@@ -316,5 +405,11 @@ const sct_edit_rules sct_hazel_edit_rules = {
     .create = create,
     .add_component = add_component,
     .copy = copy,
+    .reparent = reparent,
+    .local_transform = local_transform,
+    .transform_fields = transform_fields,
+    .can_replace = sct_hazel_can_replace,
+    .retarget = sct_hazel_retarget,
+    .find_field = sct_hazel_find_field,
     .remove = remove_entities,
 };

@@ -35,6 +35,10 @@ sct_value_type sct_unity_value_type(const sct_node *parent, const sct_node *node
 const char *sct_unity_write(sct_scene_editor *editor, const struct sct_scene_entity *entity,
                             const sct_field_ref *ref, sct_writes writes);
 
+sct_local_transform sct_unity_local_transform(const struct sct_scene_entity *entity);
+bool sct_unity_transform_fields(sct_field_numbers out[SCT_MAX_TRANSFORM_FIELDS],
+                                const struct sct_scene_entity *entity, const sct_matrix *transform);
+
 /* assets.c */
 void sct_unity_add_objects(sct_expansion *x);
 
@@ -59,6 +63,7 @@ sct_str sct_unity_id_in_prefab(sct_arena *arena, const struct sct_scene_componen
 bool sct_unity_can_replace(sct_replacement *replacement);
 const char *sct_unity_retarget(sct_replacement *replacement, sct_edits *edits, sct_doc *doc,
                                const sct_ref *ref);
+const char *sct_unity_write_path(sct_edits *edits, const sct_entity_ref *ref, sct_str path);
 void sct_unity_find_field(sct_field_renaming *renaming, sct_expansion *x);
 
 #endif

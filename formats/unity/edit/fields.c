@@ -1,5 +1,6 @@
 /* Components and their fields. A script is named by its file, whose name Unity requires to match the class. A
  * value inside a prefab instance is written as an override. */
+#include "base/number.h"
 #include "base/path.h"
 #include "common/script.h"
 #include "text/yaml.h"
@@ -286,7 +287,7 @@ const char *sct_unity_write(sct_scene_editor *editor, const struct sct_scene_ent
     (void)entity;
     bool is_own = ref->component->instance == editor->x->scene;
     if (ref->top && sct_str_among(ref->top->key, "m_GameObject m_Component m_Father m_Children"))
-        return "that field is part of the hierarchy; use add, dup and rm";
+        return "that field is part of the hierarchy; use parent=, add, dup and rm";
     if (!ref->top) SCT_TRY_WHY(name_axes(editor->arena, writes.items));
     if (ref->top && sct_node_get(writes.items->node, "fileID") && !writes.items->tree)
         SCT_TRY_WHY(sct_unity_reference_to(&writes.items->tree, editor, ref, writes.items->text));
@@ -299,6 +300,43 @@ const char *sct_unity_write(sct_scene_editor *editor, const struct sct_scene_ent
         SCT_TRY_WHY(is_own ? sct_yaml_write(editor, write) : write_override(editor, ref, write));
     }
     return NULL;
+}
+
+/* Overrides come in any order, and are all that is known of a model's Transform. */
+static bool get_axes(double *out, size_t count, const struct sct_scene_entity *entity, const char *field) {
+    const sct_field_ref ref = sct_entity_field(entity, sct_str_of(field));
+    for (size_t i = 0; i < count; i++)
+        if ((ref.is_default && ref.component->object == SCT_NONE) ||
+            !sct_parse_double(&out[i], sct_node_text(sct_node_lookup(ref.node, (sct_str){ &"xyzw"[i], 1 }))))
+            return false;
+    return true;
+}
+
+static bool get_basis(sct_transform_parts *parts, const struct sct_scene_entity *entity) {
+    return get_axes(parts->rotation, 4, entity, "Transform.m_LocalRotation") &&
+           get_axes(parts->scale, 3, entity, "Transform.m_LocalScale");
+}
+
+/* A RectTransform's place depends on the size of its parent. */
+sct_local_transform sct_unity_local_transform(const struct sct_scene_entity *entity) {
+    sct_local_transform local = { .space = 1 };
+    sct_transform_parts parts = { 0 };
+    if (sct_entity_component(entity, SCT_STR("RectTransform")) ||
+        !get_axes(parts.position, 3, entity, "Transform.m_LocalPosition"))
+        return local;
+    local.known = get_basis(&parts, entity) ? SCT_KNOWN_WHOLE : SCT_KNOWN_POSITION;
+    local.value = sct_matrix_join(&parts);
+    return local;
+}
+
+bool sct_unity_transform_fields(sct_field_numbers out[SCT_MAX_TRANSFORM_FIELDS],
+                                const struct sct_scene_entity *entity, const sct_matrix *transform) {
+    sct_transform_parts parts = { 0 };
+    bool is_known = get_basis(&parts, entity), is_whole = sct_matrix_split(&parts, transform);
+    out[0] = sct_field_numbers_of("Transform.m_LocalPosition", parts.position, 3);
+    out[1] = sct_field_numbers_of("Transform.m_LocalRotation", parts.rotation, 4);
+    out[2] = sct_field_numbers_of("Transform.m_LocalScale", parts.scale, 3);
+    return is_known && is_whole;
 }
 
 static const char *name_field(const struct sct_scene_entity *entity) {
@@ -326,5 +364,6 @@ const sct_entity_rules sct_unity_entity_rules = {
     .find_type = find_type,
     .name_field = name_field,
     .add_paths = sct_unity_add_paths,
+    .add_script_paths = sct_unity_add_script_paths,
     .add_objects = sct_unity_add_objects,
 };

@@ -1,4 +1,4 @@
-/* Unity's part in `replace` and `rename-field`. */
+/* Unity's part in `replace` and `rename-field`, and the paths that follow a GameObject. */
 #include "base/path.h"
 #include "common/classes.h"
 #include "unity/edit/edit.h"
@@ -108,6 +108,25 @@ static bool has_script(const sct_field_renaming *renaming, sct_link script) {
                               renaming->script);
 }
 
+static sct_str format_text(sct_arena *arena, sct_str text) {
+    return sct_yaml_format_write(arena, &sct_unity_syntax,
+                                 &(sct_write){ .type = SCT_TYPE_TEXT, .text = text });
+}
+
+/* A name that is not ASCII needs quotes round the whole path. */
+static void add_property_path(sct_field_renaming *renaming, sct_file *file, const sct_node *path,
+                              sct_field_owner owner) {
+    sct_arena *arena = renaming->project->workspace->arena;
+    sct_str name = format_text(arena, renaming->new);
+    sct_field_place place = { file, path->span, name, owner };
+    if (path->flags & SCT_NODE_QUOTED || name.len != renaming->new.len)
+        place.text =
+            format_text(arena, SCT_CONCAT(arena, renaming->new, sct_str_from(path->text, renaming->old.len)));
+    else
+        place.span.end = place.span.start + (uint32_t)renaming->old.len;
+    sct_renaming_add(renaming, place);
+}
+
 static void find_in_overrides(sct_field_renaming *renaming, sct_expansion *x, scene_component *component) {
     sct_field_owner owner = SCT_THIS_FIELD;
     for (const sct_override *at = component->overrides; at; at = at->next)
@@ -115,8 +134,7 @@ static void find_in_overrides(sct_field_renaming *renaming, sct_expansion *x, sc
     for (const sct_override *at = component->overrides; at; at = at->next)
         if (at->author == x->scene && is_in_field(at->path, renaming->old) &&
             has_script(renaming, sct_component_script(x, component)))
-            sct_renaming_add(renaming, x->scene->file, sct_node_get(at->entry, "propertyPath")->span.start,
-                             owner);
+            add_property_path(renaming, x->scene->file, sct_node_get(at->entry, "propertyPath"), owner);
 }
 
 /* CRC-32, as a number in text. */
@@ -142,15 +160,14 @@ static void find_in_curve(sct_field_renaming *renaming, sct_expansion *x, scene_
     if (!attribute || !is_in_field(attribute->text, renaming->old) ||
         !animates_script(renaming, x, clip, curve))
         return;
-    sct_renaming_add(renaming, x->scene->file, attribute->span.start, SCT_THIS_FIELD);
+    add_property_path(renaming, x->scene->file, attribute, SCT_THIS_FIELD);
     sct_str old = hash_name(arena, attribute->text),
             new = hash_name(
                 arena, SCT_CONCAT(arena, renaming->new, sct_str_from(attribute->text, renaming->old.len)));
     SCT_EACH_CHILD (binding, sct_node_find(clip->fields, SCT_STR("m_ClipBindingConstant.genericBindings"))) {
         const sct_node *hash = sct_node_get(binding, "attribute");
         if (hash && sct_str_eq(hash->text, old) && animates_script(renaming, x, clip, binding))
-            SCT_PUSH(arena, renaming->places,
-                     (sct_field_place){ x->scene->file, hash->span, new, SCT_THIS_FIELD });
+            sct_renaming_add(renaming, (sct_field_place){ x->scene->file, hash->span, new, SCT_THIS_FIELD });
     }
 }
 
@@ -165,8 +182,11 @@ static void find_in_object(sct_field_renaming *renaming, sct_expansion *x, uint3
         SCT_EACH_CHILD (curve, sct_str_ends(curves->key, "Curves") ? curves : NULL)
             find_in_curve(renaming, x, component, curve);
     if (field && has_script(renaming, sct_component_script(x, component)))
-        sct_renaming_add(renaming, x->scene->file, field->entry,
-                         sct_node_lookup(fields, renaming->new) ? SCT_BOTH_FIELDS : SCT_THIS_FIELD);
+        sct_renaming_add(
+            renaming,
+            (sct_field_place){ x->scene->file, sct_key_span(x->scene->doc->text, field),
+                               format_text(renaming->project->workspace->arena, renaming->new),
+                               sct_node_lookup(fields, renaming->new) ? SCT_BOTH_FIELDS : SCT_THIS_FIELD });
 }
 
 /* Unity saves these for every script, and they are not the script's. */
@@ -180,4 +200,39 @@ void sct_unity_find_field(sct_field_renaming *renaming, sct_expansion *x) {
     SCT_EACH (scene_entity *const, entity, x->entities)
         for (scene_component *component = (*entity)->components; component; component = component->next)
             find_in_overrides(renaming, x, component);
+}
+
+/* Paths */
+
+static void replace_scalar(sct_edits *edits, const sct_node *scalar, sct_str old, sct_str text) {
+    if (scalar && sct_str_eq(scalar->text, old)) sct_edit_replace(edits, scalar->span, text);
+}
+
+/* A clip has the path in each of its curves, and as a hash in its bindings. A mask has it once. */
+static void write_animated_path(sct_edits *edits, const sct_entity_ref *ref, sct_str path) {
+    sct_arena *arena = edits->arena;
+    sct_doc *doc = ref->file->doc;
+    const sct_node *fields =
+        sct_unity_fields(doc, &doc->objects.items[sct_doc_object_at(doc, ref->span.start)]);
+    sct_str text = format_text(arena, path), old_hash = hash_name(arena, ref->path),
+            hash = hash_name(arena, path);
+    SCT_EACH_CHILD (list, fields)
+        SCT_EACH_CHILD (item, list)
+            replace_scalar(edits, sct_unity_animated_path(list, item), ref->path, text);
+    SCT_EACH_CHILD (binding, sct_node_find(fields, SCT_STR("m_ClipBindingConstant.genericBindings")))
+        replace_scalar(edits, sct_node_get(binding, "path"), old_hash, hash);
+}
+
+const char *sct_unity_write_path(sct_edits *edits, const sct_entity_ref *ref, sct_str path) {
+    if (sct_str_starts(path, "../") || sct_str_has(path, "/../") || sct_str_ends(path, "/.."))
+        return sct_why(edits->arena,
+                       "%.*s would no longer be under the GameObject that this path starts from",
+                       SCT_FMT(ref->path));
+    if (ref->kind != SCT_IN_SCRIPT)
+        write_animated_path(edits, ref, path);
+    else if (strpbrk(path.ptr, "\"\\\r\n"))
+        return "the new name cannot stand in this string as it is";
+    else
+        sct_edit_replace(edits, ref->span, path);
+    return NULL;
 }

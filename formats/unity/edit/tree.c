@@ -1,5 +1,5 @@
-/* Making, copying and removing GameObjects. New documents wait until the step ends, and are then put where
- * Unity would save them: in a scene by fileID, and in a prefab at the end. */
+/* Making, copying, moving and removing GameObjects. New documents wait until the step ends, and are then put
+ * where Unity would save them: in a scene by fileID, and in a prefab at the end. */
 #include "common/script.h"
 #include "unity/edit/edit.h"
 
@@ -12,7 +12,8 @@ typedef struct document {
 
 typedef struct pending {
     SCT_VEC(document) documents;
-    sct_map stripped;            /* for a component, the index of its new stripped document */
+    sct_map stripped; /* for a component of an instance, an index in `stripped_ids` */
+    sct_strs stripped_ids;
     sct_map children;            /* for a parent, its number of children so far */
     bool is_old, has_root_order; /* saved before Unity 2018.3; saved with m_RootOrder */
 } pending;
@@ -23,6 +24,10 @@ static pending *pending_of(sct_scene_editor *editor) {
     p->stripped.arena = p->children.arena = editor->arena;
     p->is_old = sct_str_has(editor->doc->text, "  m_PrefabInternal:");
     p->has_root_order = sct_str_has(editor->doc->text, " m_RootOrder");
+    for (size_t i = 0; i < editor->doc->objects.count; i++)
+        if (editor->doc->objects.items[i].role == SCT_ROLE_STAND_IN &&
+            sct_map_add(&p->stripped, SCT_BYTES_OF(editor->x->scene->components[i]), p->stripped_ids.count))
+            SCT_PUSH(editor->arena, p->stripped_ids, editor->doc->objects.items[i].id);
     return p;
 }
 
@@ -85,18 +90,15 @@ static void add_stripped(sct_scene_editor *editor, const struct sct_scene_compon
 /* The fileID of a component in this file. One inside an instance gets a stripped object if it has none. */
 static sct_str local_id(sct_scene_editor *editor, const struct sct_scene_component *component) {
     if (component->instance == editor->x->scene) return component->key;
-    const sct_object *all = editor->doc->objects.items;
-    for (size_t i = 0; i < editor->doc->objects.count; i++)
-        if (editor->x->scene->components[i] == component && all[i].role == SCT_ROLE_STAND_IN)
-            return all[i].id;
     pending *p = pending_of(editor);
-    sct_str key = sct_str_format(editor->arena, "%p", (const void *)component),
-            instance = all[sct_instance_outermost(component->instance)->object].id;
-    if (sct_map_add(&p->stripped, key, p->documents.count))
-        add_stripped(editor, component,
-                     new_stripped_id(editor, instance, sct_unity_override_target(editor->arena, component)),
-                     sct_unity_source_link(editor, STRIPPED_COLUMN, component), instance);
-    return sct_str_format(editor->arena, "%" PRId64, p->documents.items[sct_map_get(&p->stripped, key)].id);
+    size_t *index = sct_map_at(&p->stripped, sct_str_copy(editor->arena, SCT_BYTES_OF(component)));
+    if (*index < p->stripped_ids.count) return p->stripped_ids.items[*index];
+    sct_str instance = editor->doc->objects.items[sct_instance_outermost(component->instance)->object].id,
+            id = new_stripped_id(editor, instance, sct_unity_override_target(editor->arena, component));
+    *index = p->stripped_ids.count;
+    SCT_PUSH(editor->arena, p->stripped_ids, id);
+    add_stripped(editor, component, id, sct_unity_source_link(editor, STRIPPED_COLUMN, component), instance);
+    return id;
 }
 
 static struct sct_scene_component *transform_of(const struct sct_scene_entity *entity) {
@@ -332,6 +334,13 @@ static sct_str copied_transform_id(sct_copying *copying, const struct sct_scene_
     return id;
 }
 
+/* The fileID that names the parent, in an entity's Transform or in its instance. */
+static const sct_node *father_link(sct_doc *doc, uint32_t object) {
+    const sct_node *fields = sct_unity_fields(doc, &doc->objects.items[object]),
+                   *link = sct_node_get(fields, "m_Father");
+    return sct_node_get(link ? link : sct_unity_modification(fields, "m_TransformParent"), "fileID");
+}
+
 /* Copies the object that links a root to its parent, and marks it as `done`. */
 static const char *copy_root(sct_copying *copying, size_t index, const sct_str *new_ids, bool *done) {
     sct_scene_editor *from = copying->from, *to = copying->to;
@@ -341,11 +350,8 @@ static const char *copy_root(sct_copying *copying, size_t index, const sct_str *
     if (!transform) return "this GameObject has no Transform";
     bool is_instance = transform->instance != from->x->scene;
     uint32_t object = is_instance ? root->object : transform->object;
-    const sct_node *fields = sct_unity_fields(from->doc, &from->doc->objects.items[object]);
-    const sct_node *link =
-        is_instance ? sct_unity_modification(fields, "m_TransformParent") : sct_node_get(fields, "m_Father");
     sct_str text =
-        sct_yaml_copy(copying, object, new_ids, sct_node_get(link, "fileID"), father_id(to, parent));
+        sct_yaml_copy(copying, object, new_ids, father_link(from->doc, object), father_id(to, parent));
     add_text(to, new_ids[object], with_order(to->arena, text, next_order(to, parent)));
     done[object] = true;
     copying->ids[index] = new_ids[root->object];
@@ -362,6 +368,60 @@ static const char *copy(sct_copying *copying) {
     for (uint32_t i = 0; i < count; i++)
         if (new_ids[i].len && !done[i])
             add_text(copying->to, new_ids[i], sct_yaml_copy(copying, i, new_ids, NULL, SCT_STR("")));
+    return NULL;
+}
+
+/* Unity 2022.2 writes -1 for every child. */
+static const char *set_order(sct_scene_editor *editor, const struct sct_scene_entity *entity, size_t order) {
+    sct_field_ref ref = sct_entity_field(entity, SCT_STR("Transform.m_RootOrder"));
+    double old = sct_node_number(ref.node, -1);
+    if (!ref.node || entity->is_inner || old == (double)order ||
+        (old < 0 && sct_editor_new_parent(editor, entity)))
+        return NULL;
+    sct_write write = { ref.node, ref.parent, SCT_TYPE_INTEGER,
+                        .text = sct_str_format(editor->arena, "%zu", order) };
+    return sct_unity_write(editor, entity, &ref, (sct_writes){ &write, 1, 1 });
+}
+
+/* The siblings after an entity that moves away take its place. */
+static const char *close_gaps(sct_scene_editor *editor, const struct sct_scene_entity *parent) {
+    size_t order = 0;
+    bool has_gap = false;
+    if (!sct_editor_mark(editor, "renumbered", parent ? parent->index : SCT_NONE)) return NULL;
+    for (const struct sct_scene_entity *at = parent ? parent->first_child : editor->x->first_root; at;
+         at = at->next_sibling) {
+        if (has_gap && !editor->moving[at->index]) SCT_TRY_WHY(set_order(editor, at, order));
+        has_gap |= editor->moving[at->index];
+        order += !editor->moving[at->index];
+    }
+    return NULL;
+}
+
+static const char *reparent(sct_scene_editor *editor, sct_entities moved,
+                            const struct sct_scene_entity *parent) {
+    sct_doc *doc = editor->doc;
+    SCT_EACH (struct sct_scene_entity *const, item, moved) {
+        const struct sct_scene_entity *entity = *item;
+        const struct sct_scene_component *transform = transform_of(entity);
+        if (!transform) return "this GameObject has no Transform";
+        bool is_instance = transform->instance != editor->x->scene;
+        const sct_node *link = father_link(doc, is_instance ? entity->object : transform->object);
+        if (!link) return "this GameObject has no field for its parent; save the file in the editor first";
+        sct_edit_replace(&editor->edits, link->span, father_id(editor, parent));
+        SCT_TRY_WHY(
+            add_child(editor, parent, is_instance && !parent ? entity->id : local_id(editor, transform)));
+        SCT_TRY_WHY(set_order(editor, entity, next_order(editor, parent)));
+        SCT_TRY_WHY(close_gaps(editor, entity->parent));
+    }
+    bool *is_listed = SCT_NEW_ARRAY(editor->arena, bool, doc->objects.count);
+    for (size_t i = 0; i < doc->objects.count; i++) {
+        const struct sct_scene_component *component = editor->x->scene->components[i];
+        const sct_object *object = &doc->objects.items[i];
+        is_listed[i] = component && component->entity && !component->entity->removed &&
+                       editor->moving[component->entity->index] &&
+                       (sct_unity_is_transform(object) || object->flags & SCT_OBJECT_INSTANCE);
+    }
+    sct_yaml_unlink(editor, is_listed, "addedObject");
     return NULL;
 }
 
@@ -434,6 +494,10 @@ const sct_edit_rules sct_unity_edit_rules = {
     .retarget = sct_unity_retarget,
     .find_field = sct_unity_find_field,
     .find_field_renames = sct_script_field_renames,
+    .write_path = sct_unity_write_path,
+    .reparent = reparent,
+    .local_transform = sct_unity_local_transform,
+    .transform_fields = sct_unity_transform_fields,
     .bools_are_digits = true,
     .numbers_may_be_text = true,
     .default_components = "GameObject Transform",

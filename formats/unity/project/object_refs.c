@@ -16,6 +16,7 @@ typedef struct walker {
 static void add_path(walker *w, sct_entity_ref ref, scene_entity *start) {
     sct_str rest = ref.path;
     bool is_first_anywhere = !start && !sct_str_starts(rest, "/");
+    ref.start = start;
     rest = sct_str_from(rest, sct_str_starts(rest, "/"));
     for (scene_entity *at = start; rest.len;) {
         sct_str name = sct_str_cut(&rest, '/');
@@ -25,19 +26,26 @@ static void add_path(walker *w, sct_entity_ref ref, scene_entity *start) {
             SCT_EACH (scene_entity *const, entity, w->x->entities)
                 if (sct_str_eq((*entity)->name, name)) at = count++ ? NULL : *entity;
         if (!(is_first && is_first_anywhere) && (at || is_first)) at = sct_find_child(&w->finder, at, name);
-        SCT_PUSH(w->x->arena, ref.steps, (sct_path_step){ .name = name, .entity = at });
+        SCT_PUSH(w->x->arena, ref.steps,
+                 (sct_path_step){ name, at, .is_anywhere = is_first && is_first_anywhere });
         ref.target = at;
     }
     ref.outcome = ref.target ? SCT_FOUND : SCT_ELSEWHERE;
     if (ref.steps.count) SCT_PUSH(w->x->arena, *w->out, ref);
 }
 
+const sct_node *sct_unity_animated_path(const sct_node *list, const sct_node *item) {
+    return sct_str_ends(list->key, "Curves")     ? sct_node_get(item, "path")
+           : sct_str_is(list->key, "m_Elements") ? sct_node_get(item, "m_Path")
+                                                 : NULL;
+}
+
 /* Each path of a clip is taken once, at its first curve. */
 static void add_clip(walker *w, scene_entity *animator, sct_file *file, const sct_node *clip) {
     sct_map seen = { .arena = w->x->arena };
     SCT_EACH_CHILD (curves, clip) {
-        SCT_EACH_CHILD (curve, sct_str_ends(curves->key, "Curves") ? curves : NULL) {
-            const sct_node *path = sct_node_get(curve, "path");
+        SCT_EACH_CHILD (curve, curves) {
+            const sct_node *path = sct_unity_animated_path(curves, curve);
             if (path && sct_map_add(&seen, path->text, 0))
                 add_path(w,
                          (sct_entity_ref){ SCT_IN_ANIMATION, 0, file, file->doc->text, path->span, path->key,
@@ -48,13 +56,13 @@ static void add_clip(walker *w, scene_entity *animator, sct_file *file, const sc
 }
 
 static void add_animations(walker *w, scene_entity *animator, sct_file *file, sct_map *seen) {
-    if (!file || !sct_path_has_extension(file->name, "anim controller overridecontroller") ||
+    if (!file || !sct_path_has_extension(file->name, "anim controller overridecontroller mask") ||
         !sct_map_add(seen, file->path, 0))
         return;
     sct_doc *doc = sct_workspace_doc(w->x->project->workspace, file, NULL);
     if (!sct_doc_index(doc)) return;
     SCT_EACH (const sct_object, object, doc->objects)
-        if (sct_str_is(object->type, "AnimationClip"))
+        if (sct_str_among(object->type, "AnimationClip AvatarMask"))
             add_clip(w, animator, file, sct_unity_fields(doc, object));
     SCT_EACH (const sct_ref, ref, doc->refs)
         add_animations(w, animator, sct_project_resolve(w->x->project, file, ref).file, seen);
@@ -69,7 +77,38 @@ static void add_animator(walker *w, scene_component *component) {
         add_animations(w, component->entity, sct_component_follow(w->x, component, clip).file, &seen);
 }
 
-/* `transform.Find("Path")` and `GameObject.Find("Path")`. */
+/* A track of a timeline, with its clips and the tracks under it. */
+static void add_track(walker *w, scene_entity *animator, sct_file *file, const sct_object *object,
+                      sct_map *seen) {
+    sct_doc *doc = file->doc;
+    if (!object || !sct_map_add(seen, SCT_CONCAT(w->x->arena, SCT_BYTES_OF(object)), 0)) return;
+    if (sct_str_is(object->type, "AnimationClip")) add_clip(w, animator, file, sct_unity_fields(doc, object));
+    sct_refs refs = sct_doc_refs_of(doc, sct_object_index(doc, object));
+    SCT_EACH (const sct_ref, ref, refs)
+        if (ref->kind == SCT_REF_ASSET)
+            add_animations(w, animator, sct_project_resolve(w->x->project, file, ref).file, seen);
+        else if (ref->object != SCT_NONE &&
+                 sct_str_among(ref->field, "m_InfiniteClip m_Asset m_Clip m_Children"))
+            add_track(w, animator, file, &doc->objects.items[ref->object], seen);
+}
+
+/* A director binds each track to the Animator that it plays on. */
+static void add_director(walker *w, scene_component *director) {
+    SCT_EACH_CHILD (binding, sct_node_get(sct_component_fields(w->x, director), "m_SceneBindings")) {
+        sct_link track = sct_component_follow(w->x, director, sct_node_get(binding, "key"));
+        const scene_component *bound =
+            sct_component_follow(w->x, director, sct_node_get(binding, "value")).component;
+        if (!track.file || track.file->is_folder || !bound || !bound->entity || bound->entity->removed)
+            continue;
+        sct_doc *doc = sct_workspace_doc(w->x->project->workspace, track.file, NULL);
+        if (sct_doc_index(doc))
+            add_track(w, bound->entity, track.file, sct_doc_find(doc, track.object),
+                      &(sct_map){ .arena = w->x->arena });
+    }
+}
+
+/* `transform.Find("Path")` and `GameObject.Find("Path")`. Without a holder, they are not followed, and those
+ * on another's transform count too. */
 static void add_lookups(walker *w, scene_entity *holder, const sct_script *script) {
     SCT_EACH (const sct_token, string, script->tokens) {
         if (string->kind != SCT_TOKEN_STRING || string->is_interpolated ||
@@ -88,7 +127,11 @@ static void add_lookups(walker *w, scene_entity *holder, const sct_script *scrip
                                string[-2].text,
                                string->text,
                                .holder = holder };
-        if (is_own || sct_token_is_word(string - 4, "GameObject")) add_path(w, ref, is_own ? holder : NULL);
+        bool is_global = sct_token_is_word(string - 4, "GameObject");
+        if (!is_own)
+            ref.flags = SCT_PATH_LOOSE | (is_global && !sct_str_has(ref.path, "/") ? SCT_PATH_SEARCH : 0);
+        if (is_own || is_global || (!holder && sct_token_is_word(string - 4, "transform parent root")))
+            add_path(w, ref, is_own ? holder : NULL);
     }
 }
 
@@ -103,10 +146,17 @@ void sct_unity_add_paths(sct_entity_refs *out, sct_expansion *x) {
         for (scene_component *component = (*entity)->components; component; component = component->next) {
             if (sct_str_is(component->type, "Animator") || sct_str_is(component->type, "Animation"))
                 add_animator(&w, component);
+            if (sct_str_is(component->type, "PlayableDirector")) add_director(&w, component);
             sct_scripts family = sct_script_family(x->project, script_of(x, component));
             SCT_EACH (sct_script *const, script, family) add_lookups(&w, *entity, *script);
         }
     }
+}
+
+void sct_unity_add_script_paths(sct_entity_refs *out, sct_project *project, sct_file *file) {
+    sct_expansion nothing = { .arena = project->workspace->arena };
+    const sct_script *script = sct_project_is_read_only(project, file) ? NULL : sct_script_of(project, file);
+    if (script) add_lookups(&(walker){ out, &nothing, .finder.x = &nothing }, NULL, script);
 }
 
 /* Events */
