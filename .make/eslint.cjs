@@ -2,8 +2,9 @@
 const { builtinRules } = require('eslint/use-at-your-own-risk');
 
 const recommended = [...builtinRules].filter(([, rule]) => rule.meta.docs.recommended).map(([name]) => name);
-const browser = ['document', 'fetch', 'HTMLElement', 'ImageData', 'innerHeight', 'IntersectionObserver', 'localStorage',
-  'location', 'scrollBy', 'scrollY'];
+const browser = ['addEventListener', 'cancelAnimationFrame', 'devicePixelRatio', 'document', 'fetch', 'history',
+  'HTMLElement', 'innerHeight', 'IntersectionObserver', 'localStorage', 'location', 'Path2D', 'requestAnimationFrame',
+  'ResizeObserver', 'scrollBy', 'scrollY', 'URLSearchParams'];
 const parsesHtml = ['innerHTML', 'outerHTML', 'insertAdjacentHTML'];
 
 module.exports = [{

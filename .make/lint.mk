@@ -27,6 +27,7 @@ lint-shell:
 
 # The pages' scripts. Debian's ESLint is too old to read them.
 SCRIPT_TOOLS ?= $(BUILD)/script-tools
+CHECK_TYPES := tsc --allowJs --checkJs --strict --noEmit --target es2023
 $(SCRIPT_TOOLS):
 	micromamba create --yes --quiet --prefix $(abspath $@) --channel conda-forge eslint=10 typescript=5
 
@@ -34,7 +35,8 @@ lint-scripts: export CONDA_PREFIX := $(abspath $(SCRIPT_TOOLS))
 lint-scripts: export PATH := $(abspath $(SCRIPT_TOOLS))/bin:$(PATH)
 lint-scripts: | $(SCRIPT_TOOLS)
 	NODE_PATH=$(CONDA_PREFIX)/lib/node_modules eslint --config .make/eslint.cjs --max-warnings 0 lib
-	tsc --allowJs --checkJs --strict --noEmit --target es2022 lib/render/review/common.js lib/web/server/page.js
+	$(CHECK_TYPES) lib/render/review/common.js lib/web/server/page.js
+	$(CHECK_TYPES) lib/render/review/*.js
 
 lint-man:
 	mandoc -T lint -W warning $(MAN_PAGES) </dev/null

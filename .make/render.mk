@@ -67,5 +67,6 @@ $(BUILD)/%_page.c:
 		sed -e 's/[\\"?]/\\&/g' -e 's/.*/"&\\n"/' && echo ';'; } >$@
 
 REVIEW_PAGE_SOURCE := $(BUILD)/review_page.c
-$(REVIEW_PAGE_SOURCE): $(SHARED_PAGE_FILES) $(addprefix lib/render/review/page.,html css js)
+REVIEW_SCRIPTS := $(patsubst %,lib/render/review/%.js,cards pictures marks viewer overview page)
+$(REVIEW_PAGE_SOURCE): $(SHARED_PAGE_FILES) $(addprefix lib/render/review/page.,html css) $(REVIEW_SCRIPTS)
 $(BUILD)/scenetool-draw.so: $(REVIEW_PAGE_SOURCE:%.c=$(BUILD)/obj/%.o)

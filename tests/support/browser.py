@@ -33,13 +33,16 @@ class Page:
         self.session = self.call("Target.attachToTarget", flatten=True, **target)
         for domain in "Page", "Runtime", "Network":
             self.call(domain + ".enable")
-        self.call("Emulation.setDeviceMetricsOverride", width=width, height=height, deviceScaleFactor=1, mobile=False)
+        self.resize(width, height)
         self.events.clear()
         self.open(path)
 
+    def resize(self, width, height, density=1):
+        self.call("Emulation.setDeviceMetricsOverride", width=width, height=height, deviceScaleFactor=density, mobile=False)
+
     def open(self, path):
         loads = len(self.seen("Page.loadEventFired"))
-        self.call("Page.navigate", url=path if path.startswith("http://") else pathlib.Path(path).resolve().as_uri())
+        self.call("Page.navigate", url=path if path.startswith(("http://", "file://", "about:")) else pathlib.Path(path).resolve().as_uri())
         while len(self.seen("Page.loadEventFired")) == loads:
             self.events.append(self.receive())
 
@@ -80,10 +83,10 @@ class Page:
     def text(self, selector):
         return self.value(f"document.querySelector({json.dumps(selector)})?.textContent")
 
-    def point(self, selector, across=0.5, down=0.5):
+    def point(self, selector, across=0.5, down=0.5, **buttons):
         box = self.value(f"document.querySelector({json.dumps(selector)}).getBoundingClientRect().toJSON()")
         place = {"x": box["x"] + across * box["width"], "y": box["y"] + down * box["height"]}
-        self.call("Input.dispatchMouseEvent", type="mouseMoved", **place)
+        self.call("Input.dispatchMouseEvent", type="mouseMoved", **place, **buttons)
         return place
 
     def click(self, *where):
@@ -91,8 +94,13 @@ class Page:
         for kind in "mousePressed", "mouseReleased":
             self.call("Input.dispatchMouseEvent", type=kind, button="left", clickCount=1, **place)
 
+    def drag(self, start, end):
+        self.call("Input.dispatchMouseEvent", type="mousePressed", button="left", clickCount=1, **self.point(*start))
+        place = self.point(*end, button="left", buttons=1)
+        self.call("Input.dispatchMouseEvent", type="mouseReleased", button="left", clickCount=1, **place)
+
     def press(self, key, times=1):
-        codes = {"Tab": 9, "Enter": 13, "ArrowLeft": 37, "ArrowRight": 39, "ArrowDown": 40}
+        codes = {"Tab": 9, "Enter": 13, "Escape": 27, "ArrowLeft": 37, "ArrowRight": 39, "ArrowDown": 40}
         for kind in ("keyDown", "keyUp") * times:
             self.call("Input.dispatchKeyEvent", type=kind, key=key, windowsVirtualKeyCode=codes.get(key, 0))
 

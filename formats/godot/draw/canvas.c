@@ -195,10 +195,7 @@ static void draw_self(sct_godot_scene *s, sct_godot_node *n, const canvas *c) {
     if (n->kind == SCT_GODOT_2D)
         sct_list_place(s->list, item.entity, item.transform.origin, c->flags & SCT_ON_SCREEN);
     if (n->kind == SCT_GODOT_CONTROL)
-        sct_list_set_position(
-            s->list, item.entity,
-            sct_map_point(&item.transform, SCT_VEC3(n->rect.width / 2, n->rect.height / 2, 0)),
-            c->flags & SCT_ON_SCREEN);
+        sct_list_set_position(s->list, item.entity, item.transform.origin, c->flags & SCT_ON_SCREEN);
     if (!n->layer) sct_godot_draw_collider(s, n, n->world);
     if (!n->visible) return;
     item.color = sct_tint(n->modulate, SCT_COLOR_AT(n->object.fields, "self_modulate"));

@@ -18,8 +18,8 @@ struct sct_assets {
     sct_arena *arena;
     sct_workspace *workspace;
     sct_slots slots;
-    sct_assets *shared; /* keeps the decoded images: these assets, or another revision's in the same arena */
-    size_t bytes;       /* roughly, of all that is held */
+    sct_assets *shared;   /* keeps images and fonts: these assets, or another revision's in the same arena */
+    size_t bytes;         /* roughly, of all that is held */
     const sct_file *root; /* of the scene that is being drawn */
 };
 

@@ -34,6 +34,9 @@ static bool has_all_tables(sct_str bytes) {
 static sct_status load_font(void **out, sct_assets *assets, sct_file *file, sct_str bytes, const void *how,
                             sct_error *err) {
     (void)file, (void)how;
+    void **loaded = sct_assets_slot(assets->shared, "font data", bytes);
+    *out = *loaded;
+    if (*loaded) return SCT_OK;
     sct_font *font = SCT_NEW(assets->arena, sct_font);
     const unsigned char *data = (const unsigned char *)sct_str_copy(assets->arena, bytes).ptr;
     int ascent = 0, descent = 0, gap = 0;
@@ -45,7 +48,7 @@ static sct_status load_font(void **out, sct_assets *assets, sct_file *file, sct_
     font->assets = assets;
     font->em = fmaxf(16, roundf(1 / stbtt_ScaleForMappingEmToPixels(&font->info, 1)));
     font->metrics = (sct_line_metrics){ (float)ascent / font->em, (float)(ascent - descent) / font->em };
-    *out = font;
+    *out = *loaded = font;
     return SCT_OK;
 }
 

@@ -65,7 +65,7 @@ sct_texture *sct_list_texture(sct_list *list, uint32_t entity, sct_file *file, s
 
 sct_texture *sct_rounded_texture(sct_assets *assets, uint32_t side, float radius) {
     const float key[] = { (float)side, radius };
-    void **slot = sct_assets_slot(assets, "rounded", SCT_BYTES_OF(key));
+    void **slot = sct_assets_slot(assets->shared, "rounded", SCT_BYTES_OF(key));
     if (*slot) return *slot;
     sct_texture *texture = SCT_NEW(assets->arena, sct_texture);
     if (sct_texture_allocate(texture, assets->arena, side, side, NULL) != SCT_OK) return NULL;

@@ -42,6 +42,9 @@ sct_status sct_picture_draw(sct_full_picture **out, sct_arena *arena, sct_render
 sct_texture sct_shrink(sct_arena *arena, const uint8_t *rgba, uint32_t width, uint32_t height,
                        uint32_t factor);
 
+/* `channels` is 3 for RGB, or 4 for RGBA. */
+sct_str sct_png_encode(sct_arena *arena, const uint8_t *pixels, uint32_t width, uint32_t height,
+                       int channels);
 sct_str sct_png_screenshot(sct_arena *arena, const sct_full_picture *picture);
 sct_job sct_save_job;
 
@@ -71,9 +74,10 @@ sct_job sct_gallery_job;
 /* A pixel this faint is a glow or a shadow, and the reviewer means what is behind it. */
 #define SCT_FAINT_ALPHA 0.2
 
-/* A revision's assets. Nothing outside a scene's project is read. */
-sct_status sct_review_open_assets(sct_assets **out, sct_arena *arena, sct_git *git, const char *revision,
-                                  sct_str working_folder, const sct_log *log, sct_error *err);
+/* The assets of two revisions, of which NULL is the work tree; with no `revisions`, the disk's for both.
+ * Nothing outside a scene's project is read. */
+sct_status sct_review_open_assets(sct_assets **out, sct_arena *arena, const char *repository,
+                                  const char *const *revisions, const sct_log *log, sct_error *err);
 sct_job sct_review_job;
 
 /* review/close_up.c */

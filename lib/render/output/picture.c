@@ -211,10 +211,11 @@ static void append(void *buf, void *bytes, int size) {
     sct_buf_add(buf, (sct_str){ bytes, (size_t)size });
 }
 
-/* `rgb` has three bytes a pixel. */
-static sct_str encode(sct_arena *arena, const uint8_t *rgb, uint32_t width, uint32_t height) {
+sct_str sct_png_encode(sct_arena *arena, const uint8_t *pixels, uint32_t width, uint32_t height,
+                       int channels) {
     sct_buf png = { .arena = arena };
-    if (!stbi_write_png_to_func(append, &png, (int)width, (int)height, 3, rgb, 0)) sct_arena_exhausted(arena);
+    if (!stbi_write_png_to_func(append, &png, (int)width, (int)height, channels, pixels, 0))
+        sct_arena_exhausted(arena);
     return sct_buf_str(&png);
 }
 
@@ -222,7 +223,7 @@ sct_str sct_png_screenshot(sct_arena *arena, const sct_full_picture *picture) {
     size_t count = (size_t)picture->shown.width * picture->shown.height;
     uint8_t *rgb = sct_alloc(arena, 3 * count);
     for (size_t i = 0; i < count; i++) memcpy(rgb + 3 * i, picture->shown.rgba + 4 * i, 3);
-    return encode(arena, rgb, picture->shown.width, picture->shown.height);
+    return sct_png_encode(arena, rgb, picture->shown.width, picture->shown.height, 3);
 }
 
 static sct_str pick_map(sct_arena *arena, const sct_full_picture *picture) {
@@ -234,7 +235,7 @@ static sct_str pick_map(sct_arena *arena, const sct_full_picture *picture) {
         memcpy(rgb + 3 * i,
                (const uint8_t[]){ (uint8_t)(color >> 16), (uint8_t)(color >> 8), (uint8_t)color }, 3);
     }
-    return encode(arena, rgb, picture->shown.width, picture->shown.height);
+    return sct_png_encode(arena, rgb, picture->shown.width, picture->shown.height, 3);
 }
 
 typedef struct output {

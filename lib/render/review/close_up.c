@@ -236,14 +236,9 @@ static sct_status draw_side(side *s, sct_renderer *renderer, bool is_on_a_side, 
 }
 
 static sct_status open_assets(sct_close_ups *c, sct_error *err) {
-    sct_git *git;
     sct_arena_reset(c->assets_arena);
     c->assets[1] = NULL;
-    SCT_TRY(sct_git_open(&git, c->assets_arena, c->repository, err));
-    for (size_t i = 0; i < SIDES; i++)
-        SCT_TRY(sct_review_open_assets(&c->assets[i], c->assets_arena, git, c->revisions[i], git->top, NULL,
-                                       err));
-    return SCT_OK;
+    return sct_review_open_assets(c->assets, c->assets_arena, c->repository, c->revisions, NULL, err);
 }
 
 sct_status sct_close_up_job(sct_arena *arena, void *context, sct_error *err) {

@@ -1,239 +1,267 @@
-// review.c describes the data.
-/* global $, element, pngAddress */
+// What the address shows, and the mouse, fingers and keys. The address is #file=PATH&change=NAME.
+/* global $, element, addressOf, cardsOf, cardElement, fileLink, buildOverview, filterOverview, countsElement, plural, Viewer */
 
-const review = JSON.parse($('data').textContent);
-const COLORS = { added: [62, 230, 139], removed: [255, 93, 115], changed: [255, 201, 60], chosen: [255, 255, 255] };
-const DIMMED = 56; // the alpha of the shade over all but the chosen entity
-const state = { file: null, groups: [], marks: [], ids: [], view: null, chosen: null, point: null };
+/** @type {Review} */
+const review = JSON.parse($('data').textContent ?? '');
+const filter = /** @type {HTMLInputElement} */ ($('filter'));
+const LINKS_UNFOLDED = 4, DRAG = 4, STEP = 16;
 
-// One group for each entity, resource or file that has changes.
-function groupChanges(changes) {
-  const groups = new Map();
-  for (const change of changes) {
-    const whole = !change.component && !change.field;
-    const kind = whole && (change.kind === 'added' || change.kind === 'removed') ? change.kind : 'changed';
-    const key = JSON.stringify([change.id, change.name, kind]);
-    if (!groups.has(key)) groups.set(key, { ...change, kind, changes: [] });
-    if (kind === 'changed') groups.get(key).changes.push(change);
+/** For each changed file, the scenes that show it. @type {Map<string, string[]>} */
+const users = new Map();
+
+/**
+ * @typedef {object} OpenFile
+ * @property {ChangedFile} file
+ * @property {Map<Card, HTMLElement>} items In the order of the list.
+ * @property {Card} [chosen]
+ * @property {Viewer} [viewer]
+ * @property {number[]} [cursor] Where the arrow keys point.
+ */
+/** @type {OpenFile | undefined} */
+let opened;
+
+// One file
+
+/** @param {string} label @param {string[]} paths */
+function linksElement(label, paths) {
+  const list = element('details', '', 'links');
+  list.open = paths.length <= LINKS_UNFOLDED;
+  list.hidden = !paths.length;
+  list.append(element('summary', label), ...paths.map(fileLink));
+  return list;
+}
+
+/** @param {ChangedFile} file */
+function notesOf(file) {
+  const shownIn = users.get(file.file) ?? [], omitted = [...new Set(file.not_drawn)], notDrawn = element('details', '', 'note');
+  const isWhole = file.views && file.changes.some((change) => !change.name && ['added', 'removed'].includes(change.kind));
+  const reasons = isWhole ? [] : [...new Set(file.absent)].filter(Boolean);
+  notDrawn.hidden = !omitted.length;
+  notDrawn.append(element('summary', `Not drawn (${omitted.length})`), ...omitted.map((what) => element('p', what)));
+  return [
+    ...reasons.map((why) => element('p', `${file.views ? 'One side has no' : 'No'} picture: ${why}.`, 'note')),
+    linksElement(`Uses ${plural(file.uses.length, 'changed file')}`, file.uses),
+    linksElement(`Shown in ${plural(shownIn.length, 'scene')}`, shownIn),
+    notDrawn,
+  ];
+}
+
+/** @param {ChangedFile} file */
+function openFile(file) {
+  const cards = cardsOf(file), items = new Map(cards.map((card) => [card, cardElement(file, card)]));
+  $('listed').replaceChildren();
+  $('unlisted').replaceChildren();
+  items.forEach((item, card) => $(card.changes.length ? 'listed' : 'unlisted').append(item));
+  $('unlisted-title').hidden = !$('unlisted').firstChild;
+  $('notes').replaceChildren(...notesOf(file));
+  $('counts').replaceChildren(countsElement(file, cards));
+  $('path').replaceChildren(element('strong', file.file.slice(file.file.lastIndexOf('/') + 1)));
+  $('path').title = file.file;
+  $('changes').scrollTop = 0;
+  $('viewer').hidden = !file.views;
+  $('tip').hidden = $('cursor').hidden = true;
+  return { file, items, viewer: file.views && new Viewer(file, cards) };
+}
+
+/** @param {OpenFile} open @param {Card | undefined} card */
+function showChosen(open, card) {
+  if (open.chosen) open.items.get(open.chosen)?.removeAttribute('aria-current');
+  open.chosen = card;
+  const item = card && open.items.get(card);
+  item?.setAttribute('aria-current', 'true');
+  item?.querySelector('a')?.focus({ preventScroll: true });
+  item?.scrollIntoView({ block: 'nearest' });
+  open.viewer?.choose(card);
+  $('tip').hidden = true;
+  $('status').textContent = open.viewer?.remark() ?? '';
+}
+
+function followAddress() {
+  const parts = new URLSearchParams(location.hash.slice(1)), file = review.files.find(({ file }) => file === parts.get('file'));
+  document.body.dataset.screen = file ? 'file' : 'overview';
+  if (file !== opened?.file) {
+    opened?.viewer?.close();
+    opened = file && openFile(file);
   }
-  return [...groups.values()];
+  if (opened) showChosen(opened, [...opened.items.keys()].find((card) => card.key === parts.get('change')));
 }
 
-function indexBy(entities, keyOf) {
-  const index = new Map();
-  entities.forEach((entity, i) => index.set(keyOf(entity), index.has(keyOf(entity)) ? -1 : i));
-  return (key) => (index.get(key) >= 0 ? index.get(key) : undefined);
+/** Going back leaves the file, however many of its changes were chosen. @param {Card | undefined} card */
+function choose(card) {
+  if (!opened) return;
+  history.replaceState(null, '', addressOf({ file: opened.file.file, ...(card && { change: card.key }) }));
+  showChosen(opened, card);
 }
 
-// Before a rename or a move, an entity whose ID is its path had another.
-function formerName(group) {
-  const former = (kind) => group.changes.find((c) => c.kind === kind && !c.component && !c.field)?.before;
-  const cut = group.name.lastIndexOf('/');
-  const parent = former('moved') ?? group.name.slice(0, Math.max(cut, 0));
-  return (parent ? parent + '/' : '') + (former('renamed') ?? group.name.slice(cut + 1));
+/** In the order of the overview, and only among the files that its filter keeps. @param {number} step */
+function goToFile(step) {
+  const links = /** @type {HTMLAnchorElement[]} */ ([...$('overview').querySelectorAll('li:not([hidden]) > a')]);
+  const at = links.findIndex((link) => opened && link.getAttribute('href') === addressOf({ file: opened.file.file }));
+  const next = links.at((at < 0 ? Math.min(step, 0) : at + step) % links.length);
+  if (next) location.hash = next.hash;
 }
 
-// The group of each of a side's entities. The parts of an instance share its group.
-function markEntities(side, isAfter) {
-  const entities = side.entities ?? [];
-  const byId = indexBy(entities, (e) => e[0]), byName = indexBy(entities, (e) => e[1]);
-  const marks = new Array(entities.length);
-  for (const group of state.groups) {
-    if (!group.is_entity || group.kind === (isAfter ? 'removed' : 'added')) continue;
-    const found = byId(group.id) ?? byName(isAfter ? group.name : formerName(group)) ?? byName(group.name);
-    if (found !== undefined) marks[found] = group;
-  }
-  return marks;
+/** @param {number} step */
+function goToChange(step) {
+  if (!opened) return goToFile(step);
+  const cards = [...opened.items.keys()], at = opened.chosen ? cards.indexOf(opened.chosen) + step : Math.min(step, 0);
+  choose(cards.at(at % cards.length));
 }
 
-// What has no pixels of its own is shown by its descendants, and an instance by its parts.
-function inheritMarks(side, marks, ids) {
-  const shows = new Set(ids), all = [...marks];
-  (side.entities ?? []).forEach(([, , parent, isPart], i) => {
-    if (!all[i] && parent >= 0 && (isPart || !shows.has(parent) || !marks[parent])) all[i] = all[parent];
-  });
-  return all;
-}
+// The pointer
 
-function decodeRuns({ width, height, runs }) {
-  const ids = new Int32Array(width * height);
-  for (let i = 0, at = 0; i < runs.length; i += 2)
-    for (const end = at + runs[i]; at < end; at++) ids[at] = runs[i + 1] === -2 ? ids[at - width] : runs[i + 1];
-  return ids;
-}
-
-// Stamps a square on each pixel at the edge of a group: first a dark one, and then a smaller in its colour.
-function drawOutlines(which) {
-  const canvas = $('side' + which).querySelector('canvas'), ids = state.ids[which], marks = state.marks[which];
-  const { width, height } = Object.assign(canvas, { width: state.view.width, height: state.view.height });
-  const image = new ImageData(width, height), edges = [];
-  for (let at = 0; at < ids.length; at++) {
-    const group = ids[at] >= 0 && marks[ids[at]];
-    if (state.chosen && group !== state.chosen) image.data[4 * at + 3] = DIMMED;
-    if (!group) continue;
-    const x = at % width;
-    group.shows = true;
-    if (x === 0 || x === width - 1 || [-width, -1, 1, width].some((step) => marks[ids[at + step]] !== group)) edges.push(at);
-  }
-  const reach = Math.max(1, Math.round(width / 1280));
-  for (const radius of [reach + 1, reach]) {
-    for (const at of edges) {
-      const group = marks[ids[at]], x = at % width, y = (at - x) / width;
-      const color = radius > reach ? [0, 0, 0, 160] : [...COLORS[group === state.chosen ? 'chosen' : group.kind], 255];
-      for (let row = Math.max(0, y - radius); row <= Math.min(height - 1, y + radius); row++)
-        for (let column = Math.max(0, x - radius); column <= Math.min(width - 1, x + radius); column++)
-          image.data.set(color, 4 * (row * width + column));
-    }
-  }
-  canvas.getContext('2d').putImageData(image, 0, 0);
-}
-
-function showView(index) {
-  state.view = state.file.sides.find((side) => side.views).views[index];
-  state.groups.forEach((group) => (group.shows = false));
-  $('frame').style.setProperty('--aspect', state.view.width / state.view.height);
-  [...$('views').children].forEach((button, i) => button.setAttribute('aria-pressed', i === index));
-  state.file.sides.forEach((side, which) => {
-    const view = side.views?.[index], [image, , note] = $('side' + which).children;
-    image.hidden = !view;
-    if (view) image.src = pngAddress(view.png);
-    note.textContent = view ? '' : `${which ? 'After' : 'Before'}: ${side.absent}`;
-    state.ids[which] = view ? decodeRuns(view) : [];
-    state.marks[which] = inheritMarks(side, markEntities(side, which), state.ids[which]);
-    drawOutlines(which);
-  });
-  for (const group of state.groups) group.note.textContent = group.is_entity && !group.shows ? 'not in view' : '';
-}
-
-function describeChange(change) {
-  const row = element('p'), path = [change.component, change.field].filter(Boolean).join('.');
-  row.append(element('span', change.kind === 'changed' ? path : `${path} ${change.kind}`, 'note'));
-  if (change.before !== null) row.append(element('del', change.before));
-  if (change.after !== null) row.append(element('ins', change.after));
-  return row;
-}
-
-function describeGroup(group) {
-  const button = element('button');
-  group.note = element('span', '', 'note');
-  button.append(element('strong', group.name || state.file.file), group.note, element('em', group.kind));
-  button.addEventListener('click', () => choose(group));
-  group.item = element('li', '', group.kind);
-  group.item.append(button);
-  for (const change of group.changes) group.item.append(describeChange(change));
-  return group.item;
-}
-
-function choose(group) {
-  state.chosen?.item.removeAttribute('aria-current');
-  state.chosen = group;
-  group.item.setAttribute('aria-current', 'true');
-  group.item.firstChild.focus({ preventScroll: true });
-  group.item.scrollIntoView({ block: 'nearest' });
-  const last = $('views').children.length - 1;
-  if (state.view && group.is_entity && !group.shows) showView(last);
-  else if (state.view) [0, 1].forEach(drawOutlines);
-}
-
-function showOmissions(sides) {
-  const omitted = [...new Set(sides.flatMap((side) => side.not_drawn ?? []))];
-  $('omitted').hidden = omitted.length === 0;
-  $('omitted').firstChild.textContent = `Not drawn (${omitted.length})`;
-  $('omitted').lastChild.replaceChildren(...omitted.map((what) => element('li', what)));
-}
-
-function showFile(file) {
-  Object.assign(state, { file, groups: groupChanges(file.changes), chosen: null, view: null, point: null });
-  $('changes').replaceChildren();
-  $('status').textContent = '';
-  slide(50);
-  for (const group of state.groups) $('changes').append(describeGroup(group));
-  $('counts').replaceChildren(...['added', 'removed', 'changed'].map((kind) =>
-    element('span', `${state.groups.filter((group) => group.kind === kind).length} ${kind}`, kind)));
-  const views = file.sides.find((side) => side.views)?.views;
-  $('viewer').hidden = !views;
-  if (!views) return $('changes').append(element('p', `No picture: ${file.sides[1].absent}.`, 'note'));
-  $('views').replaceChildren(...views.map((view, i) =>
-    Object.assign(element('button', view.label), { onclick: () => showView(i) })));
-  showOmissions(file.sides);
-  showView(0);
-}
-
-function slide(percent) {
-  $('slider').value = percent;
-  $('stage').style.setProperty('--split', $('slider').value + '%');
-}
-
-// Names what is at a point, given as parts of the picture's size, and returns its group.
-function pointAt(across, down) {
-  const { width, height } = state.view, within = (part, size) => Math.min(size - 1, Math.max(0, Math.floor(part * size)));
-  const x = within(across, width), y = within(down, height);
-  const which = 100 * across < Number($('slider').value) ? 0 : 1, id = state.ids[which][y * width + x];
-  const entity = state.file.sides[which].entities?.[id], group = state.marks[which][id];
-  state.point = [(x + 0.5) / width, (y + 0.5) / height];
-  const place = { left: 100 * state.point[0] + '%', top: 100 * state.point[1] + '%' };
-  Object.assign($('cursor').style, place);
-  Object.assign($('tip').style, place, {
-    width: 'max-content',
-    translate: `${across > 0.5 ? 'calc(-100% - 14px)' : '14px'} ${down > 0.8 ? 'calc(-100% - 14px)' : '14px'}`,
-  });
-  Object.assign($('tip'), { hidden: !entity, textContent: entity?.[1], className: group?.kind ?? '' });
-  $('status').textContent = `${which ? 'After' : 'Before'}, ${x}, ${y}: ` +
-    (entity ? `${entity[1]} (${entity[0]}), ${group?.kind ?? 'unchanged'}` : 'nothing');
-  return group;
-}
-
-function placeOf(event) {
+/** @param {MouseEvent} event */
+function pixelOf(event) {
   const box = $('stage').getBoundingClientRect();
-  return [(event.clientX - box.left) / box.width, (event.clientY - box.top) / box.height];
+  return [event.clientX - box.left, event.clientY - box.top];
 }
 
-function onStageKey(event) {
-  const step = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1], Enter: [0, 0] }[event.key];
-  if (!step) return;
-  const [across, down] = state.point ?? [0.5, 0.5], pixels = event.shiftKey ? 1 : 16;
-  const group = pointAt(across + (step[0] * pixels) / state.view.width, down + (step[1] * pixels) / state.view.height);
+/** Names what is at a pixel of the stage, and returns its card. @param {Viewer} viewer @param {number[]} pixel */
+function pointAt(viewer, pixel) {
+  const { side, name, state, card } = viewer.describe(pixel), [x, y] = pixel, [width, height] = viewer.size;
+  /** @param {boolean} flips */
+  const aside = (flips) => (flips ? 'calc(-100% - 14px)' : '14px');
+  Object.assign($('tip').style, { left: `${x}px`, top: `${y}px`, translate: `${aside(x > width / 2)} ${aside(y > height - 80)}` });
+  Object.assign($('tip'), { hidden: !name, className: card?.kind ?? '' });
+  $('tip').replaceChildren(element('strong', name?.slice(name.lastIndexOf('/') + 1)), element('span', state, 'note'));
+  $('status').textContent = name ? `${side ? 'After' : 'Before'}: ${[name, state].filter(Boolean).join(', ')}` : viewer.remark();
+  return card;
+}
+
+/** One finger or the mouse pans, two fingers zoom, and a press that does not move chooses. */
+function listenToPointers() {
+  const stage = $('stage'), divider = $('divider');
+  /** @type {Map<number, number[]>} */
+  const pressed = new Map();
+  let travelled = 0;
+  stage.onpointerdown = (event) => {
+    if (event.button || /** @type {HTMLElement} */ (event.target).closest('button')) return;
+    if (event.target === divider) return divider.setPointerCapture(event.pointerId);
+    travelled = pressed.size ? DRAG : 0;
+    pressed.set(event.pointerId, pixelOf(event));
+    stage.setPointerCapture(event.pointerId);
+  };
+  stage.onpointermove = (event) => {
+    const viewer = opened?.viewer, now = pixelOf(event), last = pressed.get(event.pointerId);
+    if (!viewer) return;
+    $('cursor').hidden = $('tip').hidden = true;
+    if (divider.hasPointerCapture(event.pointerId)) return viewer.slide(now[0] / viewer.size[0]);
+    if (!last) return void (/** @type {HTMLElement} */ (event.target).closest('button, #divider') || pointAt(viewer, now));
+    const other = [...pressed.values()].find((pixel) => pixel !== last);
+    /** @param {number[]} a @param {number[]} b */
+    const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
+    viewer.pan(now.map((at, i) => (at - last[i]) / pressed.size));
+    if (other && distance(last, other)) viewer.zoomBy(distance(now, other) / distance(last, other), now.map((at, i) => (at + other[i]) / 2));
+    travelled += distance(now, last);
+    pressed.set(event.pointerId, now);
+  };
+  stage.onpointerup = (event) => {
+    const card = pressed.delete(event.pointerId) && travelled < DRAG && opened?.viewer && pointAt(opened.viewer, pixelOf(event));
+    if (card) choose(card);
+  };
+  stage.onpointercancel = (event) => pressed.delete(event.pointerId);
+  stage.onpointerleave = () => ($('tip').hidden = true);
+  stage.addEventListener('wheel', (event) => {
+    event.preventDefault();
+    const notches = event.deltaY / (event.deltaMode ? 3 : event.ctrlKey ? 20 : 100);
+    opened?.viewer?.zoomBy(1.25 ** -notches, pixelOf(event));
+  }, { passive: false });
+}
+
+// The keys
+
+/** The picture follows a cursor that leaves it. @param {OpenFile} open @param {Viewer} viewer @param {number[]} step */
+function moveCursor(open, viewer, step) {
+  const wanted = (open.cursor ?? viewer.size.map((length) => length / 2)).map((at, i) => at + step[i]);
+  const cursor = (open.cursor = wanted.map((at, i) => Math.max(0, Math.min(at, viewer.size[i] - 1))));
+  viewer.pan(cursor.map((at, i) => at - wanted[i]));
+  Object.assign($('cursor').style, { left: `${cursor[0]}px`, top: `${cursor[1]}px` });
   $('cursor').hidden = false;
-  if (event.key === 'Enter' && group) choose(group);
+  return pointAt(viewer, cursor);
+}
+
+/** These keys keep their usual meaning elsewhere. Returns whether it took one. @param {KeyboardEvent} event */
+function onPictureKey({ key, target, shiftKey }) {
+  const way = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1], Enter: [0, 0] }[key];
+  if (!way || !opened?.viewer || (target !== $('stage') && target !== $('divider'))) return false;
+  const { viewer } = opened, card = target === $('stage') && moveCursor(opened, viewer, way.map((part) => part * (shiftKey ? 1 : STEP)));
+  if (target === $('divider')) viewer.slide(viewer.split + way[0] / 20);
+  if (key === 'Enter' && card) choose(card);
+  return true;
+}
+
+/** @param {string} text */
+function setFilter(text) {
+  filter.value = text;
+  filterOverview(text);
+}
+
+function goBack() {
+  if (opened?.chosen) choose(undefined);
+  else if (opened) location.hash = '';
+  else setFilter('');
+}
+
+/** What each key does. A button with `data-key` does the same. @type {Record<string, () => void>} */
+const ACTIONS = {
+  n: () => goToChange(1),
+  p: () => goToChange(-1),
+  j: () => goToFile(1),
+  k: () => goToFile(-1),
+  b: () => opened?.viewer?.setMode('before'),
+  s: () => opened?.viewer?.setMode('slider'),
+  a: () => opened?.viewer?.setMode('after'),
+  d: () => opened?.viewer?.setMode('difference'),
+  v: () => opened?.viewer?.setView(opened.viewer.views.find((view) => view !== opened?.viewer?.view) ?? opened.viewer.view),
+  m: () => {
+    $('marks').ariaPressed = `${$('marks').ariaPressed !== 'true'}`;
+    opened?.viewer?.update();
+  },
+  '+': () => opened?.viewer?.zoomBy(1.5),
+  '=': () => opened?.viewer?.zoomBy(1.5),
+  '-': () => opened?.viewer?.zoomBy(1 / 1.5),
+  0: () => opened?.viewer?.fit(),
+  '/': () => {
+    location.hash = '';
+    followAddress();
+    filter.focus();
+  },
+  escape: goBack,
+};
+
+/** @param {KeyboardEvent} event */
+function onKey(event) {
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  const key = event.key.toLowerCase();
+  if (event.target === filter && !opened && key !== 'escape') return void (key === 'enter' && goToFile(1));
+  if (Object.hasOwn(ACTIONS, key)) ACTIONS[key]();
+  else if (!onPictureKey(event)) return;
   event.preventDefault();
 }
 
-function onPageKey(event) {
-  if (event.ctrlKey || event.metaKey || event.altKey || event.target === $('file')) return;
-  const key = event.key.toLowerCase(), at = state.groups.indexOf(state.chosen);
-  if (key === 'b' || key === 'a') slide(key === 'b' ? 100 : 0);
-  if (key === 'n') choose(state.groups[(at + 1) % state.groups.length]);
-  if (key === 'p') choose(state.groups.at(Math.max(at, 0) - 1));
+/** A click on a card chooses it, unless it selects text, unfolds something or follows another link. @param {MouseEvent} event */
+function onListClick(event) {
+  const target = /** @type {HTMLElement} */ (event.target), item = target.closest('.card');
+  if (event.ctrlKey || event.metaKey || event.shiftKey || target.closest('summary, button, a:not(.title)')) return;
+  if (!opened || !item || (!target.closest('a') && !document.getSelection()?.isCollapsed)) return;
+  event.preventDefault();
+  choose([...opened.items].find(([, own]) => own === item)?.[0]);
 }
 
 function listen() {
-  const stage = $('stage'), divider = $('divider');
-  stage.onpointermove = (event) => {
-    if (divider.hasPointerCapture(event.pointerId)) slide(100 * placeOf(event)[0]);
-    $('cursor').hidden = true;
-    pointAt(...placeOf(event));
-  };
-  stage.onclick = (event) => {
-    const group = pointAt(...placeOf(event));
-    if (group) choose(group);
-  };
-  stage.onpointerleave = stage.onblur = () => ($('tip').hidden = $('cursor').hidden = true);
-  stage.onkeydown = onStageKey;
-  divider.onpointerdown = (event) => divider.setPointerCapture(event.pointerId);
-  document.onkeydown = onPageKey;
-  $('slider').oninput = () => slide($('slider').value);
-  $('outlines').onchange = () => stage.classList.toggle('plain', !$('outlines').checked);
-  $('difference').onchange = () => stage.classList.toggle('difference', $('difference').checked);
-  $('file').onchange = () => showFile(review.files[$('file').selectedIndex]);
+  listenToPointers();
+  document.onkeydown = onKey;
+  for (const button of document.querySelectorAll('button')) button.onclick = ACTIONS[button.dataset.key ?? ''];
+  $('changes').onclick = onListClick;
+  $('stage').onblur = () => ($('cursor').hidden = true);
+  filter.oninput = () => filterOverview(filter.value);
+  addEventListener('hashchange', followAddress);
+  new ResizeObserver(() => opened?.viewer?.frame()).observe($('stage'));
 }
 
-$('revisions').textContent = `${review.before} → ${review.after}`;
-if (review.files.length) {
-  for (const { file } of review.files) $('file').append(element('option', file));
-  $('file').selectedIndex = Math.max(0, review.files.findIndex((file) => file.sides.some((side) => side.views)));
-  listen();
-  showFile(review.files[$('file').selectedIndex]);
-} else {
-  $('file').hidden = $('viewer').hidden = true;
-  $('changes').append(element('p', 'Nothing has changed.', 'note'));
-}
+for (const { file, uses } of review.files)
+  for (const used of uses) users.set(used, [...(users.get(used) ?? []), file]);
+$('revisions').textContent = `${review.before} → ${review.after}`.replace(/\b([0-9a-f]{10})[0-9a-f]{30,}/g, '$1');
+listen();
+buildOverview(review.files, users);
+followAddress();

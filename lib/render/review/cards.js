@@ -1,0 +1,131 @@
+// A card holds the changes of one entity or resource.
+/* global element */
+/* exported BEFORE, AFTER, KINDS, addressOf, pathOf, cardsOf, cardElement, fileLink */
+
+const BEFORE = 0, AFTER = 1;
+/** @type {Kind[]} */
+const KINDS = ['added', 'removed', 'changed'];
+const ROWS_UNFOLDED = 6, LETTERS_UNFOLDED = 160;
+
+/**
+ * @typedef {object} Card
+ * @property {string} key Names it in a link.
+ * @property {string} name
+ * @property {Kind} kind
+ * @property {Change[]} changes None if only what it uses or what is around it changed.
+ * @property {number} [entity]
+ * @property {string[]} [differences] Of those that it owns.
+ */
+
+/** @param {Record<string, string>} parts `file`, and perhaps `change`. */
+const addressOf = (parts) => '#' + new URLSearchParams(parts).toString().replaceAll('%2F', '/');
+
+/** @param {string} path */
+function fileLink(path) {
+  return Object.assign(element('a', path.slice(path.lastIndexOf('/') + 1)), { href: addressOf({ file: path }), title: path });
+}
+
+/** @param {Entity[]} entities @param {number} index @param {number} side */
+function pathOf(entities, index, side) {
+  const names = [];
+  for (let /** @type {number | undefined} */ at = index; at !== undefined; at = entities[at].parent)
+    names.push(entities[at].names[side] ?? entities[at].names[1 - side]);
+  return names.reverse().join('/');
+}
+
+/** @param {Change} change */
+const isWhole = (change) => !change.component && !change.field && (change.kind === 'added' || change.kind === 'removed');
+
+/** @param {ChangedFile} file */
+function listedCards(file) {
+  /** @type {Map<string, Card>} */
+  const cards = new Map();
+  for (const change of file.changes) {
+    const kind = isWhole(change) ? /** @type {Kind} */ (change.kind) : 'changed';
+    const identity = JSON.stringify([change.id, change.name, kind]);
+    const card = cards.get(identity) ?? { key: '', name: change.name, kind, changes: [], entity: change.entity };
+    card.changes.push(change);
+    cards.set(identity, card);
+  }
+  return [...cards.values()];
+}
+
+/** The listed changes, and then what differs although no change names it. @param {ChangedFile} file */
+function cardsOf(file) {
+  const cards = listedCards(file), entities = file.entities ?? [];
+  const byEntity = new Map(cards.map((card) => [card.entity, card]));
+  entities.forEach(({ names, owner }, entity) => {
+    if (owner !== entity || byEntity.has(entity)) return;
+    const kind = names[BEFORE] === null ? 'added' : names[AFTER] === null ? 'removed' : 'changed';
+    cards.push({ key: '', name: pathOf(entities, entity, AFTER), kind, changes: [], entity });
+    byEntity.set(entity, cards[cards.length - 1]);
+  });
+  for (const { owner, difference } of entities) {
+    const card = difference && byEntity.get(owner);
+    if (card && !(card.differences ??= []).includes(difference)) card.differences.push(difference);
+  }
+  const uses = new Map();
+  for (const card of cards) {
+    const name = card.name || 'file', count = (uses.get(name) ?? 0) + 1;
+    uses.set(name, count);
+    card.key = count > 1 ? `${name}:${count}` : name;
+  }
+  return cards;
+}
+
+/**
+ * A long value is folded, around the place where it begins to differ from another.
+ * @param {'del' | 'ins' | 'span'} tag @param {string} value @param {string | null} [other]
+ */
+function valueElement(tag, value, other) {
+  if (value.length <= LETTERS_UNFOLDED) return element(tag, value);
+  let same = 0;
+  while (other && same < value.length && value[same] === other[same]) same++;
+  const start = Math.max(0, same - LETTERS_UNFOLDED / 4), end = start + LETTERS_UNFOLDED;
+  const made = element(tag, (start ? '…' : '') + value.slice(start, end) + (end < value.length ? '…' : ''));
+  made.append(Object.assign(element('button', 'all', 'more'), { onclick: () => made.replaceChildren(value) }));
+  return made;
+}
+
+/** @param {Change} change */
+function rowElement(change) {
+  const row = element('p'), isBracketed = change.field.startsWith('[');
+  const path = [change.component, change.field].filter(Boolean).join(isBracketed ? '' : '.');
+  const saysKind = change.kind === 'changed' || (change.field && ['added', 'removed'].includes(change.kind));
+  const label = isWhole(change) ? '' : saysKind ? path : `${path} ${change.kind.replace('id-', 'ID ')}`;
+  if (label) row.append(element('span', label, 'note'));
+  if (change.summary) row.append(valueElement('span', change.summary));
+  if (change.before !== null) row.append(valueElement('del', change.before, change.after));
+  if (change.after !== null) row.append(valueElement('ins', change.after, change.before));
+  return row;
+}
+
+/** Rows past the first few are made only when they are asked for. @param {Change[]} changes */
+function rowElements(changes) {
+  const shown = changes.length > ROWS_UNFOLDED + 1 ? ROWS_UNFOLDED : changes.length;
+  const rows = changes.slice(0, shown).map(rowElement);
+  if (shown === changes.length) return rows;
+  const fold = element('details');
+  fold.append(element('summary', `${changes.length - shown} more`));
+  fold.addEventListener('toggle', () => changes.slice(shown).forEach((change) => fold.append(rowElement(change))), { once: true });
+  return [...rows, fold];
+}
+
+/** @param {ChangedFile} file @param {Card} card */
+function causeElement(file, card) {
+  const row = element('p'), source = file.entities?.[card.entity ?? -1]?.source;
+  if (source) row.appendChild(element('span', 'An instance of ', 'note')).append(fileLink(source), ', which changed');
+  if (!card.changes.length && card.differences) row.append(element('span', card.differences.join(', ')));
+  return row;
+}
+
+/** @param {ChangedFile} file @param {Card} card */
+function cardElement(file, card) {
+  const item = element('li', '', `card ${card.kind}`), title = element('a', '', 'title');
+  const name = card.name || 'The file', cut = name.lastIndexOf('/') + 1, path = element('span', '', 'name');
+  title.href = addressOf({ file: file.file, change: card.key });
+  path.append(element('span', name.slice(0, cut), 'note'), element('strong', name.slice(cut)));
+  title.append(path, element('em', card.kind));
+  item.append(title, causeElement(file, card), ...rowElements(card.changes));
+  return item;
+}

@@ -1,0 +1,294 @@
+// The picture of one scene: its views, zooming and panning, the slider, and what the pointer is on.
+/* global $, element, BEFORE, AFTER, pathOf, widthOf, heightOf, middleOf, join, overlap, holds, contains, colorsOf, idsOf, outlinesOf,
+   entityAt, visibility, openingView, Pen, cellAt */
+/* exported Viewer */
+
+/** @typedef {'before' | 'slider' | 'after' | 'difference'} Mode */
+
+/**
+ * @typedef {object} Layer A picture, ready to draw and to point at.
+ * @property {Picture} picture
+ * @property {number} sharpness Its pixels for one unit of the view.
+ * @property {Colors} [colors] Missing until they are decoded.
+ * @property {Int32Array[]} ids
+ * @property {Map<number, Path2D>[]} outlines
+ */
+
+const DIFFERENCE_COLORS = 2, NEAR = 10, SMALL = 12, LETTERBOX = '#0a0b0f';
+
+class Viewer {
+  /** @param {ChangedFile} file Which is drawn. @param {Card[]} cards */
+  constructor(file, cards) {
+    this.views = file.views ?? [];
+    this.entities = file.entities ?? [];
+    this.absent = file.absent ?? [];
+    this.cards = new Map(cards.map((card) => [card.entity, card]));
+    /** @type {Map<View, Layer[]>} */
+    this.layers = new Map();
+    /** @type {Card | undefined} */
+    this.chosen = undefined;
+    /** @type {Mode} */
+    this.mode = this.absent[BEFORE] ? 'after' : this.absent[AFTER] ? 'before' : 'slider';
+    this.split = 0.5;
+    this.view = openingView(this.views);
+    this.middle = [0, 0];
+    this.zoom = 1;
+    this.frameRequest = 0;
+    $('views').replaceChildren(...this.views.map((view) => Object.assign(element('button', view.label), { onclick: () => this.setView(view) })));
+    $('modes').hidden = this.absent.some(Boolean);
+    this.setView(this.view);
+  }
+
+  get size() {
+    return [$('stage').clientWidth, $('stage').clientHeight];
+  }
+
+  /** From the least sharp to the sharpest. @param {View} view */
+  layersOf(view) {
+    const layers = this.layers.get(view) ?? view.pictures.map((picture) => {
+      const ids = idsOf(picture), outlines = ids.map((side) => outlinesOf(picture, side, this.entities));
+      /** @type {Layer} */
+      const layer = { picture, sharpness: (picture.width * picture.scale) / widthOf(picture.bounds), ids, outlines };
+      colorsOf(picture).then((colors) => {
+        layer.colors = colors;
+        this.update();
+      });
+      return layer;
+    }).sort((a, b) => a.sharpness - b.sharpness);
+    this.layers.set(view, layers);
+    return layers;
+  }
+
+  /** @param {View} view @param {Card | undefined} card */
+  markOf(view, card) {
+    return view.marks.find((mark) => mark.entity === card?.entity);
+  }
+
+  /** @param {View} view @param {Mark} mark @param {number} side */
+  isOutlined(view, mark, side) {
+    return this.layersOf(view).some((layer) => layer.outlines[side].has(mark.entity));
+  }
+
+  /** @param {View} view @param {Mark | undefined} mark @param {number} side */
+  isCovered(view, mark, side) {
+    return mark?.sides[side]?.shows === 'pixels' && !mark.cells.length && !this.isOutlined(view, mark, side);
+  }
+
+  // Moving
+
+  /** @param {Bounds} bounds */
+  zoomToFit(bounds) {
+    return Math.min(this.size[0] / widthOf(bounds), this.size[1] / heightOf(bounds));
+  }
+
+  /** A camera's picture stays on the stage, and the whole scene has its middle among its pictures and marks. @param {number[]} middle @param {number} zoom */
+  moveTo(middle, zoom) {
+    const { pictures, marks, backgrounds } = this.view;
+    const places = [...pictures, ...(backgrounds ? marks.flatMap((mark) => mark.sides) : [])];
+    const reach = places.reduce((all, place) => (place ? join(all, place.bounds) : all), pictures[0].bounds);
+    const most = Math.max(24 * (this.layersOf(this.view).at(-1)?.sharpness ?? 0), this.zoomToFit(pictures[0].bounds));
+    this.zoom = Math.max(this.zoomToFit(reach) / (backgrounds ? 2 : 1), Math.min(zoom, most));
+    this.middle = middle.map((at, i) => {
+      const inset = backgrounds ? 0 : Math.min(this.size[i] / this.zoom, reach[i + 2] - reach[i]) / 2;
+      return Math.max(reach[i] + inset, Math.min(at, reach[i + 2] - inset));
+    });
+    this.update();
+  }
+
+  fit() {
+    const { bounds } = this.view.pictures[0];
+    this.moveTo(middleOf(bounds), this.zoomToFit(bounds));
+  }
+
+  /** From pixels of the stage to the view's units. @param {number[]} pixel */
+  pointAt(pixel) {
+    return pixel.map((at, i) => this.middle[i] + (at - this.size[i] / 2) / this.zoom);
+  }
+
+  /** @param {number[]} pixels */
+  pan(pixels) {
+    this.moveTo(this.middle.map((at, i) => at - pixels[i] / this.zoom), this.zoom);
+  }
+
+  /** @param {number} factor @param {number[]} pixel Which stays where it is. */
+  zoomBy(factor, pixel = this.size.map((length) => length / 2)) {
+    const fixed = this.pointAt(pixel);
+    this.moveTo(this.middle, this.zoom * factor);
+    this.pan(this.pointAt(pixel).map((at, i) => (at - fixed[i]) * this.zoom));
+  }
+
+  /** Shows the chosen change with its surroundings, no larger than its sharpest picture allows. */
+  frame() {
+    const bounds = this.boundsOfChosen(), { pictures, backgrounds } = this.view;
+    if (!bounds) return this.fit();
+    const middle = middleOf(bounds), layers = this.layersOf(this.view), whole = this.zoomToFit(pictures[0].bounds);
+    const { sharpness } = layers.findLast((layer) => holds(layer.picture.bounds, middle)) ?? layers[0];
+    const zoom = Math.min(0.6 * this.zoomToFit(bounds), (backgrounds ? 3 : 2) * sharpness);
+    if (zoom <= whole && (!backgrounds || contains(pictures[0].bounds, bounds))) this.fit();
+    else this.moveTo(middle, zoom);
+  }
+
+  /** What was added or removed is chosen with all that is under it. @param {number} entity @returns {boolean} */
+  isChosen(entity) {
+    const { parent } = this.entities[entity];
+    if (!this.chosen || entity === this.chosen.entity) return Boolean(this.chosen);
+    return this.chosen.kind !== 'changed' && parent !== undefined && this.isChosen(parent);
+  }
+
+  boundsOfChosen() {
+    const all = this.view.marks.filter((mark) => this.isChosen(mark.entity)).flatMap((mark) => mark.sides.flatMap((side) => (side ? [side.bounds] : [])));
+    return all.length ? all.reduce(join) : undefined;
+  }
+
+  /** @param {View} view */
+  setView(view) {
+    this.view = view;
+    this.frame();
+  }
+
+  /** @param {Mode} mode */
+  setMode(mode) {
+    if (!this.absent.some(Boolean)) this.mode = mode;
+    this.update();
+  }
+
+  /** @param {number} split */
+  slide(split) {
+    this.split = Math.max(0, Math.min(split, 1));
+    this.setMode('slider');
+  }
+
+  /**
+   * How well one side of a view shows the chosen change. Each of these counts for more than those after it: it is
+   * there; it is not covered; it has a shape; all of it is there; and it is large enough, or there can be a close-up.
+   * @param {View} view @param {number} side
+   */
+  rate(view, side) {
+    const mark = this.markOf(view, this.chosen), place = mark?.sides[side], shown = visibility(view, mark, side);
+    if (!place || !shown) return 0;
+    const isLarge = Math.max(widthOf(place.bounds), heightOf(place.bounds)) * this.layersOf(view)[0].sharpness >= SMALL;
+    const merits = [!this.isCovered(view, mark, side), place.shows !== 'marker', shown === 2, view.backgrounds || isLarge || place.shows === 'marker'];
+    return merits.reduce((score, merit) => 2 * score + (merit ? 1 : 0), 1);
+  }
+
+  /** Where views or sides show a change equally well, it takes the present view and the later side. @param {Card | undefined} card */
+  choose(card) {
+    this.chosen = card;
+    const choices = [...new Set([this.view, ...this.views])].flatMap((view) => [AFTER, BEFORE].map((side) => ({ view, side, score: this.rate(view, side) })));
+    const best = choices.reduce((a, b) => (b.score > a.score ? b : a));
+    if (best.score && this.mode !== 'difference') this.setMode(best.side === AFTER ? 'after' : 'before');
+    this.setView(best.view);
+  }
+
+  /** Why the chosen change is hard to see, if it is. */
+  remark() {
+    const mark = this.markOf(this.view, this.chosen), side = this.mode === 'before' ? BEFORE : AFTER;
+    if (this.chosen?.entity === undefined) return '';
+    if (!this.views.some((view) => this.markOf(view, this.chosen))) return 'It has no place in the picture.';
+    if (!visibility(this.view, mark, BEFORE) && !visibility(this.view, mark, AFTER)) return 'It is not in this view.';
+    if (this.isCovered(this.view, mark, side)) return 'It is covered or transparent, so a box shows where it is.';
+    return { marker: 'It is hidden or draws nothing, so a marker shows where it is.', collider: 'It draws nothing, so its collider is shown.', pixels: '' }[mark?.sides[side]?.shows ?? 'pixels'];
+  }
+
+  // Drawing
+
+  update() {
+    cancelAnimationFrame(this.frameRequest);
+    this.frameRequest = requestAnimationFrame(() => this.draw());
+    $('stage').ariaBusy = 'true';
+    $('stage').dataset.mode = this.mode;
+    $('stage').style.setProperty('--split', `${100 * this.split}%`);
+    $('divider').ariaValueNow = `${Math.round(100 * this.split)}`;
+    this.views.forEach((view, i) => ($('views').children[i].ariaPressed = `${view === this.view}`));
+    for (const button of $('modes').querySelectorAll('button')) button.ariaPressed = `${button.value === this.mode}`;
+  }
+
+  /** Ends its use of the stage. */
+  close() {
+    cancelAnimationFrame(this.frameRequest);
+    this.update = () => {};
+  }
+
+  draw() {
+    if (this.mode === 'before' || this.mode === 'slider') this.drawSide(BEFORE);
+    if (this.mode !== 'before') this.drawSide(AFTER);
+    $('stage').ariaBusy = `${this.layersOf(this.view).some((layer) => !layer.colors)}`;
+  }
+
+  /** A close-up shows once the first picture would be blurred, and wherever that does not reach. */
+  shownLayers() {
+    const layers = this.layersOf(this.view), whole = this.view.pictures[0];
+    const isBlurred = this.zoom * widthOf(whole.bounds) > whole.width * whole.scale;
+    return layers.filter(({ picture }) => picture === whole || isBlurred || !holds(whole.bounds, middleOf(picture.bounds)));
+  }
+
+  /** @param {number} side */
+  drawSide(side) {
+    const pen = new Pen(/** @type {HTMLCanvasElement} */ ($(side === AFTER ? 'after' : 'before')), this.size, this.middle, this.zoom);
+    const isDifference = this.mode === 'difference', { backgrounds, marks } = this.view;
+    const isMarked = $('marks').ariaPressed === 'true';
+    const chosen = this.boundsOfChosen();
+    /** Beside a chosen change, the others are faint. @param {number} entity */
+    const begin = (entity) => {
+      pen.fade(Boolean(chosen) && !this.isChosen(entity));
+      return { kind: this.cards.get(entity)?.kind ?? 'changed', width: this.isChosen(entity) ? 2.5 : 1.5 };
+    };
+    pen.fill(pen.bounds, backgrounds ? `rgb(${backgrounds[side].map((level) => Math.round(level * (isDifference ? 0.3 : 1)))})` : LETTERBOX);
+    if (!backgrounds) pen.clip(this.view.pictures[0].bounds);
+    for (const { picture, colors, outlines } of this.shownLayers()) {
+      if (!colors || !overlap(picture.bounds, pen.bounds)) continue;
+      pen.fade(false);
+      pen.image(colors[isDifference ? DIFFERENCE_COLORS : side](), picture.bounds);
+      if (isMarked && !isDifference) outlines[side].forEach((path, entity) => pen.outline(path, begin(entity)));
+    }
+    if (!isMarked) return;
+    pen.fade(false);
+    if (chosen) pen.spotlight(chosen);
+    for (const mark of marks) {
+      if (this.isChosen(mark.entity)) {
+        pen.fade(false);
+        pen.colliders(mark, side);
+      }
+      // In the difference, pixels speak for themselves.
+      if (!isDifference || mark.sides.every((place) => place?.shows !== 'pixels'))
+        pen.mark(mark, side, { ...begin(mark.entity), isOutlined: this.isOutlined(this.view, mark, side) });
+    }
+  }
+
+  // Pointing
+
+  /** A marker or the edge of a collider, which are in front; or the smallest mark around the point. @param {number[]} point @param {number} side */
+  shapeAt(point, side) {
+    const near = NEAR / this.zoom;
+    const found = this.view.marks.flatMap((mark) => {
+      const place = mark.sides[side] ?? mark.sides[1 - side];
+      if (!place || mark.cells.length || this.isOutlined(this.view, mark, side)) return [];
+      return holds(place.bounds.map((edge, i) => edge + (i < 2 ? -near : near)), point) ? [{ mark, size: widthOf(place.bounds) + heightOf(place.bounds) }] : [];
+    });
+    return found.sort((a, b) => a.size - b.size)[0]?.mark;
+  }
+
+  /**
+   * What is at a pixel of the stage. A changed cell or entity comes before the shapes around it, and those before the rest.
+   * @param {number[]} pixel
+   * @returns {{side: number, name?: string, state?: string, card?: Card}}
+   */
+  describe(pixel) {
+    const side = this.mode === 'before' || (this.mode === 'slider' && pixel[0] < this.split * this.size[0]) ? BEFORE : AFTER;
+    const point = this.pointAt(pixel), layer = this.shownLayers().findLast(({ picture }) => holds(picture.bounds, point));
+    const id = layer ? entityAt(layer.picture, layer.ids[side], point) : -1, entity = this.entities[id];
+    /** @param {number} index @param {Card | undefined} card @param {string | undefined} state */
+    const found = (index, card, state) => ({ side, name: pathOf(this.entities, index, side), card, state });
+    for (const mark of this.view.marks) {
+      const kind = cellAt(mark, point);
+      if (kind) return found(mark.entity, this.cards.get(mark.entity), `a cell ${{ added: 'painted', removed: 'erased', changed: 'changed' }[kind]}`);
+    }
+    const shape = this.shapeAt(point, side), isMarker = shape?.sides.some((place) => place?.shows === 'marker');
+    const card = entity?.owner === undefined || entity.by_cells ? undefined : this.cards.get(entity.owner);
+    if (shape && (isMarker || !card)) return found(shape.entity, this.cards.get(shape.entity), this.cards.get(shape.entity)?.kind);
+    if (!entity) return { side };
+    if (!card) return found(id, undefined, entity.by_cells ? 'this cell is unchanged' : this.absent.some(Boolean) ? '' : 'unchanged');
+    const isListed = entity.owner === id && card.changes.length;
+    return found(id, card, isListed ? card.kind : (entity.difference ?? (entity.owner === id ? 'its source changed' : 'its parent changed')));
+  }
+}
