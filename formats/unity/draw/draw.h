@@ -120,7 +120,7 @@ void sct_unity_add_surface(sct_unity_scene *s, sct_item item, sct_resolved mater
 /* models.c */
 
 /* A transform's fields over `fallback`, of which they may set only some parts. */
-sct_affine sct_unity_local_transform(const sct_node *fields, sct_affine fallback);
+sct_affine sct_unity_read_transform(const sct_node *fields, sct_affine fallback);
 
 /* The default transform of the root of an instance of the model. */
 sct_affine sct_unity_model_root(sct_unity_scene *s, const sct_model *model);

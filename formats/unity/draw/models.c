@@ -9,7 +9,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-sct_affine sct_unity_local_transform(const sct_node *fields, sct_affine fallback) {
+sct_affine sct_unity_read_transform(const sct_node *fields, sct_affine fallback) {
     sct_vec3 scale = { sct_length(fallback.x), sct_length(fallback.y), sct_length(fallback.z) };
     if (sct_determinant(&fallback) < 0) scale = sct_times(scale, -1);
     sct_affine turn = sct_scaled(sct_unscaled(fallback), sct_times(SCT_ONE, scale.x < 0 ? -1 : 1));
@@ -145,7 +145,7 @@ static placed_part place_part(sct_unity_scene *s, const sct_unity_node *n, size_
                      overrides_of(s, n, part_id(s, n->model, &part, "Transform", SCT_UNITY_TRANSFORM));
     part.active &= SCT_BOOL_AT(own.fields, "m_IsActive", true) && !(own.component && own.component->removed);
     part.world = sct_compose(part.world,
-                             sct_unity_local_transform(transform.fields, imported_local(s, n->model, index)));
+                             sct_unity_read_transform(transform.fields, imported_local(s, n->model, index)));
     sct_str id = sct_str_format(arena, "%.*s:%s", SCT_FMT(s->list->doc->objects.items[n->entity->object].id),
                                 sct_str_copy(arena, sct_unity_override_target(arena, &game_object)).ptr);
     part.entity = sct_draw_add_part(&s->base, id, part.name, part.entity);

@@ -31,8 +31,8 @@ static void update_node(sct_unity_scene *s, sct_unity_node *n) {
     if (is_model_instance(n->entity) && n->active)
         n->model = sct_list_model(s->list, n->entity->index, n->entity->instance->file);
     sct_resolved transform = sct_unity_component(s, n, "Transform RectTransform");
-    sct_affine local = sct_unity_local_transform(transform.fields,
-                                                 n->model ? sct_unity_model_root(s, n->model) : SCT_IDENTITY);
+    sct_affine local = sct_unity_read_transform(transform.fields,
+                                                n->model ? sct_unity_model_root(s, n->model) : SCT_IDENTITY);
     n->on_screen = n->parent && n->parent->on_screen;
     if (sct_str_is(transform.type, "RectTransform"))
         sct_unity_place_rect(s, n, transform.fields, local);
