@@ -63,6 +63,7 @@ static void report_entity(updater *u, const sct_expansion *x, const scene_entity
 typedef struct future {
     sct_str name;
     const scene_entity *parent;
+    sct_str new_ancestors;
     bool has_namesake; /* it will get a sibling of the same name */
 } future;
 
@@ -77,7 +78,7 @@ static const scene_entity *new_parent(const new_tree *tree, const scene_entity *
 }
 
 static bool is_moved(const new_tree *tree, const scene_entity *entity) {
-    return new_parent(tree, entity) != entity->parent;
+    return new_parent(tree, entity) != entity->parent || tree->futures[entity->index].new_ancestors.len;
 }
 
 static bool is_renamed(const new_tree *tree, const scene_entity *entity) {
@@ -118,6 +119,7 @@ static future future_of(updater *u, const sct_expansion *x, const sct_map *edite
         const sct_entity_change *change = &u->changes->items[index];
         if (sct_str_eq(change->old_name, entity->name)) next.name = change->new_name;
         if (!change->is_moved) continue;
+        next.new_ancestors = change->new_ancestors;
         size_t parent = sct_map_get(edited, key_in(x->arena, at, change->parent));
         if (parent == SCT_NO_INDEX && change->parent.len)
             report_entity(u, x, entity, "would vanish, since this file removes its new parent");
@@ -132,7 +134,8 @@ static void find_namesakes(updater *u, const sct_expansion *x, const new_tree *t
     sct_map children = { .arena = x->arena };
     SCT_EACH (scene_entity *const, entity, x->entities) {
         future *own = &tree->futures[(*entity)->index];
-        size_t *first = sct_map_at(&children, SCT_CONCAT(x->arena, SCT_BYTES_OF(own->parent), own->name));
+        size_t *first = sct_map_at(
+            &children, SCT_CONCAT(x->arena, SCT_BYTES_OF(own->parent), own->new_ancestors, own->name));
         if (*first == SCT_NO_INDEX) *first = (*entity)->index;
         const scene_entity *other = x->entities.items[*first];
         if (other == *entity || (!is_changed(tree, other) && !is_changed(tree, *entity))) continue;
@@ -140,6 +143,16 @@ static void find_namesakes(updater *u, const sct_expansion *x, const new_tree *t
         if (is_changed(tree, other)) other = *entity;
         if (u->names_are_ids && !other->is_inner) report_entity(u, x, other, "has the new name already");
     }
+}
+
+/* In a merge, the moves come from another version of the scene, and may not fit this one. */
+static bool has_cycle(const new_tree *tree, size_t entity_count) {
+    SCT_EACH (const scene_entity *const, entity, tree->changed) {
+        size_t depth = 0;
+        for (const scene_entity *at = is_moved(tree, *entity) ? *entity : NULL; at; at = new_parent(tree, at))
+            if (++depth > entity_count) return true;
+    }
+    return false;
 }
 
 static new_tree new_tree_of(updater *u, const sct_expansion *x) {
@@ -151,6 +164,11 @@ static new_tree new_tree_of(updater *u, const sct_expansion *x) {
             SCT_PUSH(x->arena, tree.changed, *entity);
         else if (sct_map_has(&u->old_names, (*entity)->name))
             sct_map_add(&u->kept_names, sct_str_copy(u->arena, (*entity)->name), 0);
+    }
+    if (has_cycle(&tree, x->entities.count)) {
+        report_entity(u, x, tree.changed.items[0], "would be its own ancestor");
+        SCT_EACH (const scene_entity *const, entity, tree.changed)
+            tree.futures[(*entity)->index].parent = (*entity)->parent;
     }
     if (tree.changed.count) find_namesakes(u, x, &tree);
     return tree;
@@ -165,10 +183,18 @@ static bool will_be_within(const new_tree *tree, const scene_entity *entity, con
 /* Each step has a slash before it. */
 static sct_str new_path_between(const new_tree *tree, const scene_entity *from, const scene_entity *to) {
     sct_buf path = { .arena = tree->arena };
-    sct_strs names = { 0 };
-    for (; !will_be_within(tree, to, from); from = new_parent(tree, from)) sct_buf_add(&path, SCT_STR("/.."));
-    for (; to != from; to = new_parent(tree, to)) SCT_PUSH(tree->arena, names, tree->futures[to->index].name);
-    while (names.count--) sct_buf_format(&path, "/%.*s", SCT_FMT(names.items[names.count]));
+    sct_strs steps = { 0 };
+    for (; !will_be_within(tree, to, from); from = new_parent(tree, from)) {
+        sct_str ancestors = tree->futures[from->index].new_ancestors;
+        for (size_t i = 0; i < ancestors.len; i++)
+            if (ancestors.ptr[i] == '/') sct_buf_add(&path, SCT_STR("/.."));
+        sct_buf_add(&path, SCT_STR("/.."));
+    }
+    for (; to != from; to = new_parent(tree, to)) {
+        const future *next = &tree->futures[to->index];
+        SCT_PUSH(tree->arena, steps, SCT_CONCAT(tree->arena, next->new_ancestors, SCT_STR("/"), next->name));
+    }
+    while (steps.count--) sct_buf_add(&path, steps.items[steps.count]);
     return sct_buf_str(&path);
 }
 
@@ -190,6 +216,7 @@ typedef struct walk {
     uint32_t stretch_start;
     size_t edits_before;
     bool is_broken;
+    sct_str below; /* the path goes on from `at` through these new ancestors */
 } walk;
 
 static bool is_partial(const sct_entity_ref *ref, size_t step) {
@@ -206,7 +233,7 @@ static void note_link(walk *w, const scene_entity *child) {
 static void end_stretch(walk *w) {
     if (!w->is_broken) return;
     sct_span span = { w->stretch_start, w->offset };
-    sct_str path = new_path_between(w->tree, w->stretch_from, w->at);
+    sct_str path = SCT_CONCAT(w->tree->arena, new_path_between(w->tree, w->stretch_from, w->at), w->below);
     bool goes_on = sct_str_starts(sct_str_from(w->ref->path, span.end), "/");
     if (span.start == 0 && !sct_str_starts(w->ref->path, "/")) {
         span.end += !path.len && goes_on;
@@ -267,6 +294,7 @@ static walk walk_path(const new_tree *tree, const sct_entity_ref *ref) {
     if (ref->child && is_moved(tree, ref->child)) {
         note_link(&w, ref->child);
         w.at = new_parent(tree, ref->child);
+        w.below = tree->futures[ref->child->index].new_ancestors;
     }
     end_stretch(&w);
     return w;

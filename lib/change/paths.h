@@ -8,7 +8,8 @@
 typedef struct sct_entity_change {
     sct_str old_name, new_name;
     bool is_moved;
-    sct_str parent; /* the new one's sct_entity_key; empty for the top of a scene */
+    sct_str parent;        /* the new one's sct_entity_key; empty for the top of a scene */
+    sct_str new_ancestors; /* between the two, and not in the scene yet: their names, each after a slash */
 } sct_entity_change;
 
 /* Start one as { .entities.arena = arena }. */
@@ -31,6 +32,7 @@ typedef struct sct_path_edit {
     sct_span span;
     sct_str text;
 } sct_path_edit;
+typedef SCT_VEC(sct_path_edit) sct_path_edits;
 
 /* A place that cannot be made to follow. */
 typedef struct sct_path_problem {
@@ -42,7 +44,7 @@ typedef struct sct_path_problem {
 } sct_path_problem;
 
 typedef struct sct_path_updates {
-    SCT_VEC(sct_path_edit) edits;
+    sct_path_edits edits;
     SCT_VEC(sct_path_problem) problems;
 } sct_path_updates;
 

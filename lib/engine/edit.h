@@ -151,9 +151,6 @@ typedef struct sct_edit_rules {
      * it has, for an entity that is about to get a new parent. */
     const char *(*rename)(sct_scene_editor *editor, const struct sct_scene_entity *entity, sct_str name);
 
-    /* Optional: the text for the span of a place whose path is to be `path`. */
-    sct_str (*format_path)(sct_arena *arena, const sct_entity_ref *ref, sct_str path);
-
     /* For an engine with `add_paths`: the edits of `ref->file` that give a place this path. */
     const char *(*write_path)(sct_edits *edits, const sct_entity_ref *ref, sct_str path);
 

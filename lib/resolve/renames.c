@@ -1,113 +1,198 @@
-/* Entities that one side renamed, where other files name them by path. The lines that the other side has
- * written in those files get the new names. Paths inside the renamed entity's own scene are updated when that
- * scene is merged. */
+/* Entities that one side renamed or moved, where the other side's files name them by path. Paths inside the
+ * entity's own scene are updated when that scene is merged. */
 #include "resolve/resolve.h"
 
 #include "base/path.h"
+#include "change/paths.h"
 #include "diff/diff.h"
 #include "engine/edit.h"
-#include "project/referrers.h"
-#include "scene/entity_refs.h"
-#include "text/lines.h"
 
-typedef struct follower {
+typedef struct sct_scene_entity scene_entity;
+
+typedef struct renamer {
     sct_operation *op;
-    sct_side side; /* whose paths follow */
-    sct_entity_set renamed;
-    sct_strs new_names; /* by their numbers in the set */
-    sct_map by_path;    /* the assets whose own file that side has changed */
-    sct_changed_assets assets;
-} follower;
+    sct_side side;
+    const sct_engine *engine;
+    sct_changed_assets users; /* the other side's edited files that may hold paths */
+    sct_changed_assets scenes;
+    sct_entity_changes changes[SCT_SIDES]; /* for the trees that have the old names */
+} renamer;
 
-/* Adds what the other side renamed in a scene, and returns its project if there was anything. */
-static sct_project *add_renamed(follower *f, const sct_changed_asset *asset) {
-    sct_operation *op = f->op;
-    sct_workspace *tree = op->trees[f->side];
-    sct_str path = asset->versions[f->side].path;
-    const sct_str texts[] = { sct_asset_own_text(op, asset, SCT_BASE),
-                              sct_asset_own_text(op, asset, sct_other_side(f->side)) };
-    const char *shown = sct_operation_show(op, path);
-    sct_file *file = sct_asset_own_file(op, asset, f->side);
-    sct_project *project = file ? sct_project_around(tree, file, asset->engine) : NULL;
-    sct_arena *scratch = sct_arena_child(op->arena);
+static bool is_scene(const sct_changed_asset *asset, sct_side side) {
+    return sct_engine_has_type(asset->engine, asset->versions[side].path, SCT_FILE_SCENE | SCT_FILE_PREFAB);
+}
+
+static sct_project *project_of(sct_operation *op, const sct_changed_asset *asset, sct_side side) {
+    sct_file *file = sct_asset_own_file(op, asset, side);
+    return file ? sct_project_around(op->trees[side], file, asset->engine) : NULL;
+}
+
+static sct_expansion *expand(sct_arena *arena, sct_operation *op, const sct_changed_asset *scene,
+                             sct_side side) {
+    sct_project *project = project_of(op, scene, side);
+    sct_expansion *x;
+    return project && sct_expand(&x, arena, project, sct_asset_own_file(op, scene, side), NULL) == SCT_OK
+               ? x
+               : NULL;
+}
+
+static sct_map index_by_id(const sct_expansion *x) {
+    sct_map by_id = { .arena = x->arena };
+    SCT_EACH (scene_entity *const, entity, x->entities) sct_map_add(&by_id, (*entity)->id, (*entity)->index);
+    return by_id;
+}
+
+/* One scene, as the renamer has it and as another tree does. */
+typedef struct scene_pair {
+    const sct_expansion *new, *old;
+    sct_map new_by_id, old_by_id;
+    const sct_changes *changes;
+    sct_map by_new_id, old_ids; /* of the changes that may give an entity another ID */
+} scene_pair;
+
+/* NULL for a new entity. Where IDs are paths, an entity's ID changes with its ancestors', and a new entity
+ * may take one that has become free. */
+static const scene_entity *old_version(const scene_pair *pair, sct_str id) {
+    sct_str changed = id;
+    for (; changed.len && !sct_map_has(&pair->by_new_id, changed); changed = sct_path_folder(changed))
+        if (sct_map_has(&pair->old_ids, changed)) return NULL;
+    if (changed.len)
+        id = SCT_CONCAT(pair->old->arena,
+                        sct_str_of(pair->changes->list.items[sct_map_get(&pair->by_new_id, changed)].old_id),
+                        sct_str_from(id, changed.len));
+    size_t index = sct_map_get(&pair->old_by_id, id);
+    return index == SCT_NO_INDEX ? NULL : pair->old->entities.items[index];
+}
+
+/* The new parent may be new itself, as when something is wrapped in a container. */
+static void add_change(sct_entity_changes *out, const scene_pair *pair, const sct_change *change) {
+    sct_arena *arena = out->entities.arena;
+    size_t index = sct_map_get(&pair->new_by_id, sct_str_of(change->id));
+    const scene_entity *old = old_version(pair, sct_str_of(change->id));
+    if (index == SCT_NO_INDEX || !old) return;
+    const scene_entity *new = pair->new->entities.items[index], *above = new->parent, *parent = NULL;
+    if (change->kind == SCT_RENAMED) {
+        sct_entity_change_of(out, pair->old, old)->new_name = sct_str_copy(arena, new->name);
+        return;
+    }
+    sct_str between = SCT_STR("");
+    for (; above && !(parent = old_version(pair, above->id)); above = above->parent)
+        between = SCT_CONCAT(arena, SCT_STR("/"), above->name, between);
+    sct_entity_changes_move(out, pair->old, old, parent);
+    sct_entity_change_of(out, pair->old, old)->new_ancestors = between;
+}
+
+static bool is_path_change(const sct_change *change) {
+    return change->is_entity && (change->kind == SCT_RENAMED || change->kind == SCT_MOVED);
+}
+
+/* Following paths reads the whole project, so this is asked first. An escape may hide the name, and a move
+ * also breaks paths that go up. */
+static bool may_be_named(const renamer *r, const sct_change *change) {
+    sct_str name = sct_path_name(sct_str_of(change->kind == SCT_RENAMED ? change->before : change->name));
+    SCT_EACH (sct_changed_asset *const, user, r->users) {
+        sct_str text = sct_asset_own_text(r->op, *user, sct_other_side(r->side));
+        if (sct_str_find(text, name) != SCT_NO_INDEX || sct_str_has(text, "\\x") ||
+            sct_str_has(text, "\\u") || (change->kind == SCT_MOVED && sct_str_has(text, "../")))
+            return true;
+    }
+    return false;
+}
+
+static void read_scene(renamer *r, sct_arena *scratch, sct_changed_asset *scene) {
+    sct_operation *op = r->op;
+    const char *shown = sct_operation_show(op, scene->versions[r->side].path);
+    const sct_str texts[] = { sct_asset_own_text(op, scene, SCT_BASE),
+                              sct_asset_own_text(op, scene, r->side) };
     sct_changes *changes = sct_changes_new(scratch);
-    sct_expansion *x = NULL;
-    size_t before = f->renamed.count;
-    if (project)
-        (void)sct_compare(changes, NULL, shown, texts, (const char *const[]){ shown, shown }, 0, NULL);
-    SCT_EACH (const sct_change, change, changes->list) {
-        if (change->kind != SCT_RENAMED || !change->is_entity) continue;
-        if (!x && sct_expand(&x, scratch, project, file, NULL) != SCT_OK) break;
-        SCT_EACH (struct sct_scene_entity *const, entity, x->entities) {
-            if (!sct_str_is((*entity)->id, change->old_id)) continue;
-            sct_entity_set_add(&f->renamed, x, *entity);
-            SCT_PUSH(op->arena, f->new_names, sct_str_copy(op->arena, sct_path_name(sct_str_of(change->id))));
-        }
+    (void)sct_compare(changes, NULL, shown, texts, (const char *const[]){ shown, shown }, 0, NULL);
+    scene_pair pair = { .changes = changes, .by_new_id.arena = scratch, .old_ids.arena = scratch };
+    bool matters = false;
+    for (size_t i = 0; i < changes->list.count; i++) {
+        const sct_change *change = &changes->list.items[i];
+        if (!is_path_change(change)) continue;
+        sct_map_add(&pair.by_new_id, sct_str_of(change->id), i);
+        sct_map_add(&pair.old_ids, sct_str_of(change->old_id), i);
+        matters = matters || may_be_named(r, change);
+    }
+    if (!matters || !(pair.new = expand(scratch, op, scene, r->side))) return;
+    SCT_PUSH(op->arena, r->scenes, scene);
+    pair.new_by_id = index_by_id(pair.new);
+    for (sct_side side = SCT_BASE; side < SCT_SIDES; side++) {
+        if (side == r->side || !(pair.old = expand(scratch, op, scene, side))) continue;
+        pair.old_by_id = index_by_id(pair.old);
+        SCT_EACH (const sct_change, change, changes->list)
+            if (is_path_change(change)) add_change(&r->changes[side], &pair, change);
+    }
+}
+
+/* What would have to change in one tree, in every project that has one of the scenes. */
+static sct_path_edits find_edits(const renamer *r, sct_side side) {
+    sct_path_edits all = { 0 };
+    sct_map seen = { .arena = r->op->arena };
+    SCT_EACH (sct_changed_asset *const, scene, r->scenes) {
+        sct_project *project = project_of(r->op, *scene, side);
+        if (!project || !sct_map_add(&seen, project->root->path, 0)) continue;
+        sct_path_updates updates = sct_update_paths(project, &r->changes[side]);
+        SCT_EACH (const sct_path_edit, edit, updates.edits) SCT_PUSH(r->op->arena, all, *edit);
+    }
+    return all;
+}
+
+static sct_path_edits edits_in(sct_operation *op, sct_path_edits all, const sct_changed_asset *asset,
+                               sct_side side) {
+    const sct_file *file = sct_asset_own_file(op, asset, side);
+    sct_path_edits own = { 0 };
+    SCT_EACH (const sct_path_edit, edit, all)
+        if (edit->file == file) SCT_PUSH(op->arena, own, *edit);
+    return own;
+}
+
+/* The base follows too, so that the file's merge sees only the other side's edits. A file in which the
+ * renamer has left the old paths is left alone. */
+static void follow(const renamer *r) {
+    sct_operation *op = r->op;
+    sct_side side = sct_other_side(r->side);
+    sct_path_edits all = find_edits(r, side), all_in_base = all.count ? find_edits(r, SCT_BASE) : all;
+    SCT_EACH (sct_changed_asset *const, user, r->users) {
+        sct_path_edits own = edits_in(op, all, *user, side), old = edits_in(op, all_in_base, *user, SCT_BASE);
+        if (own.count == 0 || sct_map_has(&r->changes[side].entities.by_file, own.items->file->path))
+            continue;
+        bool is_updated = old.count == 0 || sct_asset_is_edited_by(*user, r->side);
+        SCT_EACH (const sct_path_edit, edit, old)
+            is_updated &= sct_str_find(sct_asset_own_text(op, *user, r->side), edit->text) != SCT_NO_INDEX;
+        if (!is_updated) continue;
+        SCT_EACH (const sct_path_edit, edit, own)
+            sct_asset_add_renamed(op, *user, side, edit->span, edit->text);
+        SCT_EACH (const sct_path_edit, edit, old)
+            sct_asset_add_renamed(op, *user, SCT_BASE, edit->span, edit->text);
+    }
+}
+
+/* Where names are no IDs, only animations and scripts hold paths. */
+static void follow_engine(renamer *r, sct_changed_assets assets) {
+    sct_side other = sct_other_side(r->side);
+    SCT_EACH (sct_changed_asset *const, asset, assets)
+        if ((*asset)->engine == r->engine && sct_asset_is_edited_by(*asset, other) &&
+            sct_asset_file_is_text(*asset, (*asset)->versions[other].path) &&
+            (sct_entity_rules_of(r->engine)->names_are_ids || !is_scene(*asset, other)))
+            SCT_PUSH(r->op->arena, r->users, *asset);
+    sct_arena *scratch = sct_arena_child(r->op->arena);
+    SCT_EACH (sct_changed_asset *const, asset, assets) {
+        if (r->users.count && (*asset)->engine == r->engine && sct_asset_is_edited_by(*asset, r->side) &&
+            is_scene(*asset, r->side) && sct_asset_own_object(*asset, SCT_BASE).len &&
+            sct_asset_own_object(*asset, other).len)
+            read_scene(r, scratch, *asset);
+        sct_arena_reset(scratch);
     }
     sct_arena_free(scratch);
-    return f->renamed.count > before ? project : NULL;
-}
-
-static bool is_new_line(sct_operation *op, const sct_changed_asset *asset, const sct_entity_ref *ref) {
-    sct_span line = { sct_line_start(ref->text, ref->span.start), sct_line_end(ref->text, ref->span.start) };
-    return sct_str_find(sct_asset_own_text(op, asset, SCT_BASE), sct_span_text(ref->text, line)) ==
-           SCT_NO_INDEX;
-}
-
-/* A script or an animation that several scenes share may also serve an entity that kept the name. */
-static bool is_shared(sct_project *project, const sct_file *file) {
-    sct_strs names = { 0 };
-    if (sct_engine_has_type(project->engine, file->name, SCT_FILE_SCENE | SCT_FILE_PREFAB)) return false;
-    sct_project_add_names(&names, project, file);
-    return sct_project_referrers(project, names).count > 1;
-}
-
-static void follow(follower *f, sct_project *project, const sct_entity_ref *ref) {
-    sct_arena *arena = f->op->arena;
-    size_t index = sct_map_get(&f->by_path, sct_git_path(f->op->git, ref->file->path));
-    if (index == SCT_NO_INDEX || !ref->path.len || ref->flags & (SCT_PATH_PARTIAL | SCT_PATH_GUESS)) return;
-    sct_changed_asset *user = f->assets.items[index];
-    if (sct_map_has(&f->renamed.by_file, ref->file->path) || !is_new_line(f->op, user, ref) ||
-        is_shared(project, ref->file))
-        return;
-    sct_edits names = { .arena = arena };
-    SCT_EACH (const sct_path_step, step, ref->steps) {
-        size_t renamed = sct_entity_set_find(&f->renamed, arena, step->entity, true);
-        uint32_t start = (uint32_t)(step->name.ptr - ref->path.ptr);
-        if (renamed != SCT_NO_INDEX && sct_str_eq(step->name, step->entity->name))
-            sct_edit_replace(&names, (sct_span){ start, start + (uint32_t)step->name.len },
-                             f->new_names.items[renamed]);
-    }
-    if (names.count)
-        sct_asset_add_renamed(
-            f->op, user, f->side, ref->span,
-            project->engine->edit->format_path(arena, ref, sct_splice(arena, ref->path, &names)));
-}
-
-static void follow_side(follower *f) {
-    SCT_VEC(sct_project *) projects = { 0 };
-    sct_map seen = { .arena = f->op->arena };
-    for (size_t i = 0; i < f->assets.count; i++)
-        if (sct_asset_is_edited_by(f->assets.items[i], f->side))
-            sct_map_add(&f->by_path, f->assets.items[i]->versions[f->side].path, i);
-    SCT_EACH (sct_changed_asset *const, entry, f->assets) {
-        const sct_changed_asset *asset = *entry;
-        const sct_engine *engine = asset->engine;
-        if (!f->by_path.count || !engine->edit || !engine->edit->format_path ||
-            !sct_asset_own_object(asset, SCT_BASE).len || !sct_asset_own_object(asset, f->side).len ||
-            !sct_asset_is_edited_by(asset, sct_other_side(f->side)) ||
-            !sct_engine_has_type(engine, asset->versions[f->side].path, SCT_FILE_SCENE | SCT_FILE_PREFAB))
-            continue;
-        sct_project *project = add_renamed(f, asset);
-        if (project && sct_map_add(&seen, project->root->path, 0)) SCT_PUSH(f->op->arena, projects, project);
-    }
-    SCT_EACH (sct_project *const, project, projects) {
-        sct_entity_refs users = sct_entity_set_users(&f->renamed, *project, true);
-        SCT_EACH (const sct_entity_ref, ref, users) follow(f, *project, ref);
-    }
+    if (r->scenes.count) follow(r);
 }
 
 void sct_follow_renamed_entities(sct_operation *op, sct_changed_assets assets, sct_side side) {
-    follow_side(&(follower){
-        op, sct_other_side(side), { .arena = op->arena }, .by_path.arena = op->arena, .assets = assets });
+    for (const sct_engine *const *engine = sct_engines; *engine; engine++) {
+        renamer r = { op, side, .engine = *engine };
+        for (size_t i = 0; i < SCT_SIDES; i++) r.changes[i].entities.arena = op->arena;
+        if ((*engine)->edit && (*engine)->edit->write_path) follow_engine(&r, assets);
+    }
 }

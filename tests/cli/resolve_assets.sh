@@ -392,6 +392,71 @@ test_new_paths_follow_a_node_that_the_other_side_renamed() {
     both_ways check
 }
 
+test_new_paths_follow_a_node_that_the_other_side_wrapped_in_a_new_parent() {
+    godot_project
+    printf '\n[node name="Moss" type="Sprite2D" parent="."]\nposition = Vector2(3, 4)\n' >>props/rock.tscn
+    placing hill.tscn bhill props/rock.tscn
+    wrap() {
+        sed -i 's/^.node name="Moss".*/[node name="Top" type="Node2D" parent="."]\n\n&/; s/\(Moss.*parent=\)"."/\1"Top"/' props/rock.tscn
+    }
+    use_moss() {
+        printf '\n%s\n' $'[node name="Moss" parent="Part" index="0"]\nvisible = false' \
+            $'[node name="Eye" type="RemoteTransform2D" parent="Part/Moss"]\nremote_path = NodePath("../..")' \
+            '[editable path="Part"]' >>hill.tscn
+    }
+    branches wrap use_moss
+    check() {
+        settles
+        has hill.tscn '[node name="Moss" parent="Part/Top" index="0"]'
+        has hill.tscn '[node name="Eye" type="RemoteTransform2D" parent="Part/Top/Moss"]'
+        has hill.tscn 'remote_path = NodePath("../../..")'
+    }
+    both_ways check
+}
+
+test_two_moves_that_make_a_cycle_are_a_question() {
+    godot_project
+    nodes() {
+        tscn props/rock.tscn brock
+        printf '\n[node name="%s" type="%s" parent="%s"]\nz_index = %s\n' "$@" >>props/rock.tscn
+    }
+    nodes Moss Sprite2D . 5 Bug Area2D . 7
+    branches 'nodes Bug Area2D . 7 Moss Sprite2D Bug 5' \
+        "nodes Moss Sprite2D . 5 Bug Area2D Moss 7 && placing hill.tscn bhill props/rock.tscn && echo 'a = NodePath(\"Moss/Bug\")' >>hill.tscn"
+    check() { asks rock.tscn; }
+    both_ways check
+}
+
+# clip NAME VALUE: a clip with one keyframe for the child Arm.
+clip() {
+    header && document 74 7400000 AnimationClip "m_Name: $1" m_FloatCurves: '- curve:' '    m_Curve:' '    - time: 0' \
+        "      value: $2" '  attribute: m_IsActive' '  path: Arm' '  classID: 1' '  script: {fileID: 0}'
+}
+
+test_unity_clips_follow_a_part_that_the_other_side_renamed() {
+    unity_project
+    clip Wave 1 >Assets/Wave.anim && meta Assets/Wave.anim
+    # plays CLIP...: the prefab, whose root plays those.
+    plays() {
+        local name clips=()
+        for name; do clips+=("- {fileID: 7400000, guid: $(guid "Assets/$name.anim"), type: 2}"); done
+        header && object 10 Robot 0 0 21 12 && document 111 12 Animation 'm_GameObject: {fileID: 10}' m_Animations: "${clips[@]}"
+        object 20 Arm 11
+    }
+    plays Wave >Assets/Robot.prefab && meta Assets/Robot.prefab
+    animate() {
+        clip Wave 0 >Assets/Wave.anim
+        clip Point 1 >Assets/Point.anim && meta Assets/Point.anim && plays Wave Point >Assets/Robot.prefab
+    }
+    branches 'sed -i s/Arm/Claw/ Assets/Robot.prefab Assets/Wave.anim' animate
+    check() {
+        settles
+        clip Wave 0 | sed s/Arm/Claw/ | cmp - Assets/Wave.anim
+        has Assets/Point.anim 'path: Claw'
+    }
+    both_ways check
+}
+
 # enemy_project: a Godot script with two fields, and a scene that gives one a value.
 enemy_project() {
     godot_project

@@ -465,7 +465,6 @@ const sct_edit_rules sct_godot_edit_rules = {
     .type = sct_godot_value_type,
     .write = sct_godot_write,
     .rename = rename_node,
-    .format_path = format_path,
     .write_path = write_path,
     .reparent = reparent,
     .local_transform = sct_godot_local_transform,
