@@ -338,11 +338,117 @@ test_a_camera_that_shows_little_is_kept_but_not_on_the_contact_sheet() {
     has "$ERR" '--fit shows more'
 }
 
+test_a_prefab_at_the_origin_or_between_its_camera_and_its_hud_shows_little() {
+    { node Root Node2D '' && node Body Sprite2D . 'texture = ExtResource(1)' 'scale = Vector2(90, 90)'; } | DRAW=look scene 3
+    has "$ERR" '--fit shows more'
+    {
+        node Root Node2D '' && rectangle Body . 4 4 && node Eye Camera2D .
+        node Hud CanvasLayer . && rectangle Bar Hud 200 10
+    } | DRAW=look scene 3
+    has "$ERR" '--fit shows more'
+}
+
 test_a_headset_is_a_camera() {
     { node Root XROrigin3D '' && node Head XRCamera3D .; } | DRAW=look scene 3
     has "$OUT" 'through Root/Head'
     { node Root ARVROrigin '' && node Head ARVRCamera .; } | DRAW=look scene 2
     has "$OUT" 'through Root/Head'
+}
+
+# material ID CODE PARAMETER...: its shader is ID + 100.
+material() {
+    resource Shader $(($1 + 100)) "code = \"$2\""
+    resource ShaderMaterial "$1" "shader = SubResource($(($1 + 100)))" "${@:3}"
+}
+
+test_an_effect_never_covers_the_canvas_and_is_named() {
+    echo 'uniform sampler2D back : hint_screen_texture;' >blur.gdshader
+    {
+        material 1 'void fragment() { COLOR = vec4(0.0); } // not TEXTURE'
+        material 2 'void fragment() { COLOR = water; }' 'shader_parameter/edge_color = Color(1, 0, 0, 1)' \
+            'shader_parameter/water = Color(0, 0, 1, 1)'
+        material 3 'void fragment() { COLOR = texture(TEXTURE, UV); COLOR.a *= fade; }'
+        resource ShaderMaterial 4 'shader = ExtResource(2)'
+        node Root Node2D ''
+        rectangle Sea . 200 50 'material = SubResource(2)'
+        sprite Fading . 20 70 'material = SubResource(3)'
+        rectangle Pond . 10 100 'offset_top = 90' 'material = SubResource(2)'
+        rectangle Blur . 30 30 'material = SubResource(4)'
+        rectangle Fog . 200 100 'material = SubResource(1)'
+        rectangle Flood . 200 100 'material = SubResource(2)'
+        node Clouds Sprite2D . 'texture = ExtResource(1)' 'scale = Vector2(200, 200)' 'material = SubResource(3)'
+    } | DRAW=look scene 3 blur.gdshader
+    names Root/{Sea,Fading,Pond}
+    color 5 5 '#0000ff' && color 15 65 '#ff0000' && color 5 95 '#0000ff'
+    for name in Blur Fog Flood Clouds; do has "$ERR" "the effect $name, whose shader cannot be run"; done
+}
+
+test_a_mesh_with_a_shader_has_its_main_texture_and_colour() {
+    {
+        material 1 'render_mode unshaded;' 'shader_parameter/noise = ExtResource(1)' \
+            'shader_parameter/rim = Color(1, 0, 0, 1)' 'shader_parameter/albedo = Color(0, 1, 0, 1)'
+        material 2 '' 'shader_parameter/texture_albedo = ExtResource(1)'
+        material 3 'void vertex() { POSITION = vec4(VERTEX, 1.0); }' 'shader_parameter/albedo = Color(1, 1, 1, 1)'
+        resource QuadMesh 4 'size = Vector2(4, 4)'
+        node Root Node3D ''
+        node Eye Camera3D . 'position = Vector3(0, 0, 10)' 'projection = 2' 'size = 1' 'near = 1'
+        node Green MeshInstance3D . 'mesh = SubResource(4)' 'material_override = SubResource(1)' 'position = Vector3(-5, 0, 0)'
+        node Painted MeshInstance3D . 'mesh = SubResource(4)' 'material_override = SubResource(2)'
+        node Post MeshInstance3D . 'mesh = SubResource(4)' 'material_override = SubResource(3)' 'position = Vector3(0, 0, 8)'
+    } | DRAW=look scene 3
+    boxes 'Root/Green 30,30,40,40' 'Root/Painted 80,30,40,40'
+    color 35 35 '#00ff00'
+    [[ $(pixel shot.png 90 60) == '#0'?0?[6-9a-f]? ]] || fail "the texture's blue corner is $(pixel shot.png 90 60)"
+    has "$ERR" 'the effect Post'
+}
+
+test_images_in_the_text_of_a_scene_are_drawn() {
+    image green.tga 1 "$GREEN"
+    {
+        resource Image 1 'data = {"data": PackedByteArray(255, 0, 0, 0, 0, 255), "format": "RGB8", "width": 2, "height": 1}'
+        resource ImageTexture 2 'image = SubResource(1)'
+        resource PortableCompressedTexture2D 3 \
+            "_data = PackedByteArray(\"$({ head -c 20 /dev/zero && printf '\x16\0\0\0' && cat green.tga; } | base64 -w0)\")"
+        node Root Node2D ''
+        node Raw Sprite2D . 'texture = SubResource(2)' 'centered = false'
+        node Packed Sprite2D . 'texture = SubResource(3)' 'centered = false' 'position = Vector2(2, 0)'
+    } | DRAW=look scene 3
+    color 0 0 '#ff0000' && color 1 0 '#0000ff' && color 2 0 '#00ff00'
+}
+
+test_a_mask_shows_only_its_children() {
+    { node Root Control '' && rectangle Mask . 20 20 'clip_children = 1' && rectangle Beam Mask 90 10; } | DRAW=look scene 3
+    boxes 'Root/Mask/Beam 0,0,20,10'
+}
+
+test_tabs_check_boxes_and_sliders_are_drawn() {
+    {
+        resource StyleBoxFlat 1 'bg_color = Color(1, 0, 0, 1)' 'content_margin_top = 8'
+        node Root TabContainer '' 'anchor_right = 1' 'anchor_bottom = 1' 'current_tab = 1'
+        node A ColorRect . 'visible = false'
+        node B ScrollContainer .
+        node Rows VBoxContainer B 'size_flags_horizontal = 3'
+        node Check CheckBox B/Rows 'button_pressed = true' 'theme_override_icons/checked = ExtResource(1)'
+        node Volume HSlider B/Rows 'value = 25' 'theme_override_styles/grabber_area = SubResource(1)'
+        node Switch CheckButton B/Rows
+        node Below Panel B/Rows 'custom_minimum_size = Vector2(0, 90)'
+    } | DRAW=look scene 3
+    lacks "$ERR" not-drawn
+    boxes 'Root 0,0,193,100' 'Root/B 192,31,8,69' 'Root/B/Rows/Check 4,35,2,2' 'Root/B/Rows/Volume 0,46,192,14' \
+        'Root/B/Rows/Switch 155,70,30,14' 'Root/B/Rows/Below 0,93,192,7'
+    color 40 53 '#ff0000' && owner 52 47 Root/B/Rows/Volume && owner 20 15 Root && owner 100 15 ''
+}
+
+test_rich_text_has_colours_images_and_wrapped_lines() {
+    {
+        node Root VBoxContainer '' 'offset_right = 200'
+        node Story RichTextLabel . 'bbcode_enabled = true' 'fit_content = true' \
+            'text = "[color=#f00][b]I[/b][/color] [wave]wraps round to the second line[/wave]' \
+            '[right][img=20]res://sheet.tga[/img][/right]"'
+        node After ColorRect . 'custom_minimum_size = Vector2(0, 5)'
+    } | DRAW=look scene 3
+    color 2 12 '#ff0000' && color 195 52 '#00ff00'
+    owner 0 72 '' && owner 0 73 Root/After
 }
 
 run_suite

@@ -72,7 +72,7 @@ END
         part 20:Camera "orthographic: ${1:-1}" 'orthographic size: 5' 'field of view: 90' 'm_CullingMask: {m_Bits: 4294967293}'
         cat
     } >Assets/a.unity
-    draw Assets/a.unity --size 200x100
+    "${DRAW:-draw}" Assets/a.unity --size 200x100
 }
 
 test_sprites_have_pivots_flips_tints_and_parents() {
@@ -265,6 +265,79 @@ test_what_cannot_be_drawn_is_listed_and_colliders_are_shown() {
     is "$(jq -r '.not_drawn[].what' legend.json)" $'an instance: its source is missing\na sprite that Assets/sheet.tga does not have\nParticleSystem'
     draw Assets/a.unity --size 200x100 --overlay colliders
     color 170 50 '#33ff66'
+}
+
+# asset FILE DIGIT: writes standard input to the file, and gives it a GUID of that digit.
+asset() {
+    mkdir -p Assets
+    cat >"Assets/$1"
+    printf 'fileFormatVersion: 2\nguid: %s\n' "$(guid "$2")" >"Assets/$1.meta"
+}
+
+guid() {
+    printf '%032d' 0 | tr 0 "$1"
+}
+
+# material FILE DIGIT SHADER_DIGIT COLOR...
+material() {
+    { header && document 21:Material 2100000 "m_Shader: {fileID: 4800000, guid: $(guid "$3"), type: 3}" \
+        'm_SavedProperties:' '  m_Colors:' "${@:4}"; } | asset "$1" "$2"
+}
+
+test_custom_shaders_give_a_main_colour_or_are_left_out_as_effects() {
+    echo 'Properties { _FoamColor _WaterColor }' | asset water.shader 1
+    echo 'GrabPass { }' | asset blur.shader 2
+    material water.mat 3 1 '  - _Color: {r: 1, g: 0, b: 0, a: 1}' '  - _FoamColor: {r: 0, g: 1, b: 0, a: 1}' \
+        '  - _WaterColor: {r: 0, g: 0, b: 1, a: 1}'
+    material blur.mat 4 2
+    {
+        object 10 Water 0 0 0 0
+        part 33:MeshFilter "m_Mesh: {fileID: 10202, guid: $BUILT_IN, type: 0}"
+        part 23:MeshRenderer "m_Materials: [{fileID: 2100000, guid: $(guid 3), type: 2}]"
+        object 20 Haze 0 0 0 -2
+        sprite 1 "m_Materials: [{fileID: 2100000, guid: $(guid 4), type: 2}]"
+        object 30 Follow 0 1 0 -10
+        part 114:MonoBehaviour 'm_Lens: {OrthographicSize: 1}'
+    } | DRAW=look scene
+    boxes 'Water 95,45,10,10'
+    hue 100 50 blue
+    has "$ERR" 'the effect Haze, whose shader cannot be run'
+    look Assets/a.unity --size 200x100 --camera Follow
+    boxes 'Water 25,25,50,50'
+}
+
+# Both files have 3x3 heights, 2 units apart, of which the far right one is 4 units high.
+test_terrain_is_drawn_from_binary_or_text() {
+    image green.tga 1 "$GREEN" && asset green.tga 1 <green.tga
+    { header && document 1953259897:TerrainLayer 5 "m_DiffuseTexture: {fileID: 2800000, guid: $(guid 1), type: 3}"; } |
+        asset grass.terrainlayer 2
+    { header && document 156:TerrainData 15600000 "m_SplatDatabase: {m_TerrainLayers: [{fileID: 5, guid: $(guid 2), type: 2}]}" \
+        "m_Heightmap: {m_Heights: $(guid 0)fe7f, m_Scale: {x: 2, y: 4, z: 2}}"; } | asset hill.asset 3
+    { object 10 Hill 0 0 0 0 && part 218:Terrain "m_TerrainData: {fileID: 15600000, guid: $(guid 3), type: 2}"; } | DRAW=look scene
+    is "$(jq '.entities[0].bounds | .[0] + .[2] == 140 and .[1] <= 11 and .[1] + .[3] == 50' legend.json)" true
+    hue 135 40 green
+    mv shot.png text.png
+    for version in 15 22; do
+        cp "$ROOT/testdata/drawing/terrain$version.bin" Assets/hill.asset
+        look Assets/a.unity --size 200x100
+        same shot.png text.png
+    done
+    head -c -20 Assets/hill.asset >short && mv short Assets/hill.asset
+    look Assets/a.unity --size 200x100
+    has "$ERR" 'a terrain whose heights cannot be read'
+}
+
+test_a_prefab_is_drawn_without_its_screen_canvas() {
+    DRAW=true scene </dev/null
+    {
+        header && object 10 Hero 0 0 0 0 && sprite 1
+        TRANSFORM=224:RectTransform object 20 Hud 10 0 0 0 && part 223:Canvas 'm_RenderMode: 0'
+        part 114:MonoBehaviour 'm_Color: {r: 1, g: 1, b: 1, a: 1}' 'm_Sprite: {fileID: 0}'
+    } >Assets/hero.prefab
+    look Assets/hero.prefab
+    names Hero
+    look Assets/hero.prefab --frame Hud
+    names Hero/Hud
 }
 
 run_suite

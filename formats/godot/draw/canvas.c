@@ -182,11 +182,42 @@ static void repeat(sct_list *list, size_t first, sct_vec3 step) {
     }
 }
 
-static unsigned blending(sct_godot_scene *s, const sct_godot_node *n) {
+static sct_resolved material_of(sct_godot_scene *s, const sct_godot_node *n) {
     while (n->parent && SCT_BOOL_AT(n->object.fields, "use_parent_material", false)) n = n->parent;
-    sct_resolved material = sct_godot_resource(s, n->object, "material");
-    if (sct_str_is(material.type, "ShaderMaterial")) sct_list_omit(s->list, s->base.entity, "custom shaders");
-    return SCT_INT_AT(material.fields, "blend_mode", 0) == 1 ? SCT_ADDITIVE : 0;
+    return sct_godot_resource(s, n->object, "material");
+}
+
+/* A picture on a layer over a level is there to be seen through, whatever its shader's source suggests. */
+static void shade(sct_godot_scene *s, const sct_godot_node *n, sct_item item, size_t first,
+                  sct_shader shader) {
+    bool on_screen = item.flags & SCT_ON_SCREEN;
+    float area = n->kind == SCT_GODOT_CONTROL
+                     ? fabsf(sct_determinant(&item.transform)) * n->rect.width * n->rect.height
+                     : sct_list_area(s->list, first);
+    shader.is_translucent |=
+        n->layer && item.order > 0 && s->nodes->kind != SCT_GODOT_CONTROL && s->nodes != n->layer;
+    sct_shade_flat(
+        s->list, first, &shader,
+        area / (on_screen ? (float)s->list->width * (float)s->list->height : s->viewport.x * s->viewport.y));
+}
+
+static void draw_content(sct_godot_scene *s, sct_godot_node *n, sct_item item) {
+    enum { ADD = 1 };
+    sct_resolved material = material_of(s, n);
+    const sct_godot_shader *shader = sct_godot_shader_of(s, material);
+    if (shader ? shader->is_additive : SCT_INT_AT(material.fields, "blend_mode", 0) == ADD)
+        item.flags |= SCT_ADDITIVE;
+    size_t first = s->list->items.count;
+    if (n->kind == SCT_GODOT_CONTROL) sct_godot_draw_control(s, n, item);
+    for (size_t i = 0; i < SCT_COUNT(drawers); i++)
+        if (sct_godot_is(n, drawers[i].types)) drawers[i].draw(s, n, item);
+    if (sct_godot_is(n, UNDRAWN_TYPES)) sct_list_omit(s->list, item.entity, "%.*s", SCT_FMT(n->object.type));
+    if (shader) shade(s, n, item, first, shader->base);
+}
+
+static bool is_only_a_mask(const sct_godot_node *n) {
+    enum { CLIP_ONLY = 1 };
+    return n->entity->first_child && SCT_INT_AT(n->object.fields, "clip_children", 0) == CLIP_ONLY;
 }
 
 static void draw_self(sct_godot_scene *s, sct_godot_node *n, const canvas *c) {
@@ -197,16 +228,12 @@ static void draw_self(sct_godot_scene *s, sct_godot_node *n, const canvas *c) {
     if (n->kind == SCT_GODOT_CONTROL)
         sct_list_set_position(s->list, item.entity, item.transform.origin, c->flags & SCT_ON_SCREEN);
     if (!n->layer) sct_godot_draw_collider(s, n, n->world);
-    if (!n->visible) return;
+    if (!n->visible || is_only_a_mask(n)) return;
     item.color = sct_tint(n->modulate, SCT_COLOR_AT(n->object.fields, "self_modulate"));
     item.order = c->order + n->z;
     item.distance = n->sorts_y ? -n->world.origin.y : 0;
-    item.flags |=
-        (uint16_t)(blending(s, n) | (n->filter % 2 ? SCT_NEAREST : 0) | (n->repeat > 1 ? SCT_REPEAT : 0));
-    if (n->kind == SCT_GODOT_CONTROL) sct_godot_draw_control(s, n, item);
-    for (size_t i = 0; i < SCT_COUNT(drawers); i++)
-        if (sct_godot_is(n, drawers[i].types)) drawers[i].draw(s, n, item);
-    if (sct_godot_is(n, UNDRAWN_TYPES)) sct_list_omit(s->list, item.entity, "%.*s", SCT_FMT(n->object.type));
+    item.flags |= (uint16_t)((n->filter % 2 ? SCT_NEAREST : 0) | (n->repeat > 1 ? SCT_REPEAT : 0));
+    draw_content(s, n, item);
 }
 
 static canvas enter(const sct_godot_scene *s, const sct_godot_node *n, canvas c) {
@@ -224,10 +251,12 @@ static canvas enter(const sct_godot_scene *s, const sct_godot_node *n, canvas c)
     return c;
 }
 
+/* A control that is a mask is taken for a rectangle. */
 static bool clips(const sct_godot_node *n) {
     return n->kind == SCT_GODOT_CONTROL &&
-           SCT_BOOL_ANY(n->object.fields, "clip_contents rect_clip_content",
-                        sct_godot_is(n, "ScrollContainer RichTextLabel TextEdit"));
+           (SCT_INT_AT(n->object.fields, "clip_children", 0) ||
+            SCT_BOOL_ANY(n->object.fields, "clip_contents rect_clip_content",
+                         sct_godot_is(n, "ScrollContainer RichTextLabel TextEdit CodeEdit ItemList")));
 }
 
 static bool is_behind(const sct_godot_node *n) {

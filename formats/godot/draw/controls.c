@@ -1,177 +1,47 @@
-/* Controls: their themes, what each kind shows, and their layout. */
-#include "godot/draw/draw.h"
+/* What each kind of control shows, and the size that this needs. */
+#include "godot/draw/controls.h"
 
-/* Themes: a control's overrides, then the themes of its ancestors, then the project's. */
-
-typedef struct theme_value {
-    sct_resolved referrer;
-    const sct_node *value; /* NULL if no theme has it */
-} theme_value;
-
-static const sct_node *find_item(const sct_node *fields, sct_str prefix, const char *kind,
-                                 const char *names) {
-    for (sct_str rest = sct_str_of(names); fields && rest.len;) {
-        sct_str name = sct_str_cut(&rest, ' ');
-        const sct_node *value = sct_godot_field(fields, "%.*s%s/%.*s", SCT_FMT(prefix), kind, SCT_FMT(name));
-        if (value && !sct_str_is(sct_node_text(value), "null")) return value;
-    }
-    return NULL;
-}
-
-static const sct_node *find_in_theme(sct_godot_scene *s, const sct_node *theme, const sct_godot_node *n,
-                                     const char *kind, const char *names) {
-    const sct_str types[] = { SCT_TEXT_AT(n->object.fields, "theme_type_variation"), n->object.type };
-    const sct_node *value = NULL;
-    for (size_t i = 0; theme && !value && i < SCT_COUNT(types); i++)
-        value = find_item(theme, sct_str_format(s->arena, "%.*s/", SCT_FMT(types[i])), kind, names);
-    if (!value && strcmp(kind, "fonts") == 0) value = sct_node_get(theme, "default_font");
-    if (!value && strcmp(kind, "font_sizes") == 0) value = sct_node_get(theme, "default_font_size");
-    return value;
-}
-
-/* An item of a kind such as `colors`, by any of the words of `names`. */
-static theme_value theme_item(sct_godot_scene *s, const sct_godot_node *n, const char *kind,
-                              const char *names) {
-    sct_str prefix = sct_str_of(s->is_3 ? "custom_" : "theme_override_");
-    theme_value found = { n->object, find_item(n->object.fields, prefix, kind, names) };
-    for (const sct_godot_node *at = n; !found.value; at = at->parent) {
-        bool inherits = at && at->kind == SCT_GODOT_CONTROL;
-        found.referrer = inherits ? sct_godot_resource(s, at->object, "theme")
-                                  : sct_godot_project_resource(s, "theme/custom");
-        found.value = find_in_theme(s, found.referrer.fields, n, kind, names);
-        if (!inherits) break;
-    }
-    return found;
-}
-
-/* The style box of that name; one with no fields means the engine's default. */
-static sct_resolved style_box(sct_godot_scene *s, const sct_godot_node *n, const char *names) {
-    theme_value found = theme_item(s, n, "styles", names);
-    return sct_godot_follow(s, found.referrer, found.value);
-}
-
-/* The four values whose keys start with `prefix`. Those that are absent or negative stay as they were. */
-static sct_edges read_edges(const sct_node *fields, const char *prefix, sct_edges edges) {
-    static const char *const sides[] = { "left", "top", "right", "bottom" };
-    float *values[] = { &edges.left, &edges.top, &edges.right, &edges.bottom };
-    for (size_t i = 0; i < SCT_COUNT(sides); i++) {
-        float value = sct_read_float(sct_godot_field(fields, "%s%s", prefix, sides[i]), -1);
-        if (value >= 0) *values[i] = value;
-    }
-    return edges;
-}
-
-static sct_edges read_border(const sct_node *style) {
-    return read_edges(style, "border_width_",
-                      read_edges(style, "texture_margin_", read_edges(style, "margin_", (sct_edges){ 0 })));
-}
-
-static sct_edges style_margins(sct_resolved style, float fallback) {
-    if (!style.fields) return (sct_edges){ fallback, fallback, fallback, fallback };
-    return read_edges(style.fields, "content_margin_", read_border(style.fields));
-}
-
-static void fill_rounded(sct_list *list, sct_item item, sct_rect rect, const float radii[4],
-                         sct_color color) {
-    item.color = sct_tint(item.color, color);
-    item.mesh = sct_mesh_polygon(list->arena, sct_rounded_outline(list->arena, rect, radii));
-    if (rect.width > 0 && rect.height > 0) sct_list_add(list, &item);
-}
-
-static void draw_flat(sct_list *list, sct_item item, const sct_node *style, sct_rect rect) {
-    float radii[] = { SCT_FLOAT_AT(style, "corner_radius_top_left", 0),
-                      SCT_FLOAT_AT(style, "corner_radius_top_right", 0),
-                      SCT_FLOAT_AT(style, "corner_radius_bottom_right", 0),
-                      SCT_FLOAT_AT(style, "corner_radius_bottom_left", 0) };
-    if (SCT_BOOL_AT(style, "draw_center", true))
-        fill_rounded(list, item, rect, radii, SCT_RGB_AT(style, "bg_color", 0.6f, 0.6f, 0.6f));
-    sct_edges border = read_border(style);
-    float width = fmaxf(fmaxf(border.left, border.right), fmaxf(border.top, border.bottom));
-    if (width == 0) return;
-    item.color = sct_tint(item.color, SCT_RGB_AT(style, "border_color", 0.8f, 0.8f, 0.8f));
-    if (border.left == width && border.top == width && border.right == width && border.bottom == width) {
-        for (size_t i = 0; i < 4; i++) radii[i] -= width / 2;
-        sct_rect middle = { rect.x + width / 2, rect.y + width / 2, rect.width - width, rect.height - width };
-        item.mesh =
-            sct_mesh_stroke(list->arena, sct_rounded_outline(list->arena, middle, radii), width, true);
-        sct_list_add(list, &item);
-        return;
-    }
-    sct_add_rect(list, item, (sct_rect){ rect.x, rect.y, border.left, rect.height });
-    sct_add_rect(list, item, (sct_rect){ rect.x, rect.y, rect.width, border.top });
-    sct_add_rect(list, item, (sct_rect){ rect.x + rect.width, rect.y, -border.right, rect.height });
-    sct_add_rect(list, item, (sct_rect){ rect.x, rect.y + rect.height, rect.width, -border.bottom });
-}
-
-/* A NinePatchRect has the fields of a StyleBoxTexture. */
-static void draw_patch(sct_godot_scene *s, sct_item item, sct_resolved style, sct_rect rect) {
-    const sct_node *fields = style.fields;
-    sct_godot_texture texture = sct_godot_texture_at(s, style, "texture");
-    sct_rect region = sct_godot_rect(sct_node_get(fields, "region_rect"));
-    if (texture.size.x == 0) return;
-    if (region.width != 0) texture = sct_godot_crop(texture, region);
-    item.color = sct_tint(item.color, SCT_COLOR_AT(fields, "modulate_color"));
-    sct_patch patch = { read_border(fields), 1, .hollow = !SCT_BOOL_AT(fields, "draw_center", true) };
-    if (sct_str_is(style.type, "NinePatchRect"))
-        patch.border = read_edges(fields, "patch_margin_", (sct_edges){ 0 });
-    patch.tile_x = SCT_INT_AT(fields, "axis_stretch_horizontal", 0);
-    patch.tile_y = SCT_INT_AT(fields, "axis_stretch_vertical", 0);
-    sct_add_patch(s->list, item, rect, texture.image, patch);
-}
-
-static void draw_style(sct_godot_scene *s, sct_item item, sct_resolved style, sct_rect rect,
-                       sct_color fallback) {
-    sct_edges more = read_edges(style.fields, "expand_margin_", (sct_edges){ 0 });
-    rect = (sct_rect){ rect.x - more.left, rect.y - more.top, rect.width + more.left + more.right,
-                       rect.height + more.top + more.bottom };
-    if (sct_str_is(style.type, "StyleBoxFlat"))
-        draw_flat(s->list, item, style.fields, rect);
-    else if (sct_str_is(style.type, "StyleBoxTexture") || sct_str_is(style.type, "NinePatchRect"))
-        draw_patch(s, item, style, rect);
-    else if (!style.fields && fallback.a > 0)
-        fill_rounded(s->list, item, rect, (const float[]){ 3, 3, 3, 3 }, fallback);
-}
-
-/* Godot 3 keeps the size with the font. Either version may wrap the file in resources. */
-static sct_font *read_font(float *size, sct_godot_scene *s, sct_resolved font) {
-    for (int depth = 0; font.fields && depth < 4; depth++) {
-        if (sct_str_is(font.type, "DynamicFont")) *size = SCT_FLOAT_AT(font.fields, "size", 16);
-        const sct_node *fallback = sct_node_get(font.fields, "fallbacks");
-        while (sct_node_first(fallback) && !sct_str_ends(fallback->text, "Resource"))
-            fallback = sct_node_at(fallback, sct_node_count(fallback) - 1);
-        const sct_node *inner = sct_node_get_any(font.fields, "font_data font_path base_font");
-        font = sct_godot_follow(s, font, inner ? inner : fallback);
-    }
-    return font.fields || font.is_missing ? NULL : sct_list_font(s->list, s->base.entity, font.file);
-}
-
-/* Sets the font and the size, and returns the colour. */
-static sct_color text_style(sct_text *text, sct_godot_scene *s, const sct_godot_node *n) {
-    sct_resolved settings = sct_godot_resource(s, n->object, "label_settings");
-    theme_value font = theme_item(s, n, "fonts", "font normal_font");
-    if (sct_node_get(settings.fields, "font"))
-        font = (theme_value){ settings, sct_node_get(settings.fields, "font") };
-    const sct_node *size = settings.fields
-                               ? sct_node_get(settings.fields, "font_size")
-                               : theme_item(s, n, "font_sizes", "font_size normal_font_size").value;
-    text->size = sct_read_float(size, s->is_3 && !settings.fields ? 13 : 16);
-    text->font = read_font(&text->size, s, sct_godot_follow(s, font.referrer, font.value));
-    if (settings.fields) return SCT_COLOR_AT(settings.fields, "font_color");
-    return sct_read_color(theme_item(s, n, "colors", "font_color default_color").value,
-                          sct_str_ends(n->object.type, "Label") ? SCT_WHITE
-                                                                : (sct_color){ 0.875f, 0.875f, 0.875f, 1 });
-}
-
-/* What each kind of control shows. */
-
-#define BUTTONS "Button OptionButton MenuButton LinkButton CheckBox CheckButton"
-#define FIELDS "LineEdit TextEdit"
-#define WITH_TEXT "Label RichTextLabel " BUTTONS " " FIELDS
-#define WITH_TEXTURE "TextureRect TextureButton TextureProgressBar"
 #define TEXTURE_KEYS "texture texture_normal texture_under texture_progress"
-#define INVISIBLE "Control ReferenceRect"
 
-static const sct_color dark = { 0.1f, 0.1f, 0.1f, 0.6f }, none = { 0 };
+static const sct_color pale = { 0.875f, 0.875f, 0.875f, 1 }, faded = { 0.875f, 0.875f, 0.875f, 0.5f },
+                       handle = { 1, 1, 1, 0.75f }, dark = { 0.1f, 0.1f, 0.1f, 1 };
+
+static sct_vec2 text_size(sct_godot_scene *s, const sct_text *text) {
+    sct_vec2 size = sct_text_size(s->list, text);
+    return SCT_VEC2(ceilf(size.x), size.y);
+}
+
+/* Rectangles, panels and pictures */
+
+static void draw_color(sct_godot_scene *s, sct_godot_node *n, sct_item item) {
+    item.color = sct_tint(item.color, SCT_COLOR_AT(n->object.fields, "color"));
+    sct_add_rect(s->list, item, sct_godot_box(n));
+}
+
+static void draw_nine_patch(sct_godot_scene *s, sct_godot_node *n, sct_item item) {
+    sct_godot_draw_style(s, item, (sct_godot_style_box){ .resource = n->object }, sct_godot_box(n));
+}
+
+static void draw_panel(sct_godot_scene *s, sct_godot_node *n, sct_item item) {
+    sct_godot_draw_style(s, item, sct_godot_find_style(s, n, "panel bg"), sct_godot_box(n));
+}
+
+static sct_vec2 measure_separator(sct_godot_scene *s, const sct_godot_node *n) {
+    float separation = sct_godot_constant(s, n, "separation", 4);
+    return sct_godot_is(n, "VSeparator") ? SCT_VEC2(separation, 3) : SCT_VEC2(3, separation);
+}
+
+static void draw_separator(sct_godot_scene *s, sct_godot_node *n, sct_item item) {
+    sct_godot_style_box style = sct_godot_find_style(s, n, "separator");
+    sct_vec2 size = sct_godot_padded(SCT_VEC2(0, 0), style.margins);
+    if (!style.resource.fields) size = SCT_VEC2(1, 1), style.color = (sct_color){ 0.5f, 0.5f, 0.5f, 1 };
+    sct_rect line = sct_godot_box(n);
+    if (sct_godot_is(n, "VSeparator"))
+        line.x = ceilf((line.width - size.x) / 2), line.width = size.x;
+    else
+        line.y = ceilf((line.height - size.y) / 2), line.height = size.y;
+    sct_godot_draw_style(s, item, style, line);
+}
 
 /* Godot 4's stretch modes. Godot 3's TextureRect has an extra first one, which scales only when expanded. */
 enum { SCALE, TILE, KEEP, KEEP_CENTRED, ASPECT, ASPECT_CENTRED, ASPECT_COVERED };
@@ -188,11 +58,23 @@ static int stretch_mode(const sct_godot_scene *s, const sct_godot_node *n) {
     return needs_expand && !ignores_texture_size(fields) ? KEEP : mode < 0 ? SCALE : mode;
 }
 
-static void draw_texture(sct_godot_scene *s, const sct_godot_node *n, sct_item item, sct_rect box) {
+static sct_vec2 measure_texture(sct_godot_scene *s, const sct_godot_node *n) {
+    enum { IGNORE_SIZE = 1, FIT_WIDTH, FIT_WIDTH_IN_PROPORTION, FIT_HEIGHT, FIT_HEIGHT_IN_PROPORTION };
+    sct_vec2 size = sct_godot_texture_at(s, n->object, TEXTURE_KEYS).size;
+    switch (size.x > 0 && size.y > 0 ? SCT_INT_AT(n->object.fields, "expand_mode", 0) : IGNORE_SIZE) {
+    case FIT_WIDTH: return SCT_VEC2(n->rect.height, 0);
+    case FIT_WIDTH_IN_PROPORTION: return SCT_VEC2(n->rect.height * size.x / size.y, 0);
+    case FIT_HEIGHT: return SCT_VEC2(0, n->rect.width);
+    case FIT_HEIGHT_IN_PROPORTION: return SCT_VEC2(0, n->rect.width * size.y / size.x);
+    default: return ignores_texture_size(n->object.fields) ? SCT_VEC2(0, 0) : size;
+    }
+}
+
+static void draw_texture(sct_godot_scene *s, sct_godot_node *n, sct_item item) {
     sct_godot_texture texture = sct_godot_texture_at(s, n->object, TEXTURE_KEYS);
     int mode = texture.image.is_missing ? SCALE : stretch_mode(s, n);
     sct_vec2 size = texture.size;
-    sct_rect rect = box;
+    sct_rect box = sct_godot_box(n), rect = box;
     if (size.x == 0) return;
     if (mode == TILE) {
         sct_add_patch(s->list, item, box, texture.image,
@@ -211,6 +93,249 @@ static void draw_texture(sct_godot_scene *s, const sct_godot_node *n, sct_item i
     sct_godot_add_texture(s->list, item, rect, texture);
 }
 
+/* Labels and text fields */
+
+static sct_str upper_case(sct_arena *arena, sct_str text) {
+    sct_buf upper = { .arena = arena };
+    for (size_t i = 0; i < text.len; i++)
+        sct_buf_add_char(&upper, (char)(sct_is_letter(text.ptr[i]) ? text.ptr[i] & ~0x20 : text.ptr[i]));
+    return sct_buf_str(&upper);
+}
+
+/* Justified text is set from the left or the top. */
+static float alignment(const sct_godot_node *n, const char *keys, float fallback) {
+    return fmodf(SCT_FLOAT_ANY(n->object.fields, keys, 2 * fallback), 3) / 2;
+}
+
+static sct_text label_text(sct_godot_scene *s, const sct_godot_node *n) {
+    const sct_node *fields = n->object.fields,
+                   *settings = sct_godot_resource(s, n->object, "label_settings").fields;
+    sct_text text = sct_godot_font(s, n, "");
+    text.string = SCT_TEXT_AT(fields, "text");
+    if (SCT_BOOL_AT(fields, "uppercase", false)) text.string = upper_case(s->arena, text.string);
+    text.align =
+        SCT_VEC2(alignment(n, "horizontal_alignment align", 0), alignment(n, "vertical_alignment valign", 0));
+    text.line_gap =
+        settings ? SCT_FLOAT_AT(settings, "line_spacing", 3) : sct_godot_constant(s, n, "line_spacing", 3);
+    text.wraps = n->rect.width > 0 &&
+                 (SCT_INT_AT(fields, "autowrap_mode", 0) || SCT_BOOL_AT(fields, "autowrap", false));
+    text.box = sct_godot_inset(sct_godot_box(n), sct_godot_find_style(s, n, "normal").margins);
+    return text;
+}
+
+static sct_vec2 measure_label(sct_godot_scene *s, const sct_godot_node *n) {
+    const sct_node *fields = n->object.fields;
+    sct_text text = label_text(s, n);
+    sct_vec2 size = text_size(s, &text);
+    bool wraps = SCT_INT_AT(fields, "autowrap_mode", 0) || SCT_BOOL_AT(fields, "autowrap", false),
+         is_cut = SCT_BOOL_AT(fields, "clip_text", false) || SCT_INT_AT(fields, "text_overrun_behavior", 0);
+    return sct_godot_padded(SCT_VEC2(wraps || is_cut ? 1 : size.x, wraps && is_cut ? 1 : size.y),
+                            sct_godot_find_style(s, n, "normal").margins);
+}
+
+static void draw_label(sct_godot_scene *s, sct_godot_node *n, sct_item item) {
+    const sct_node *settings = sct_godot_resource(s, n->object, "label_settings").fields;
+    sct_text text = label_text(s, n);
+    sct_godot_draw_style(s, item, sct_godot_find_style(s, n, "normal"), sct_godot_box(n));
+    sct_godot_add_text(s, n, item, &text,
+                       settings ? SCT_COLOR_AT(settings, "font_color")
+                                : sct_godot_color(s, n, "font_color", SCT_WHITE));
+}
+
+static sct_vec2 measure_rich_text(sct_godot_scene *s, const sct_godot_node *n) {
+    if (!SCT_BOOL_ANY(n->object.fields, "fit_content fit_content_height", false)) return SCT_VEC2(0, 0);
+    sct_edges margins = sct_godot_find_style(s, n, "normal").margins;
+    sct_vec2 size = sct_godot_rich_text(s, n, NULL, sct_godot_inset(sct_godot_box(n), margins));
+    return sct_godot_padded(
+        SCT_VEC2(SCT_INT_AT(n->object.fields, "autowrap_mode", 1) ? 1 : ceilf(size.x), size.y), margins);
+}
+
+static void draw_rich_text(sct_godot_scene *s, sct_godot_node *n, sct_item item) {
+    sct_godot_style_box style = sct_godot_find_style(s, n, "normal");
+    sct_godot_draw_style(s, item, style, sct_godot_box(n));
+    sct_godot_rich_text(s, n, &item, sct_godot_inset(sct_godot_box(n), style.margins));
+}
+
+/* A field is at least four letters wide. */
+static sct_vec2 measure_field(sct_godot_scene *s, const sct_godot_node *n) {
+    sct_text text = sct_godot_font(s, n, "");
+    text.string = SCT_STR("MMMM");
+    return sct_godot_padded(text_size(s, &text), sct_godot_find_style(s, n, "normal").margins);
+}
+
+static void draw_field(sct_godot_scene *s, sct_godot_node *n, sct_item item) {
+    const sct_node *fields = n->object.fields;
+    sct_godot_style_box style = sct_godot_find_style(s, n, "normal");
+    if (!SCT_BOOL_AT(fields, "flat", false)) sct_godot_draw_style(s, item, style, sct_godot_box(n));
+    sct_text text = sct_godot_font(s, n, "");
+    text.string = sct_godot_is(n, "SpinBox")
+                      ? sct_str_format(s->arena, "%g", SCT_FLOAT_AT(fields, "value", 0))
+                      : SCT_TEXT_AT(fields, "text");
+    sct_color color = text.string.len ? sct_godot_color(s, n, "font_color", pale)
+                                      : sct_godot_color(s, n, "font_placeholder_color", faded);
+    if (!text.string.len) text.string = SCT_TEXT_AT(fields, "placeholder_text");
+    text.align = SCT_VEC2(alignment(n, "alignment align", 0), sct_godot_is(n, "LineEdit SpinBox") ? 0.5f : 0);
+    text.wraps = SCT_INT_AT(fields, "wrap_mode", 0) || SCT_BOOL_AT(fields, "wrap_enabled", false);
+    text.box = sct_godot_inset(sct_godot_box(n), style.margins);
+    sct_godot_add_text(s, n, item, &text, color);
+}
+
+static void draw_item_list(sct_godot_scene *s, sct_godot_node *n, sct_item item) {
+    draw_panel(s, n, item);
+    sct_text text = sct_godot_font(s, n, "");
+    text.box = sct_godot_inset(sct_godot_box(n), sct_godot_find_style(s, n, "panel bg").margins);
+    sct_color color = sct_godot_color(s, n, "font_color", (sct_color){ 0.65f, 0.65f, 0.65f, 1 });
+    for (int i = 0; text.line_height > 0 && i < SCT_INT_AT(n->object.fields, "item_count", 0) &&
+                    text.box.y < n->rect.height;
+         i++) {
+        text.string = sct_node_text(sct_godot_field(n->object.fields, "item_%d/text", i));
+        sct_godot_add_text(s, n, item, &text, color);
+        text.box.y += text.line_height + 4;
+    }
+}
+
+/* Buttons */
+
+typedef struct button {
+    bool is_on;
+    sct_godot_style_box style;
+    sct_color color;
+    sct_text text;
+    sct_godot_texture icon, mark; /* the mark is a check box's box, a switch, or the arrow of a list */
+    sct_vec2 mark_size;
+    sct_edges margins; /* round the icon and the text */
+    float gap;
+} button;
+
+static void read_mark(button *b, sct_godot_scene *s, const sct_godot_node *n) {
+    if (sct_godot_is(n, "OptionButton")) {
+        b->mark = sct_godot_icon(s, n, "arrow");
+        b->mark_size = SCT_VEC2(12, 12);
+    } else if (sct_godot_is(n, "CheckButton")) {
+        b->mark = sct_godot_icon(s, n, b->is_on ? "checked on" : "unchecked off");
+        b->mark_size = s->is_3 ? SCT_VEC2(64, 32) : SCT_VEC2(32, 16);
+    } else if (sct_godot_is(n, "CheckBox")) {
+        bool is_radio = sct_node_get_any(n->object.fields, "button_group group");
+        b->mark = sct_godot_icon(
+            s, n,
+            sct_str_format(s->arena, "%s%schecked", is_radio ? "radio_" : "", b->is_on ? "" : "un").ptr);
+        b->mark_size = SCT_VEC2(16, 16);
+    }
+    if (b->mark.size.x > 0) b->mark_size = b->mark.size;
+    if (b->mark_size.x > 0)
+        *(sct_godot_is(n, "CheckBox") ? &b->margins.left : &b->margins.right) += b->mark_size.x + b->gap;
+}
+
+static button read_button(sct_godot_scene *s, const sct_godot_node *n) {
+    const sct_node *fields = n->object.fields;
+    bool is_disabled = SCT_BOOL_AT(fields, "disabled", false);
+    button b = { SCT_BOOL_ANY(fields, "button_pressed pressed", false), .text = sct_godot_font(s, n, "") };
+    b.style = sct_godot_find_style(s, n, is_disabled ? "disabled" : b.is_on ? "pressed" : "normal");
+    b.color = is_disabled ? sct_godot_color(s, n, "font_disabled_color font_color_disabled", faded)
+              : b.is_on   ? sct_godot_color(s, n, "font_pressed_color font_color_pressed", SCT_WHITE)
+                          : sct_godot_color(s, n, "font_color", pale);
+    const sct_node *chosen =
+        sct_godot_field(fields, "popup/item_%d/text", SCT_INT_AT(fields, "selected", -1));
+    b.text.string = chosen ? sct_node_text(chosen) : SCT_TEXT_AT(fields, "text");
+    b.text.align =
+        SCT_VEC2(alignment(n, "alignment align", sct_godot_is(n, "Button MenuButton") ? 0.5f : 0), 0.5f);
+    b.icon = sct_godot_texture_at(s, n->object, "icon");
+    b.gap = sct_godot_constant(s, n, "h_separation hseparation", 4);
+    b.margins = b.style.margins;
+    read_mark(&b, s, n);
+    return b;
+}
+
+static sct_vec2 measure_button(sct_godot_scene *s, const sct_godot_node *n) {
+    const sct_node *fields = n->object.fields, *choice;
+    button b = read_button(s, n);
+    sct_vec2 icon = SCT_BOOL_AT(fields, "expand_icon", false) ? SCT_VEC2(0, 0) : b.icon.size,
+             size = b.text.string.len || s->is_3 ? text_size(s, &b.text) : SCT_VEC2(0, 0);
+    for (int i = 0;
+         (choice = sct_godot_field(fields, "popup/item_%d/text", i)) && sct_godot_is(n, "OptionButton");
+         i++) {
+        b.text.string = sct_node_text(choice);
+        size.x = fmaxf(size.x, text_size(s, &b.text).x);
+    }
+    if (SCT_BOOL_AT(fields, "clip_text", false) || SCT_INT_AT(fields, "autowrap_mode", 0)) size.x = 0;
+    size.x = SCT_INT_AT(fields, "icon_alignment", 0) == 1
+                 ? fmaxf(size.x, icon.x)
+                 : size.x + icon.x + (size.x > 0 && icon.x > 0 ? b.gap : 0);
+    return sct_godot_padded(SCT_VEC2(size.x, fmaxf(size.y, fmaxf(icon.y, b.mark_size.y))), b.margins);
+}
+
+/* A line through points that run from 0 to 1 across a rectangle. */
+static void draw_stroke(sct_godot_scene *s, sct_item item, sct_rect rect, const sct_vec2 points[3],
+                        sct_color color) {
+    sct_points line = { 0 };
+    for (size_t i = 0; i < 3; i++)
+        SCT_PUSH(s->arena, line,
+                 SCT_VEC2(rect.x + points[i].x * rect.width, rect.y + points[i].y * rect.height));
+    item.mesh = sct_mesh_stroke(s->arena, line, 2, false);
+    item.color = sct_tint(item.color, color);
+    sct_list_add(s->list, &item);
+}
+
+/* The engine's own icons are not ours to ship, so these are shapes like them. */
+static void draw_stock_mark(sct_godot_scene *s, const sct_godot_node *n, sct_item item, sct_rect rect,
+                            bool is_on) {
+    static const sct_vec2 arrow[] = { { 0.15f, 0.35f }, { 0.5f, 0.7f }, { 0.85f, 0.35f } },
+                          tick[] = { { 0.25f, 0.5f }, { 0.42f, 0.68f }, { 0.75f, 0.32f } };
+    sct_color back = is_on ? handle : (sct_color){ 0.1f, 0.1f, 0.1f, 0.5f };
+    sct_rect inner = sct_godot_inset(rect, (sct_edges){ 1, 1, 1, 1 });
+    if (sct_godot_is(n, "OptionButton")) {
+        draw_stroke(s, item, rect, arrow, handle);
+    } else if (sct_godot_is(n, "CheckButton")) {
+        float side = inner.height - 4;
+        sct_godot_fill(s->list, item, inner, inner.height, back);
+        sct_godot_fill(s->list, item,
+                       (sct_rect){ inner.x + (is_on ? inner.width - side - 2 : 2), inner.y + 2, side, side },
+                       side, is_on ? dark : faded);
+    } else {
+        sct_godot_fill(s->list, item, inner, sct_node_get_any(n->object.fields, "button_group group") ? 8 : 2,
+                       back);
+        if (is_on) draw_stroke(s, item, rect, tick, dark);
+    }
+}
+
+static void draw_mark(sct_godot_scene *s, const sct_godot_node *n, sct_item item, const button *b) {
+    float right = sct_godot_is(n, "OptionButton") ? sct_godot_constant(s, n, "arrow_margin", 4)
+                                                  : b->style.margins.right;
+    sct_rect rect = { sct_godot_is(n, "CheckBox") ? b->style.margins.left
+                                                  : n->rect.width - right - b->mark_size.x,
+                      floorf((n->rect.height - b->mark_size.y) / 2), b->mark_size.x, b->mark_size.y };
+    if (b->mark.size.x > 0)
+        sct_godot_add_texture(s->list, item, rect, b->mark);
+    else if (rect.width > 0)
+        draw_stock_mark(s, n, item, rect, b->is_on);
+}
+
+/* Returns the room that is left for the text. */
+static sct_rect draw_icon(sct_godot_scene *s, const sct_godot_node *n, sct_item item, const button *b,
+                          sct_rect room) {
+    float side = alignment(n, "icon_alignment", 0);
+    sct_rect rect = { 0, 0, b->icon.size.x, b->icon.size.y };
+    if (SCT_BOOL_AT(n->object.fields, "expand_icon", false)) rect = sct_rect_fit(room, b->icon.size, false);
+    rect.x = floorf(room.x + (room.width - rect.width) * side);
+    rect.y = floorf(room.y + (room.height - rect.height) * alignment(n, "vertical_icon_alignment", 0.5f));
+    sct_godot_add_texture(s->list, item, rect, b->icon);
+    float taken = rect.width + b->gap;
+    return sct_godot_inset(room, (sct_edges){ side == 0 ? taken : 0, 0, side == 1 ? taken : 0, 0 });
+}
+
+static void draw_button(sct_godot_scene *s, sct_godot_node *n, sct_item item) {
+    button b = read_button(s, n);
+    if (!SCT_BOOL_AT(n->object.fields, "flat", false))
+        sct_godot_draw_style(s, item, b.style, sct_godot_box(n));
+    draw_mark(s, n, item, &b);
+    b.text.box = sct_godot_inset(sct_godot_box(n), b.margins);
+    b.text.wraps = SCT_INT_AT(n->object.fields, "autowrap_mode", 0);
+    if (b.icon.size.x > 0) b.text.box = draw_icon(s, n, item, &b, b.text.box);
+    sct_godot_add_text(s, n, item, &b.text, b.color);
+}
+
+/* Bars and sliders */
+
 /* How full a bar is, from 0 to 1. */
 static float ratio(const sct_node *fields) {
     float min = SCT_FLOAT_AT(fields, "min_value", 0);
@@ -218,14 +343,14 @@ static float ratio(const sct_node *fields) {
         (SCT_FLOAT_AT(fields, "value", 0) - min) / (SCT_FLOAT_AT(fields, "max_value", 100) - min), 0, 1);
 }
 
-static void draw_texture_bar(sct_godot_scene *s, const sct_godot_node *n, sct_item item, sct_rect box) {
+static void draw_texture_bar(sct_godot_scene *s, sct_godot_node *n, sct_item item) {
     static const char *const layers[][2] = { { "texture_under", "tint_under" },
                                              { "texture_progress", "tint_progress" },
                                              { "texture_over", "tint_over" } };
     for (size_t i = 0; i < SCT_COUNT(layers); i++) {
         sct_godot_texture texture = sct_godot_texture_at(s, n->object, layers[i][0]);
         sct_rect all = { 0, 0, texture.size.x, texture.size.y };
-        sct_rect rect = SCT_BOOL_AT(n->object.fields, "nine_patch_stretch", false) ? box : all;
+        sct_rect rect = SCT_BOOL_AT(n->object.fields, "nine_patch_stretch", false) ? sct_godot_box(n) : all;
         if (i == 1) all.width *= ratio(n->object.fields), rect.width *= ratio(n->object.fields);
         sct_item layer = item;
         layer.color = sct_tint(item.color, SCT_COLOR_AT(n->object.fields, layers[i][1]));
@@ -233,261 +358,215 @@ static void draw_texture_bar(sct_godot_scene *s, const sct_godot_node *n, sct_it
     }
 }
 
-static sct_text read_text(sct_color *color, sct_godot_scene *s, const sct_godot_node *n) {
+static bool shows_percentage(const sct_godot_node *n) {
+    return SCT_BOOL_ANY(n->object.fields, "show_percentage percent_visible", true);
+}
+
+static sct_vec2 measure_progress(sct_godot_scene *s, const sct_godot_node *n) {
+    return sct_godot_padded(SCT_VEC2(0, shows_percentage(n) ? sct_godot_font(s, n, "").line_height : 0),
+                            sct_godot_find_style(s, n, "background bg").margins);
+}
+
+static void draw_progress(sct_godot_scene *s, sct_godot_node *n, sct_item item) {
+    sct_text text = sct_godot_font(s, n, "");
+    sct_rect filled = text.box = sct_godot_box(n);
+    sct_godot_draw_style(s, item, sct_godot_find_style(s, n, "background bg"), filled);
+    filled.width *= ratio(n->object.fields);
+    sct_godot_draw_style(s, item, sct_godot_find_style(s, n, "fill fg"), filled);
+    text.string = sct_str_format(s->arena, "%d%%", (int)(100 * ratio(n->object.fields) + 0.001f));
+    text.align = SCT_VEC2(0.5f, 0.5f);
+    if (shows_percentage(n))
+        sct_godot_add_text(s, n, item, &text,
+                           sct_godot_color(s, n, "font_color", (sct_color){ 0.95f, 0.95f, 0.95f, 1 }));
+}
+
+/* Sliders and scroll bars are worked out as if they were horizontal. */
+static sct_rect upright_if(bool is_vertical, sct_rect r) {
+    return is_vertical ? (sct_rect){ r.y, r.x, r.height, r.width } : r;
+}
+
+static sct_rect grabber_of(sct_godot_scene *s, const sct_godot_node *n) {
+    sct_vec2 size = sct_godot_icon(s, n, "grabber").size;
+    return size.x > 0 ? (sct_rect){ 0, 0, size.x, size.y } : (sct_rect){ 0, 0, 16, 16 };
+}
+
+static sct_vec2 measure_slider(sct_godot_scene *s, const sct_godot_node *n) {
+    sct_vec2 track = sct_godot_padded(SCT_VEC2(0, 0), sct_godot_find_style(s, n, "slider").margins);
+    sct_rect grabber = grabber_of(s, n);
+    return sct_godot_is(n, "VSlider") ? SCT_VEC2(fmaxf(track.x, grabber.width), track.y)
+                                      : SCT_VEC2(track.x, fmaxf(track.y, grabber.height));
+}
+
+static void draw_slider(sct_godot_scene *s, sct_godot_node *n, sct_item item) {
+    bool is_vertical = sct_godot_is(n, "VSlider");
+    sct_godot_style_box style = sct_godot_find_style(s, n, "slider");
+    sct_vec2 least = sct_godot_padded(SCT_VEC2(0, 0), style.margins);
+    sct_rect box = upright_if(is_vertical, sct_godot_box(n)),
+             grabber = upright_if(is_vertical, grabber_of(s, n));
+    float thickness = is_vertical ? least.x : least.y, part = ratio(n->object.fields);
+    grabber.x = floorf((box.width - grabber.width) * (is_vertical ? 1 - part : part));
+    grabber.y = floorf(box.height / 2) - floorf(grabber.height / 2);
+    sct_rect track = { 0, floorf((box.height - thickness) / 2), box.width, thickness }, filled = track;
+    filled.width = grabber.x + grabber.width / 2;
+    if (is_vertical) filled.x = filled.width, filled.width = box.width - filled.x;
+    sct_godot_draw_style(s, item, style, upright_if(is_vertical, track));
+    sct_godot_draw_style(s, item, sct_godot_find_style(s, n, "grabber_area"),
+                         upright_if(is_vertical, filled));
+    sct_godot_texture icon = sct_godot_icon(s, n, "grabber");
+    sct_godot_add_texture(s->list, item, upright_if(is_vertical, grabber), icon);
+    if (icon.size.x == 0)
+        sct_godot_fill(s->list, item,
+                       sct_godot_inset(upright_if(is_vertical, grabber), (sct_edges){ 1, 1, 1, 1 }), 8,
+                       handle);
+}
+
+/* The grabber starts at `start` and is `length` long, as parts of the bar. */
+static void draw_bar(sct_godot_scene *s, const sct_godot_node *bar, sct_item item, sct_rect rect, float start,
+                     float length) {
+    bool is_vertical = sct_godot_is(bar, "VScrollBar");
+    sct_rect grabber = upright_if(is_vertical, rect);
+    float all = grabber.width;
+    grabber.width = sct_clamp(all * length, fminf(grabber.height, all), all);
+    grabber.x += (all - grabber.width) * start;
+    sct_godot_draw_style(s, item, sct_godot_find_style(s, bar, "scroll"), rect);
+    sct_godot_draw_style(s, item, sct_godot_find_style(s, bar, "grabber"), upright_if(is_vertical, grabber));
+}
+
+static sct_vec2 measure_scroll_bar(sct_godot_scene *s, const sct_godot_node *n) {
+    (void)n;
+    return SCT_VEC2(sct_godot_bar_width(s), sct_godot_bar_width(s));
+}
+
+static void draw_scroll_bar(sct_godot_scene *s, sct_godot_node *n, sct_item item) {
     const sct_node *fields = n->object.fields;
-    bool is_rich = sct_godot_is(n, "RichTextLabel"), is_button = sct_godot_is(n, BUTTONS);
-    sct_text text = { .string = SCT_TEXT_ANY(fields, "text placeholder_text") };
-    bool is_centred = sct_godot_is(n, "Button"), is_middle = is_button || sct_godot_is(n, "LineEdit");
-    text.align.x = SCT_FLOAT_ANY(fields, "horizontal_alignment alignment align", (float)is_centred) / 2;
-    text.align.y = SCT_FLOAT_ANY(fields, "vertical_alignment valign", (float)is_middle) / 2;
-    text.line_gap = sct_godot_is(n, "Label") ? 3 : 0;
-    text.wraps = SCT_INT_AT(fields, "autowrap_mode", is_rich) || SCT_BOOL_AT(fields, "autowrap", false);
-    if (text.align.x > 1) text.align.x = 0; /* justified */
-    if (text.align.y > 1) text.align.y = 0;
-    if (is_rich && sct_str_has(text.string, "[center]")) text.align.x = 0.5f;
-    if (is_rich && SCT_BOOL_AT(fields, "bbcode_enabled", false))
-        text.string = sct_strip_markup(s->arena, text.string, "[]");
-    *color = text_style(&text, s, n);
-    return text;
+    float page = SCT_FLOAT_AT(fields, "page", 0) /
+                 (SCT_FLOAT_AT(fields, "max_value", 100) - SCT_FLOAT_AT(fields, "min_value", 0));
+    draw_bar(s, n, item, sct_godot_box(n), sct_clamp(ratio(fields) / (1 - page), 0, 1), page);
 }
 
-static sct_edges text_margins(sct_godot_scene *s, const sct_godot_node *n) {
-    return style_margins(style_box(s, n, "normal"), sct_godot_is(n, BUTTONS " " FIELDS) ? 4 : 0);
+static void draw_scroll_container(sct_godot_scene *s, sct_godot_node *n, sct_item item) {
+    sct_godot_node bar = { .parent = n, .object.type = SCT_STR("VScrollBar"), .kind = SCT_GODOT_CONTROL };
+    float width = sct_godot_bar_width(s);
+    draw_panel(s, n, item);
+    if (n->scrolled_height > 0)
+        draw_bar(s, &bar, item, (sct_rect){ n->rect.width - width, 0, width, n->rect.height },
+                 sct_clamp(SCT_FLOAT_AT(n->object.fields, "scroll_vertical", 0) /
+                               (n->scrolled_height - n->rect.height),
+                           0, 1),
+                 n->rect.height / n->scrolled_height);
 }
 
-/* Copies of the text, all round it. The engine's outline reaches about a quarter of its size. */
-static void draw_text_outline(sct_godot_scene *s, const sct_godot_node *n, sct_item item,
-                              const sct_text *text) {
-    const sct_node *settings = sct_godot_resource(s, n->object, "label_settings").fields;
-    float themed = sct_read_float(theme_item(s, n, "constants", "outline_size").value, 0);
-    float reach = SCT_FLOAT_AT(settings, "outline_size", themed) / 4;
-    sct_color color =
-        sct_read_color(theme_item(s, n, "colors", "font_outline_color").value, (sct_color){ 0, 0, 0, 1 });
-    item.color = sct_tint(item.color, settings ? SCT_COLOR_AT(settings, "outline_color") : color);
-    for (int eighth = 0; reach > 0 && eighth < 8; eighth++) {
-        sct_text copy = *text;
-        copy.box.x += reach * cosf((float)eighth * SCT_PI / 4);
-        copy.box.y += reach * sinf((float)eighth * SCT_PI / 4);
-        sct_add_text(s->list, item, &copy);
+/* Tabs */
+
+static sct_godot_style_box tab_style(sct_godot_scene *s, const sct_godot_node *n, bool is_current) {
+    return sct_godot_find_style(s, n, is_current ? "tab_selected tab_fg" : "tab_unselected tab_bg");
+}
+
+float sct_godot_tabs_height(sct_godot_scene *s, const sct_godot_node *n) {
+    if (!SCT_BOOL_AT(n->object.fields, "tabs_visible", true)) return 0;
+    sct_vec2 line = { 0, sct_godot_font(s, n, "").line_height };
+    return fmaxf(sct_godot_padded(line, tab_style(s, n, true).margins).y,
+                 sct_godot_padded(line, tab_style(s, n, false).margins).y);
+}
+
+/* A tab bar lists its titles. A container's are its children's names, unless it lists others. */
+static sct_strs read_titles(sct_godot_scene *s, const sct_godot_node *n) {
+    sct_strs titles = { 0 };
+    SCT_GODOT_EACH_CHILD (s, child, n)
+        if (child->kind == SCT_GODOT_CONTROL && sct_godot_is(n, "TabContainer"))
+            SCT_PUSH(s->arena, titles, child->entity->name);
+    for (size_t i = 0;; i++) {
+        const sct_node *title = sct_godot_field(n->object.fields, "tab_%zu/title", i);
+        if (!title && i >= titles.count) return titles;
+        if (i == titles.count) SCT_PUSH(s->arena, titles, SCT_STR(""));
+        if (title) titles.items[i] = sct_node_text(title);
     }
 }
 
-static void draw_text(sct_godot_scene *s, const sct_godot_node *n, sct_item item, sct_rect box) {
-    bool has_plate = sct_godot_is(n, "Button OptionButton " FIELDS);
-    if (!SCT_BOOL_AT(n->object.fields, "flat", false))
-        draw_style(s, item, style_box(s, n, "normal"), box, has_plate ? dark : none);
-    sct_color color;
-    sct_text text = read_text(&color, s, n);
-    sct_edges pad = text_margins(s, n);
-    text.box =
-        (sct_rect){ pad.left, pad.top, box.width - pad.left - pad.right, box.height - pad.top - pad.bottom };
-    sct_godot_texture icon = sct_godot_texture_at(s, n->object, "icon");
-    if (icon.size.x > 0) {
-        sct_rect room = { pad.left, pad.top, fminf(icon.size.x, text.box.width), text.box.height };
-        sct_rect rect = sct_rect_fit(room, icon.size, false);
-        sct_godot_add_texture(s->list, item, rect, icon);
-        text.box.x += rect.width;
-        text.box.width -= rect.width;
+/* Returns the width of the row of tabs, and draws it from `x` unless `item` is NULL. */
+static float set_tabs(sct_godot_scene *s, const sct_godot_node *n, const sct_item *item, float x) {
+    sct_strs titles = read_titles(s, n);
+    sct_text text = sct_godot_font(s, n, "");
+    sct_rect tab = { x, 0, 0, sct_godot_tabs_height(s, n) };
+    text.align.y = 0.5f;
+    for (size_t i = 0; tab.height > 0 && i < titles.count; i++, tab.x += tab.width) {
+        bool is_current = (int)i == SCT_INT_AT(n->object.fields, "current_tab", 0);
+        sct_godot_style_box style = tab_style(s, n, is_current);
+        text.string = titles.items[i];
+        tab.width = sct_godot_padded(text_size(s, &text), style.margins).x;
+        if (!item) continue;
+        text.box = sct_godot_inset(tab, style.margins);
+        sct_godot_draw_style(s, *item, style, tab);
+        if (is_current && !style.resource.fields)
+            sct_godot_fill(s->list, *item, (sct_rect){ tab.x, 0, tab.width, 2 }, 0, handle);
+        sct_godot_add_text(s, n, *item, &text,
+                           is_current ? sct_godot_color(s, n, "font_selected_color font_color_fg",
+                                                        (sct_color){ 0.95f, 0.95f, 0.95f, 1 })
+                                      : sct_godot_color(s, n, "font_unselected_color font_color_bg",
+                                                        (sct_color){ 0.7f, 0.7f, 0.7f, 1 }));
     }
-    draw_text_outline(s, n, item, &text);
-    item.color = sct_tint(item.color, color);
-    sct_add_text(s->list, item, &text);
+    return tab.x - x;
 }
 
-/* The size that a control's own text or image needs. */
-static sct_vec2 content_size(sct_godot_scene *s, sct_godot_node *n) {
-    const sct_node *fields = n->object.fields;
-    if (sct_godot_is(n, WITH_TEXTURE) && !ignores_texture_size(fields))
-        return sct_godot_texture_at(s, n->object, TEXTURE_KEYS).size;
-    if (sct_godot_is(n, "ProgressBar"))
-        return SCT_VEC2(4, SCT_BOOL_ANY(fields, "show_percentage percent_visible", true) ? 24 : 4);
-    if (!sct_godot_is(n, WITH_TEXT) ||
-        (sct_godot_is(n, "RichTextLabel") && !SCT_BOOL_AT(fields, "fit_content", false)))
-        return SCT_VEC2(0, 0);
-    sct_color color;
-    sct_text text = read_text(&color, s, n);
-    bool any_width = text.wraps || SCT_BOOL_AT(fields, "clip_text", false) || sct_godot_is(n, FIELDS);
-    text.wraps = false;
-    sct_vec2 size = sct_text_size(s->list, &text), icon = { 0, 0 };
-    if (!SCT_BOOL_AT(fields, "expand_icon", false)) icon = sct_godot_texture_at(s, n->object, "icon").size;
-    sct_edges pad = text_margins(s, n);
-    return SCT_VEC2(ceilf(any_width ? 0 : size.x) + icon.x + pad.left + pad.right,
-                    ceilf(fmaxf(size.y, icon.y)) + pad.top + pad.bottom);
+static sct_vec2 measure_tabs(sct_godot_scene *s, const sct_godot_node *n) {
+    return SCT_VEC2(SCT_BOOL_AT(n->object.fields, "clip_tabs", true) ? 0 : set_tabs(s, n, NULL, 0),
+                    sct_godot_tabs_height(s, n));
+}
+
+static void draw_tabs(sct_godot_scene *s, sct_godot_node *n, sct_item item) {
+    float side = alignment(n, "tab_alignment tab_align", s->is_3 ? 0.5f : 0), margin = 0;
+    if (sct_godot_is(n, "TabContainer")) {
+        sct_rect page = sct_godot_inset(sct_godot_box(n), (sct_edges){ .top = sct_godot_tabs_height(s, n) });
+        sct_godot_draw_style(s, item, sct_godot_find_style(s, n, "panel"), page);
+        margin = sct_godot_constant(s, n, "side_margin", 8);
+    }
+    set_tabs(s, n, &item, floorf(margin + (n->rect.width - 2 * margin - set_tabs(s, n, NULL, 0)) * side));
+}
+
+/* The kinds */
+
+static const struct kind {
+    const char *types;
+    sct_godot_drawer *draw;
+    sct_vec2 (*measure)(sct_godot_scene *s, const sct_godot_node *n); /* NULL if it needs no room */
+} kinds[] = {
+    { "Label", draw_label, measure_label },
+    { "Button OptionButton MenuButton LinkButton CheckBox CheckButton ColorPickerButton", draw_button,
+      measure_button },
+    { "ColorRect", draw_color, NULL },
+    { "TextureRect TextureButton", draw_texture, measure_texture },
+    { "NinePatchRect", draw_nine_patch, NULL },
+    { "Panel PanelContainer Tree", draw_panel, NULL },
+    { "RichTextLabel", draw_rich_text, measure_rich_text },
+    { "LineEdit SpinBox", draw_field, measure_field },
+    { "TextEdit CodeEdit", draw_field, NULL },
+    { "ItemList", draw_item_list, NULL },
+    { "HSeparator VSeparator", draw_separator, measure_separator },
+    { "ProgressBar", draw_progress, measure_progress },
+    { "TextureProgressBar", draw_texture_bar, measure_texture },
+    { "HSlider VSlider", draw_slider, measure_slider },
+    { "HScrollBar VScrollBar", draw_scroll_bar, measure_scroll_bar },
+    { "ScrollContainer", draw_scroll_container, NULL },
+    { "TabContainer TabBar", draw_tabs, measure_tabs },
+};
+
+static const struct kind *kind_of(const sct_godot_node *n) {
+    for (size_t i = 0; i < SCT_COUNT(kinds); i++)
+        if (sct_godot_is(n, kinds[i].types)) return &kinds[i];
+    return NULL;
+}
+
+sct_vec2 sct_godot_content_size(sct_godot_scene *s, const sct_godot_node *n) {
+    const struct kind *kind = kind_of(n);
+    return kind && kind->measure ? kind->measure(s, n) : SCT_VEC2(0, 0);
 }
 
 void sct_godot_draw_control(sct_godot_scene *s, sct_godot_node *n, sct_item item) {
-    sct_rect box = { 0, 0, n->rect.width, n->rect.height };
-    if (sct_godot_is(n, "ColorRect")) {
-        item.color = sct_tint(item.color, SCT_COLOR_AT(n->object.fields, "color"));
-        sct_add_rect(s->list, item, box);
-    } else if (sct_godot_is(n, "TextureProgressBar")) {
-        draw_texture_bar(s, n, item, box);
-    } else if (sct_godot_is(n, WITH_TEXTURE)) {
-        draw_texture(s, n, item, box);
-    } else if (sct_godot_is(n, WITH_TEXT)) {
-        draw_text(s, n, item, box);
-    } else if (sct_godot_is(n, "NinePatchRect")) {
-        draw_style(s, item, n->object, box, none);
-    } else if (sct_godot_is(n, "Panel PanelContainer TabContainer")) {
-        draw_style(s, item, style_box(s, n, "panel"), box, dark);
-    } else if (sct_godot_is(n, "ProgressBar")) {
-        draw_style(s, item, style_box(s, n, "background bg"), box, dark);
-        box.width *= ratio(n->object.fields);
-        draw_style(s, item, style_box(s, n, "fill fg"), box, (sct_color){ 1, 1, 1, 0.4f });
-    } else if (!sct_godot_is(n, INVISIBLE) && !sct_str_ends(n->object.type, "Container")) {
+    const struct kind *kind = kind_of(n);
+    if (kind) {
+        kind->draw(s, n, item);
+    } else if (!sct_godot_is(n, "Control ReferenceRect") && !sct_str_ends(n->object.type, "Container")) {
         sct_list_omit(s->list, item.entity, "%.*s", SCT_FMT(n->object.type));
-        sct_add_image(s->list, item, box, sct_image_of(NULL));
+        sct_add_image(s->list, item, sct_godot_box(n), sct_image_of(NULL));
     }
-}
-
-/* Layout. Sizes are measured from the leaves up, and then positions are set from the root down. */
-
-enum { FILL = 1, EXPAND = 2, SHRINK_CENTRE = 4, SHRINK_END = 8, MAX_LINES = 256 };
-
-#define ROWS "HBoxContainer HSplitContainer HFlowContainer BoxContainer"
-#define COLUMNS "VBoxContainer VSplitContainer VFlowContainer"
-
-static bool is_laid_out(const sct_godot_node *n) {
-    return n->kind == SCT_GODOT_CONTROL && SCT_BOOL_AT(n->object.fields, "visible", true) &&
-           !SCT_BOOL_AT(n->object.fields, "top_level", false);
-}
-
-static bool is_container(const sct_godot_node *n) {
-    return sct_str_ends(n->object.type, "Container");
-}
-
-static float along(sct_vec2 v, int axis) {
-    return axis ? v.y : v.x;
-}
-
-static int size_flags(const sct_godot_node *n, int axis) {
-    if (axis == 0) return SCT_INT_AT(n->object.fields, "size_flags_horizontal", FILL);
-    return SCT_INT_AT(n->object.fields, "size_flags_vertical",
-                      sct_godot_is(n, "Label") ? SHRINK_CENTRE : FILL);
-}
-
-static float constant(sct_godot_scene *s, const sct_godot_node *n, const char *names, float fallback) {
-    return sct_read_float(theme_item(s, n, "constants", names).value, fallback);
-}
-
-static sct_edges padding(sct_godot_scene *s, const sct_godot_node *n) {
-    if (sct_godot_is(n, "PanelContainer")) return style_margins(style_box(s, n, "panel"), 0);
-    if (!sct_godot_is(n, "MarginContainer")) return (sct_edges){ 0 };
-    return (sct_edges){ constant(s, n, "margin_left", 0), constant(s, n, "margin_top", 0),
-                        constant(s, n, "margin_right", 0), constant(s, n, "margin_bottom", 0) };
-}
-
-/* Every container is a grid: a box has one row or one column, and the rest put all children in one cell. */
-typedef struct lines {
-    float size[MAX_LINES], stretch[MAX_LINES], gap;
-    size_t count;
-} lines;
-
-static size_t line_of(const sct_godot_node *n, size_t child, int axis) {
-    size_t columns = sct_godot_is(n, ROWS) && !SCT_BOOL_AT(n->object.fields, "vertical", false) ? MAX_LINES
-                     : sct_godot_is(n, "GridContainer") ? (size_t)SCT_INT_AT(n->object.fields, "columns", 1)
-                                                        : 1;
-    if (!sct_godot_is(n, ROWS " " COLUMNS " GridContainer") || columns == 0) return 0;
-    size_t line = axis ? child / columns : child % columns;
-    return line < MAX_LINES ? line : MAX_LINES - 1;
-}
-
-/* Returns the minimum size of all the lines. */
-static float measure_lines(lines *out, sct_godot_scene *s, const sct_godot_node *n, int axis) {
-    const char *names = axis ? "separation v_separation vseparation" : "separation h_separation hseparation";
-    *out = (lines){ .gap = constant(s, n, names, 4) };
-    size_t index = 0;
-    SCT_GODOT_EACH_CHILD (s, child, n) {
-        if (!is_laid_out(child)) continue;
-        size_t line = line_of(n, index++, axis);
-        out->size[line] = fmaxf(out->size[line], along(child->minimum, axis));
-        if (size_flags(child, axis) & EXPAND)
-            out->stretch[line] = SCT_FLOAT_AT(child->object.fields, "size_flags_stretch_ratio", 1);
-        if (line >= out->count) out->count = line + 1;
-    }
-    float total = out->count ? -out->gap : 0;
-    for (size_t i = 0; i < out->count; i++) total += out->size[i] + out->gap;
-    return total;
-}
-
-void sct_godot_measure_control(sct_godot_scene *s, sct_godot_node *n) {
-    sct_vec2 need = content_size(s, n);
-    if (is_container(n) && !sct_godot_is(n, "ScrollContainer")) {
-        lines all;
-        sct_edges pad = padding(s, n);
-        need = SCT_VEC2(measure_lines(&all, s, n, 0) + pad.left + pad.right, 0);
-        need.y = measure_lines(&all, s, n, 1) + pad.top + pad.bottom;
-    }
-    sct_vec2 custom = SCT_VEC2_ANY(n->object.fields, "custom_minimum_size rect_min_size", 0, 0);
-    n->minimum = SCT_VEC2(fmaxf(need.x, custom.x), fmaxf(need.y, custom.y));
-}
-
-/* Expanding lines share what the others leave, but keep their minimum size. Returns the space left. */
-static float share(lines *all, float spare) {
-    float room = spare, shares = 0;
-    for (size_t i = 0; i < all->count; i++)
-        if (all->stretch[i] > 0) room += all->size[i], shares += all->stretch[i];
-    if (shares == 0) return spare;
-    for (size_t i = 0; i < all->count; i++) {
-        if (all->stretch[i] <= 0 || all->size[i] <= room * all->stretch[i] / shares) continue;
-        all->stretch[i] = 0;
-        return share(all, spare);
-    }
-    for (size_t i = 0; i < all->count; i++)
-        if (all->stretch[i] > 0) all->size[i] = room * all->stretch[i] / shares;
-    return 0;
-}
-
-static void fit_child(sct_godot_node *child, int axis, float start, float room, int flags) {
-    float size = flags & FILL ? room : along(child->minimum, axis);
-    start += floorf((room - size) * (flags & SHRINK_END ? 1 : flags & SHRINK_CENTRE ? 0.5f : 0));
-    *(axis ? &child->rect.y : &child->rect.x) = start;
-    *(axis ? &child->rect.height : &child->rect.width) = size;
-    child->is_placed = true;
-}
-
-static void arrange(sct_godot_scene *s, const sct_godot_node *n, int axis, float start, float room) {
-    lines all;
-    float spare = fmaxf(0, room - measure_lines(&all, s, n, axis)), starts[MAX_LINES];
-    bool has_lines = line_of(n, 1, axis) != 0 || sct_godot_is(n, "GridContainer");
-    if (!has_lines) all.stretch[0] = 1;
-    start += floorf(share(&all, spare) * SCT_FLOAT_AT(n->object.fields, "alignment", 0) / 2);
-    for (size_t i = 0; i < all.count; start += all.size[i++] + all.gap) starts[i] = start;
-    size_t index = 0;
-    SCT_GODOT_EACH_CHILD (s, child, n) {
-        if (!is_laid_out(child)) continue;
-        child->is_hidden_tab = sct_godot_is(n, "TabContainer") && index > 0;
-        size_t line = line_of(n, index++, axis);
-        fit_child(child, axis, starts[line], all.size[line],
-                  sct_godot_is(n, "CenterContainer") ? SHRINK_CENTRE : size_flags(child, axis));
-    }
-}
-
-/* A control that needs more than its anchors give grows to its start, its end, or both ways. */
-static void anchor(float *start, float *size, const sct_godot_node *n, int axis, float room) {
-    static const char *const sides[][2] = { { "left", "right" }, { "top", "bottom" } };
-    const sct_node *fields = n->object.fields;
-    float edges[2];
-    for (size_t i = 0; i < 2; i++) {
-        const sct_node *offset = sct_godot_field(fields, "offset_%s", sides[axis][i]);
-        edges[i] = room * sct_read_float(sct_godot_field(fields, "anchor_%s", sides[axis][i]), 0) +
-                   sct_read_float(offset ? offset : sct_godot_field(fields, "margin_%s", sides[axis][i]), 0);
-    }
-    int grow = SCT_INT_AT(fields, axis ? "grow_vertical" : "grow_horizontal", 1);
-    *size = fmaxf(edges[1] - edges[0], along(n->minimum, axis));
-    *start = edges[0] - (*size - (edges[1] - edges[0])) * (grow == 0 ? 1 : grow == 2 ? 0.5f : 0);
-}
-
-void sct_godot_place_control(sct_godot_scene *s, sct_godot_node *n) {
-    const sct_godot_node *parent = n->parent;
-    sct_vec2 room = parent && parent->kind == SCT_GODOT_2D ? SCT_VEC2(0, 0) : s->viewport;
-    if (parent && parent->kind == SCT_GODOT_CONTROL) room = SCT_VEC2(parent->rect.width, parent->rect.height);
-    if (!n->is_placed) {
-        anchor(&n->rect.x, &n->rect.width, n, 0, room.x);
-        anchor(&n->rect.y, &n->rect.height, n, 1, room.y);
-    }
-    if (!is_container(n)) return;
-    sct_edges pad = padding(s, n);
-    arrange(s, n, 0, pad.left, n->rect.width - pad.left - pad.right);
-    arrange(s, n, 1, pad.top, n->rect.height - pad.top - pad.bottom);
 }

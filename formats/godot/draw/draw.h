@@ -5,6 +5,7 @@
 
 #include "godot/godot.h"
 #include "render/list/scene.h"
+#include "render/list/shader.h"
 
 typedef enum sct_godot_kind {
     SCT_GODOT_PLAIN,
@@ -33,6 +34,7 @@ struct sct_godot_node {
     /* A control's: */
     sct_rect rect; /* in its parent */
     sct_vec2 minimum;
+    float scrolled_height;         /* of what is in it, if it has a scroll bar */
     bool is_placed, is_hidden_tab; /* by a container */
 
     /* Of a model's root, and of the nodes in it that the scene names: */
@@ -79,7 +81,8 @@ sct_status sct_godot_draw(sct_list *list, sct_error *err);
 const sct_node *sct_godot_setting(sct_doc *settings, const char *keys);
 sct_doc *sct_godot_import_settings(sct_godot_scene *s, const sct_file *file);
 
-/* The resource that a setting of the project names. */
+/* The resource that a path or a UID names, or that a setting of the project does. */
+sct_resolved sct_godot_named_resource(sct_godot_scene *s, sct_str named);
 sct_resolved sct_godot_project_resource(sct_godot_scene *s, const char *keys);
 
 /* The resource that a value leads to, or the one under the first of `keys`. */
@@ -111,6 +114,18 @@ sct_godot_texture sct_godot_texture_at(sct_godot_scene *s, sct_resolved referrer
 sct_godot_texture sct_godot_crop(sct_godot_texture texture, sct_rect region);
 void sct_godot_add_texture(sct_list *list, sct_item item, sct_rect rect, sct_godot_texture texture);
 
+/* shader.c */
+
+typedef struct sct_godot_shader {
+    sct_shader base;
+    bool places_itself; /* on the screen, wherever its mesh is */
+    bool is_additive, is_inside_out;
+    unsigned lacks; /* flags of a solid item */
+} sct_godot_shader;
+
+/* NULL unless the material is a ShaderMaterial. */
+const sct_godot_shader *sct_godot_shader_of(sct_godot_scene *s, sct_resolved material);
+
 /* canvas.c */
 
 /* Sets a node's transform, visibility and colour from its parent's. */
@@ -125,9 +140,11 @@ sct_godot_drawer sct_godot_draw_sprite, sct_godot_draw_polygon, sct_godot_draw_l
 /* tiles.c */
 sct_godot_drawer sct_godot_draw_tiles;
 
-/* controls.c */
+/* layout.c */
 void sct_godot_place_control(sct_godot_scene *s, sct_godot_node *n);
 void sct_godot_measure_control(sct_godot_scene *s, sct_godot_node *n);
+
+/* controls.c */
 sct_godot_drawer sct_godot_draw_control;
 
 /* world.c */

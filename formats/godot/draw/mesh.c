@@ -113,10 +113,29 @@ void sct_godot_order_in_world(const sct_godot_scene *s, sct_item *item) {
     item->distance = item->flags & SCT_OPAQUE ? 0 : -sct_dot(item->transform.origin, s->list->view.pose.z);
 }
 
+/* As a sky box or an outline is. */
+static void turn_inside_out(sct_item *item, sct_godot_scene *s) {
+    void **slot = sct_draw_slot(&s->base, item->mesh, 0, SCT_STR("inside out"));
+    if (!*slot) {
+        sct_mesh *turned = *slot = SCT_NEW(s->arena, sct_mesh);
+        turned->vertices = item->mesh->vertices;
+        for (size_t i = item->mesh->indexes.count; i-- > 0;)
+            SCT_PUSH(s->arena, turned->indexes, item->mesh->indexes.items[i]);
+    }
+    item->mesh = *slot;
+}
+
+static bool apply_shader(sct_item *item, sct_godot_scene *s, const sct_godot_shader *shader) {
+    item->flags = (uint16_t)(SCT_SOLID & ~shader->lacks);
+    item->cutoff = 0;
+    if (shader->is_inside_out) turn_inside_out(item, s);
+    return sct_shade_mesh(s->list, item,
+                          shader->places_itself ? &(sct_shader){ .is_filter = true } : &shader->base);
+}
+
 static void apply_material(sct_item *item, sct_godot_scene *s, sct_resolved material) {
-    enum { SCISSOR = 2 };
+    enum { SCISSOR = 2, CULL_FRONT = 1 };
     const sct_node *fields = material.fields;
-    if (sct_str_is(material.type, "ShaderMaterial")) sct_list_omit(s->list, item->entity, "custom shaders");
     sct_image image = sct_godot_texture_at(s, material, "albedo_texture").image;
     sct_vec2 scale = SCT_VEC2_AT(fields, "uv1_scale", 1, 1), offset = SCT_VEC2_AT(fields, "uv1_offset", 0, 0);
     int old_mode = SCT_BOOL_AT(fields, "flags_transparent", false);
@@ -125,7 +144,9 @@ static void apply_material(sct_item *item, sct_godot_scene *s, sct_resolved mate
     unsigned flags = SCT_SOLID | (image.flags & SCT_NEAREST) |
                      (SCT_INT_AT(fields, "texture_filter", 3) % 2 ? 0 : SCT_NEAREST);
     if (transparency && transparency != SCISSOR) flags &= ~(unsigned)(SCT_OPAQUE | SCT_WRITE_DEPTH);
-    if (SCT_INT_ANY(fields, "cull_mode params_cull_mode", 0)) flags &= ~(unsigned)SCT_ONE_SIDED;
+    int culling = SCT_INT_ANY(fields, "cull_mode params_cull_mode", 0);
+    if (culling == CULL_FRONT) turn_inside_out(item, s);
+    if (culling > CULL_FRONT) flags &= ~(unsigned)SCT_ONE_SIDED;
     if (!SCT_INT_AT(fields, "shading_mode", !SCT_BOOL_AT(fields, "flags_unshaded", false)))
         flags &= ~(unsigned)SCT_LIT;
     item->flags = (uint16_t)flags;
@@ -142,7 +163,9 @@ void sct_godot_add_surface(sct_godot_scene *s, sct_item item, sct_resolved owner
     if (!chosen.fields)
         chosen = sct_godot_follow(s, owner, sct_godot_field(owner.fields, "%s/%zu", key, index));
     if (!chosen.fields) chosen = material;
-    if (chosen.fields) apply_material(&item, s, chosen);
+    const sct_godot_shader *shader = sct_godot_shader_of(s, chosen);
+    if (shader && !apply_shader(&item, s, shader)) return;
+    if (!shader && chosen.fields) apply_material(&item, s, chosen);
     sct_godot_order_in_world(s, &item);
     sct_list_add(s->list, &item);
 }
@@ -249,6 +272,7 @@ void sct_godot_draw_mesh(sct_godot_scene *s, sct_resolved mesh, sct_resolved own
     if (mesh.fields && read_shape(&found, mesh.type, mesh.fields, s->is_3)) {
         item.mesh = sct_solid_mesh(s->list, found.solid);
         item.transform = sct_compose(transform, found.transform);
+        if (SCT_BOOL_ANY(mesh.fields, "flip_faces invert_faces", false)) turn_inside_out(&item, s);
         sct_godot_add_surface(s, item, owner, 0, sct_godot_resource(s, mesh, "material"));
     } else if (sct_str_is(mesh.type, "ArrayMesh")) {
         draw_surfaces(s, mesh, owner, item);

@@ -16,7 +16,10 @@ sct_doc *sct_godot_import_settings(sct_godot_scene *s, const sct_file *file) {
     return sct_list_doc(s->list, s->base.entity, sct_draw_sidecar(&s->base, file, ".import"));
 }
 
+/* Of an image, a font or a model, only the file is known. */
 static sct_resolved main_resource(sct_godot_scene *s, sct_file *file) {
+    if (!sct_path_has_extension(file->name, "tres res mesh material meshlib theme tex"))
+        return (sct_resolved){ .file = file };
     sct_resolved resource = sct_resolve_in_file(&s->base, file, SCT_STR(":resource"));
     if (resource.fields)
         resource.type =
@@ -24,13 +27,21 @@ static sct_resolved main_resource(sct_godot_scene *s, sct_file *file) {
     return resource;
 }
 
-sct_resolved sct_godot_project_resource(sct_godot_scene *s, const char *keys) {
-    sct_str named = sct_node_text(sct_godot_setting(s->settings, keys));
+sct_resolved sct_godot_named_resource(sct_godot_scene *s, sct_str named) {
     sct_ref ref = { .kind = SCT_REF_ASSET, .asset = sct_godot_uid(s->arena, named) };
     if (!ref.asset.len) ref.path = named;
     sct_project *project = s->list->project;
     sct_file *file = named.len ? sct_project_resolve(project, project->project_file, &ref).file : NULL;
     return file ? main_resource(s, file) : (sct_resolved){ 0 };
+}
+
+sct_resolved sct_godot_project_resource(sct_godot_scene *s, const char *keys) {
+    void **slot = sct_draw_slot(&s->base, s->settings, 0, sct_str_of(keys));
+    if (!*slot) {
+        sct_resolved *found = *slot = SCT_NEW(s->arena, sct_resolved);
+        *found = sct_godot_named_resource(s, sct_node_text(sct_godot_setting(s->settings, keys)));
+    }
+    return *(sct_resolved *)*slot;
 }
 
 sct_resolved sct_godot_follow(sct_godot_scene *s, sct_resolved referrer, const sct_node *value) {
@@ -44,9 +55,7 @@ sct_resolved sct_godot_follow(sct_godot_scene *s, sct_resolved referrer, const s
                       SCT_FMT(ref ? ref->path : value->text));
         return (sct_resolved){ .is_missing = true };
     }
-    if (sct_path_has_extension(link.file->name, "tres res mesh material meshlib theme tex"))
-        return main_resource(s, link.file);
-    return (sct_resolved){ .file = link.file };
+    return main_resource(s, link.file);
 }
 
 sct_resolved sct_godot_resource(sct_godot_scene *s, sct_resolved referrer, const char *keys) {

@@ -18,6 +18,7 @@ static const char *const renamed[][2] = {
     { "Particles2D", "GPUParticles2D" },
     { "TextureProgress", "TextureProgressBar" },
     { "Viewport", "SubViewport" },
+    { "Tabs", "TabBar" },
     { "ToolButton", "Button" },
 };
 
@@ -40,7 +41,7 @@ static const struct {
       "2D" },
     { SCT_GODOT_3D, "GridMap Decal GIProbe VoxelGI ReflectionProbe BakedLightmap LightmapGI FogVolume",
       "3D" },
-    { SCT_GODOT_CONTROL, "Control Panel CheckBox ItemList Tree SpinBox Tabs VideoPlayer VideoStreamPlayer",
+    { SCT_GODOT_CONTROL, "Control Panel CheckBox ItemList Tree SpinBox VideoPlayer VideoStreamPlayer",
       "Container Button Rect Label Bar Edit Slider Separator" },
 };
 
@@ -110,6 +111,15 @@ static bool has_own_viewport(sct_godot_scene *s, sct_godot_node *n) {
     return true;
 }
 
+static void lay_out(sct_godot_scene *s) {
+    for (size_t i = s->count; i-- > 0;) {
+        s->base.entity = (uint32_t)i;
+        if (s->nodes[i].kind == SCT_GODOT_CONTROL) sct_godot_measure_control(s, &s->nodes[i]);
+    }
+    for (s->base.entity = 0; s->base.entity < s->count; s->base.entity++)
+        sct_godot_update_2d(s, &s->nodes[s->base.entity]);
+}
+
 static void update_nodes(sct_godot_scene *s) {
     bool *apart = SCT_NEW_ARRAY(s->arena, bool, s->count);
     for (size_t i = 0; i < s->count; i++) {
@@ -117,15 +127,13 @@ static void update_nodes(sct_godot_scene *s) {
         apart[i] = (n->parent && apart[n->parent->entity->index]) || has_own_viewport(s, n);
         if (apart[i]) n->kind = SCT_GODOT_PLAIN, n->object.type = SCT_STR("");
     }
-    for (size_t i = s->count; i-- > 0;) {
-        s->base.entity = (uint32_t)i;
-        if (s->nodes[i].kind == SCT_GODOT_CONTROL) sct_godot_measure_control(s, &s->nodes[i]);
-    }
-    for (uint32_t i = 0; i < s->count; i++) {
-        s->base.entity = i;
-        sct_godot_update_2d(s, &s->nodes[i]);
-        if (s->nodes[i].kind == SCT_GODOT_3D) sct_godot_update_3d(s, &s->nodes[i]);
-    }
+    /* The height of wrapped text depends on its width, which the first round finds. */
+    bool has_controls = false;
+    for (size_t i = 0; i < s->count; i++) has_controls |= s->nodes[i].kind == SCT_GODOT_CONTROL;
+    if (has_controls) lay_out(s);
+    lay_out(s);
+    for (s->base.entity = 0; s->base.entity < s->count; s->base.entity++)
+        if (s->nodes[s->base.entity].kind == SCT_GODOT_3D) sct_godot_update_3d(s, &s->nodes[s->base.entity]);
 }
 
 sct_status sct_godot_draw(sct_list *list, sct_error *err) {

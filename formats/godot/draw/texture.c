@@ -1,4 +1,4 @@
-/* Texture resources: image files, parts of atlases, and gradients. */
+/* Texture resources: image files, embedded images, parts of atlases, and gradients. */
 #include "godot/draw/draw.h"
 
 enum { MAX_DEPTH = 8, PLACEHOLDER_SIZE = 32, GRADIENT_SIDE = 64, MAX_STOPS = 4 };
@@ -62,6 +62,39 @@ static sct_godot_texture make_gradient(sct_godot_scene *s, sct_resolved resource
     return made;
 }
 
+/* Its bytes are a header, and then each mipmap's length and its PNG or WebP file. */
+static sct_texture *read_portable(sct_godot_scene *s, const sct_node *fields) {
+    enum { HEADER = 20 };
+    sct_str bytes = sct_godot_bytes(s->arena, sct_node_get(fields, "_data")),
+            image = sct_str_head(sct_str_from(bytes, HEADER + 4), sct_packed_uint(bytes, HEADER, 4));
+    sct_texture *texture = SCT_NEW(s->arena, sct_texture);
+    return sct_texture_decode(texture, s->arena, image, 1, NULL) == SCT_OK ? texture : NULL;
+}
+
+static sct_texture *read_pixels(sct_godot_scene *s, const sct_node *image) {
+    const sct_node *data = sct_node_get(image, "data");
+    sct_str bytes = sct_godot_bytes(s->arena, sct_node_get(data, "data")),
+            format = SCT_TEXT_AT(data, "format");
+    int width = SCT_INT_AT(data, "width", 0), height = SCT_INT_AT(data, "height", 0);
+    size_t size = sct_str_is(format, "RGBA8") ? 4 : 3, count = (size_t)width * (size_t)height;
+    sct_texture *texture = SCT_NEW(s->arena, sct_texture);
+    if (!sct_str_among(format, "RGBA8 RGB8") || bytes.len / size < count ||
+        sct_texture_allocate(texture, s->arena, width, height, NULL) != SCT_OK)
+        return NULL;
+    for (size_t i = 0; i < count; i++) {
+        texture->pixels[4 * i + 3] = 255;
+        memcpy(texture->pixels + 4 * i, bytes.ptr + size * i, size);
+    }
+    return texture;
+}
+
+/* The image that a texture holds in the scene's own text, or NULL. */
+static sct_texture *read_embedded(sct_godot_scene *s, sct_resolved resource) {
+    if (sct_str_is(resource.type, "PortableCompressedTexture2D")) return read_portable(s, resource.fields);
+    if (!sct_str_is(resource.type, "ImageTexture")) return NULL;
+    return read_pixels(s, sct_godot_resource(s, resource, "image").fields);
+}
+
 sct_godot_texture sct_godot_crop(sct_godot_texture texture, sct_rect region) {
     sct_vec2 size = { region.width, region.height }, pixel = texture.pixel;
     if (texture.image.is_missing) return placeholder(size);
@@ -78,6 +111,8 @@ static sct_godot_texture read_texture(sct_godot_scene *s, sct_resolved resource,
     if (!fields)
         return resource.file ? read_file(s, resource.file) : (sct_godot_texture){ .pixel = { 1, 1 } };
     if (sct_str_starts(resource.type, "GradientTexture")) return make_gradient(s, resource);
+    sct_texture *embedded = read_embedded(s, resource);
+    if (embedded) return whole(embedded);
     if (!sct_str_among(resource.type, "AtlasTexture CanvasTexture AnimatedTexture")) {
         sct_list_omit(s->list, s->base.entity, "a texture of the kind %.*s", SCT_FMT(resource.type));
         return placeholder(SCT_VEC2_AT(fields, "size", PLACEHOLDER_SIZE, PLACEHOLDER_SIZE));

@@ -60,14 +60,18 @@ void sct_godot_update_3d(sct_godot_scene *s, sct_godot_node *n) {
 }
 
 static void use_camera(sct_godot_scene *s, const sct_godot_node *n) {
+    enum { ORTHOGONAL = 1, FRUSTUM };
     const sct_node *fields = n->object.fields;
     float narrowing =
         SCT_INT_AT(fields, "keep_aspect", 1) ? 1 : (float)s->list->height / (float)s->list->width;
     sct_vec3 offset = { SCT_FLOAT_AT(fields, "h_offset", 0), SCT_FLOAT_AT(fields, "v_offset", 0), 0 };
     sct_view view = { sct_moved(sct_unscaled(n->world), offset), .near = SCT_FLOAT_AT(fields, "near", 0.05f),
                       .far = SCT_FLOAT_AT(fields, "far", s->is_3 ? 100 : 4000) };
-    if (SCT_INT_AT(fields, "projection", 0) == 1)
+    int projection = SCT_INT_AT(fields, "projection", 0);
+    if (projection == ORTHOGONAL)
         view.height = SCT_FLOAT_AT(fields, "size", 1) * narrowing;
+    else if (projection == FRUSTUM)
+        view.fov = 2 * atanf(SCT_FLOAT_AT(fields, "size", 1) / 2 / view.near);
     else
         view.fov =
             2 * atanf(tanf(SCT_FLOAT_AT(fields, "fov", s->is_3 ? 70 : 75) * SCT_DEGREE / 2) * narrowing);

@@ -4,6 +4,7 @@
 #define SCT_UNITY_DRAW_DRAW_H
 
 #include "render/list/scene.h"
+#include "render/list/shader.h"
 #include "unity/unity.h"
 
 typedef struct sct_unity_node sct_unity_node;
@@ -33,6 +34,7 @@ typedef struct sct_unity_scene {
     const sct_node *sorting_layers;
     sct_vec3 sort_axis; /* zero to sort by the distance from the camera */
     uint32_t culling_mask;
+    float camera_height; /* of what the main camera would see in 2D, even if it is not used */
 } sct_unity_scene;
 
 #define SCT_UNITY_OPAQUE_ORDER (INT64_MIN / 2)
@@ -50,6 +52,9 @@ sct_resolved sct_unity_script_with(const sct_unity_scene *s, const sct_unity_nod
 
 /* The object that a reference leads to, in the scene or in another text file. */
 sct_resolved sct_unity_follow(sct_unity_scene *s, sct_resolved referrer, const sct_node *value);
+
+/* The first object of a text file, which may be NULL. */
+sct_resolved sct_unity_main_object(sct_unity_scene *s, sct_file *file);
 
 /* The importer's settings in a file's .meta, or NULL. */
 const sct_node *sct_unity_importer(sct_unity_scene *s, const sct_file *file);
@@ -116,6 +121,28 @@ sct_resolved sct_unity_material(sct_unity_scene *s, sct_resolved renderer, size_
 
 /* Adds a surface, with a material if that has fields. */
 void sct_unity_add_surface(sct_unity_scene *s, sct_item item, sct_resolved material);
+
+sct_str sct_unity_decode_hex(sct_arena *arena, sct_str text);
+
+/* terrain.c */
+sct_unity_drawer sct_unity_draw_terrain;
+
+/* shader.c */
+
+typedef struct sct_unity_shader {
+    sct_shader base;
+    const sct_node *map; /* the property with the main texture, or NULL */
+} sct_unity_shader;
+
+/* The name of an entry of a material's properties, and its value. An entry is `NAME: value`, or in old files
+ * a pair of `first` and `second`, in a list or under `data`. */
+sct_str sct_unity_property(const sct_node **value, const sct_node *entry);
+
+/* NULL unless the material's shader is a file of the project. */
+const sct_unity_shader *sct_unity_shader_of(sct_unity_scene *s, sct_resolved material);
+
+/* Applies the shader of a 2D renderer or a UI graphic to its items, which are those from `first` on. */
+void sct_unity_shade_flat(sct_unity_scene *s, sct_resolved component, size_t first);
 
 /* models.c */
 

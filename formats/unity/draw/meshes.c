@@ -12,7 +12,7 @@ typedef struct channel {
     bool is_half;
 } channel;
 
-static sct_str decode_hex(sct_arena *arena, sct_str text) {
+sct_str sct_unity_decode_hex(sct_arena *arena, sct_str text) {
     sct_buf bytes = { .arena = arena };
     for (size_t i = 0; i + 1 < text.len; i += 2)
         sct_buf_add_char(&bytes, (char)(sct_hex_value(text.ptr[i]) * 16 + sct_hex_value(text.ptr[i + 1])));
@@ -46,7 +46,7 @@ static float read_value(sct_str bytes, channel c, size_t vertex, size_t index) {
 
 static void read_vertices(sct_mesh *mesh, sct_arena *arena, const sct_node *data) {
     const sct_node *channels = sct_node_get(data, "m_Channels");
-    sct_str bytes = decode_hex(arena, SCT_TEXT_AT(data, "_typelessdata"));
+    sct_str bytes = sct_unity_decode_hex(arena, SCT_TEXT_AT(data, "_typelessdata"));
     size_t count = (size_t)SCT_INT_AT(data, "m_VertexCount", 0);
     channel position = find_channel(channels, POSITION, count);
     /* Tangents moved before the UVs in 2018. */
@@ -77,7 +77,7 @@ typedef SCT_VEC(sct_mesh) submeshes;
 static void read_submeshes(submeshes *out, sct_arena *arena, const sct_node *fields) {
     sct_mesh shared = { 0 };
     read_vertices(&shared, arena, sct_node_get(fields, "m_VertexData"));
-    sct_str indexes = decode_hex(arena, SCT_TEXT_AT(fields, "m_IndexBuffer"));
+    sct_str indexes = sct_unity_decode_hex(arena, SCT_TEXT_AT(fields, "m_IndexBuffer"));
     SCT_EACH_CHILD (submesh, shared.vertices.count ? sct_node_get(fields, "m_SubMeshes") : NULL) {
         sct_mesh mesh = shared;
         read_triangles(&mesh, arena, submesh, indexes, SCT_INT_AT(fields, "m_IndexFormat", 0) ? 4 : 2);
@@ -113,13 +113,10 @@ static const struct built_in {
 #define UNLIT_SHADERS "10750 10751 10752 10753 10755 10770"
 #define BLENDING_SHADERS "10750 10753 10770 30"
 
-/* An entry is `NAME: value`, or in old files a pair of `first` and `second`, in a list or under `data`. */
 static const sct_node *property(const sct_node *material, const char *table, const char *name) {
-    SCT_EACH_CHILD (entry, sct_node_get(sct_node_get(material, "m_SavedProperties"), table)) {
-        if (sct_node_get(entry, name)) return sct_node_get(entry, name);
-        if (sct_str_is(SCT_TEXT_AT(sct_node_get(entry, "first"), "name"), name))
-            return sct_node_get(entry, "second");
-    }
+    const sct_node *value;
+    SCT_EACH_CHILD (entry, sct_node_get(sct_node_get(material, "m_SavedProperties"), table))
+        if (sct_str_is(sct_unity_property(&value, entry), name)) return value;
     return NULL;
 }
 
@@ -134,15 +131,28 @@ static const sct_node *base_property(const sct_node *material, bool built_in, co
     return value ? value : property(material, table, old_name);
 }
 
+static sct_rect read_tiling(const sct_node *map) {
+    sct_vec2 scale = SCT_VEC2_AT(map, "m_Scale", 1, 1), offset = SCT_VEC2_AT(map, "m_Offset", 0, 0);
+    return (sct_rect){ offset.x, 1 - scale.y - offset.y, scale.x, scale.y };
+}
+
+static bool apply_shader(sct_item *item, sct_unity_scene *s, const sct_node *material,
+                         const sct_unity_shader *shader) {
+    sct_shader base = shader->base;
+    base.is_translucent |= int_property(material, "_Surface", 0) != 0;
+    item->flags = int_property(material, "_Cull", 2) == 2 ? SCT_SOLID : SCT_SOLID & ~SCT_ONE_SIDED;
+    item->uv = read_tiling(shader->map);
+    item->cutoff = int_property(material, "_AlphaClip", 0) ? 0.5f : 0;
+    return sct_shade_mesh(s->list, item, &base);
+}
+
 static void apply_material(sct_item *item, sct_unity_scene *s, sct_resolved material) {
     enum { CUTOUT = 1, FADE = 2 };
     const sct_node *fields = material.fields;
     sct_link shader = sct_follow(material, sct_node_get(fields, "m_Shader"));
     bool built_in = sct_unity_is_built_in(shader);
-    if (shader.file) sct_list_omit(s->list, item->entity, "custom shaders");
     const sct_node *map = base_property(fields, built_in, "m_TexEnvs", "_BaseMap", "_MainTex");
     sct_image image = sct_unity_find_texture(s, sct_follow(material, sct_node_get(map, "m_Texture")));
-    sct_vec2 scale = SCT_VEC2_AT(map, "m_Scale", 1, 1), offset = SCT_VEC2_AT(map, "m_Offset", 0, 0);
     int mode = built_in                              ? int_property(fields, "_Mode", 0)
                : int_property(fields, "_Surface", 0) ? FADE
                                                      : int_property(fields, "_AlphaClip", 0);
@@ -153,14 +163,16 @@ static void apply_material(sct_item *item, sct_unity_scene *s, sct_resolved mate
     if (!built_in && int_property(fields, "_Cull", 2) != 2) flags &= ~(unsigned)SCT_ONE_SIDED;
     item->flags = (uint16_t)flags;
     item->texture = image.texture;
-    item->uv = (sct_rect){ offset.x, 1 - scale.y - offset.y, scale.x, scale.y };
+    item->uv = read_tiling(map);
     item->color =
         sct_read_color(base_property(fields, built_in, "m_Colors", "_BaseColor", "_Color"), SCT_WHITE);
     item->cutoff = mode == CUTOUT ? sct_read_float(property(fields, "m_Floats", "_Cutoff"), 0.5f) : 0;
 }
 
 void sct_unity_add_surface(sct_unity_scene *s, sct_item item, sct_resolved material) {
-    if (material.fields) apply_material(&item, s, material);
+    const sct_unity_shader *shader = sct_unity_shader_of(s, material);
+    if (shader && !apply_shader(&item, s, material.fields, shader)) return;
+    if (!shader && material.fields) apply_material(&item, s, material);
     item.order = item.flags & SCT_OPAQUE ? SCT_UNITY_OPAQUE_ORDER : 0;
     item.distance = item.flags & SCT_OPAQUE ? 0 : sct_unity_distance(s, item.transform.origin);
     sct_list_add(s->list, &item);

@@ -4,17 +4,18 @@
 static const struct {
     const char *types;
     sct_unity_drawer *draw;
+    bool is_flat;
 } drawers[] = {
-    { "SpriteRenderer", sct_unity_draw_sprite },
-    { "TilemapRenderer", sct_unity_draw_tiles },
-    { "MeshRenderer Renderer SkinnedMeshRenderer", sct_unity_draw_mesh },
-    { "LineRenderer", sct_unity_draw_line },
-    { "TextMesh", sct_unity_draw_text_mesh },
-    { "MonoBehaviour", sct_unity_draw_graphic },
+    { "SpriteRenderer", sct_unity_draw_sprite, true },
+    { "TilemapRenderer", sct_unity_draw_tiles, true },
+    { "MeshRenderer Renderer SkinnedMeshRenderer", sct_unity_draw_mesh, false },
+    { "Terrain", sct_unity_draw_terrain, false },
+    { "LineRenderer", sct_unity_draw_line, true },
+    { "TextMesh", sct_unity_draw_text_mesh, true },
+    { "MonoBehaviour", sct_unity_draw_graphic, true },
 };
 
-#define UNDRAWN_TYPES                                                                                        \
-    "ParticleSystem Terrain SpriteShapeRenderer SpriteMask VisualEffect Projector BillboardRenderer"
+#define UNDRAWN_TYPES "ParticleSystem SpriteShapeRenderer SpriteMask VisualEffect Projector BillboardRenderer"
 
 static const sct_vec3 to_right_handed = { 1, 1, -1 };
 
@@ -75,14 +76,17 @@ static void use_background(sct_unity_scene *s, const sct_node *camera) {
     list->sky = (sct_color){ 0.4f, 0.52f, 0.7f, 1 };
 }
 
-static void use_camera(sct_unity_scene *s, const sct_unity_node *n, const sct_node *camera) {
+/* The lens is the camera itself, or a Cinemachine camera's. */
+static void use_camera(sct_unity_scene *s, const sct_unity_node *n, const sct_node *camera,
+                       const sct_node *lens) {
     bool flat = SCT_BOOL_AT(camera, "orthographic", false);
-    sct_list_use_camera(s->list, n->entity->index,
-                        (sct_view){ sct_scaled(sct_unscaled(n->world), to_right_handed),
-                                    flat ? 0 : SCT_FLOAT_AT(camera, "field of view", 60) * SCT_DEGREE,
-                                    2 * SCT_FLOAT_AT(camera, "orthographic size", 5),
-                                    SCT_FLOAT_AT(camera, "near clip plane", 0.3f),
-                                    SCT_FLOAT_AT(camera, "far clip plane", 1000) });
+    float fov = SCT_FLOAT_AT(lens, "field of view", SCT_FLOAT_AT(lens, "FieldOfView", 60));
+    sct_list_use_camera(
+        s->list, n->entity->index,
+        (sct_view){ sct_scaled(sct_unscaled(n->world), to_right_handed), flat ? 0 : fov * SCT_DEGREE,
+                    2 * SCT_FLOAT_AT(lens, "orthographic size", SCT_FLOAT_AT(lens, "OrthographicSize", 5)),
+                    SCT_FLOAT_AT(lens, "near clip plane", SCT_FLOAT_AT(lens, "NearClipPlane", 0.3f)),
+                    SCT_FLOAT_AT(lens, "far clip plane", SCT_FLOAT_AT(lens, "FarClipPlane", 1000)) });
     const sct_node *mask = sct_node_get(camera, "m_CullingMask");
     if (mask) s->culling_mask = (uint32_t)sct_unity_id_bits(SCT_TEXT_AT(mask, "m_Bits"));
 }
@@ -104,9 +108,26 @@ static void find_camera(sct_unity_scene *s) {
             continue;
         chosen = n, camera = fields, best = rank;
     }
+    s->camera_height = 2 * SCT_FLOAT_AT(camera, "orthographic size", 5);
     use_background(s, camera);
     sct_unity_read_sort_axis(s, chosen);
-    if (chosen && sct_list_wants_camera(s->list, chosen->entity->index, true)) use_camera(s, chosen, camera);
+    if (chosen && sct_list_wants_camera(s->list, chosen->entity->index, true))
+        use_camera(s, chosen, camera, camera);
+}
+
+/* A Cinemachine camera is a place and a lens for the real one, so it is used only when it is asked for. */
+static void find_virtual_camera(sct_unity_scene *s) {
+    const sct_node *real = NULL;
+    for (const sct_unity_node *n = s->nodes; !real && n < s->nodes + s->count; n++)
+        real = sct_unity_component(s, n, "Camera").fields;
+    for (const sct_unity_node *n = s->nodes; n < s->nodes + s->count; n++) {
+        if (!sct_list_wants_camera(s->list, n->entity->index, false)) continue;
+        const sct_node *lens = sct_node_get(sct_unity_script_with(s, n, "m_Lens").fields, "m_Lens");
+        if (!lens) lens = sct_node_get(sct_unity_script_with(s, n, "Lens").fields, "Lens");
+        if (!lens) continue;
+        use_background(s, real);
+        use_camera(s, n, real, lens);
+    }
 }
 
 /* A scene with more meshes than sprites is fitted from above. */
@@ -115,7 +136,7 @@ static void choose_fitted_pose(sct_unity_scene *s) {
     for (const sct_unity_node *n = s->nodes; n < s->nodes + s->count; n++) {
         if (!n->active || n->has_rect) continue;
         meshes += is_model_instance(n->entity) ||
-                  sct_entity_component_of_class(n->entity, "MeshFilter SkinnedMeshRenderer");
+                  sct_entity_component_of_class(n->entity, "MeshFilter SkinnedMeshRenderer Terrain");
         meshes -= sct_entity_component_of_class(n->entity, "SpriteRenderer TilemapRenderer") != NULL;
     }
     s->list->view.pose =
@@ -139,8 +160,11 @@ static void drop_lower_lods(sct_unity_scene *s, const sct_unity_node *n) {
 
 static void draw_component(sct_unity_scene *s, const sct_unity_node *n, sct_resolved component) {
     if (!SCT_BOOL_AT(component.fields, "m_Enabled", true)) return;
-    for (size_t i = 0; i < SCT_COUNT(drawers); i++)
-        if (sct_str_among(component.type, drawers[i].types)) drawers[i].draw(s, n, component);
+    for (size_t i = 0, first = s->list->items.count; i < SCT_COUNT(drawers); i++) {
+        if (!sct_str_among(component.type, drawers[i].types)) continue;
+        drawers[i].draw(s, n, component);
+        if (drawers[i].is_flat) sct_unity_shade_flat(s, component, first);
+    }
     if (sct_str_has(component.type, "Collider") && sct_list_shows_colliders(s->list))
         sct_unity_draw_collider(s, n, component);
     if (sct_str_among(component.type, UNDRAWN_TYPES))
@@ -197,6 +221,7 @@ sct_status sct_unity_draw(sct_list *list, sct_error *err) {
     read_nodes(&s);
     choose_fitted_pose(&s);
     find_camera(&s);
+    if (list->opts->camera) find_virtual_camera(&s);
     draw_nodes(&s);
     return SCT_OK;
 }

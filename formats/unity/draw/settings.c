@@ -52,12 +52,15 @@ void sct_unity_omit_link(sct_unity_scene *s, sct_link link, const char *kind) {
         sct_list_omit(s->list, s->base.entity, "a %s that is not in the project", kind);
 }
 
-static sct_resolved project_settings(sct_unity_scene *s, const char *path) {
-    sct_file *file =
-        sct_workspace_find(s->list->assets->workspace, s->list->project->root, sct_str_of(path), NULL);
+sct_resolved sct_unity_main_object(sct_unity_scene *s, sct_file *file) {
     sct_doc *doc = sct_list_doc(s->list, SCT_NONE, file);
     return doc && doc->objects.count ? sct_resolve_in_file(&s->base, file, doc->objects.items[0].key)
                                      : (sct_resolved){ 0 };
+}
+
+static sct_resolved project_settings(sct_unity_scene *s, const char *path) {
+    return sct_unity_main_object(
+        s, sct_workspace_find(s->list->assets->workspace, s->list->project->root, sct_str_of(path), NULL));
 }
 
 /* The camera's renderer in a scriptable pipeline. A 2D renderer's sort axis replaces the project's. */

@@ -116,10 +116,6 @@ const sct_unity_sprite *sct_unity_find_sprite(sct_unity_scene *s, sct_resolved r
 
 sct_item sct_unity_flat_item(sct_unity_scene *s, sct_resolved renderer, sct_affine world) {
     sct_item item = sct_item_of(s->base.entity, sct_scaled(world, SCT_VEC3(1, -1, 1)), SCT_TEST_DEPTH);
-    sct_resolved material =
-        sct_unity_follow(s, renderer, sct_node_first(sct_node_get(renderer.fields, "m_Materials")));
-    if (sct_follow(material, sct_node_get(material.fields, "m_Shader")).file)
-        sct_list_omit(s->list, item.entity, "custom shaders");
     item.color = SCT_COLOR_AT(renderer.fields, "m_Color");
     item.order = sct_unity_order(s, renderer.fields);
     item.distance = sct_unity_distance(s, world.origin);

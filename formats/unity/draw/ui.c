@@ -100,7 +100,7 @@ void sct_unity_draw_graphic(sct_unity_scene *s, const sct_unity_node *n, sct_res
     if (!SCT_BOOL_AT(sct_unity_script_with(s, n, "m_ShowMaskGraphic").fields, "m_ShowMaskGraphic", true))
         return;
     sct_item item = sct_item_of(n->entity->index, sct_scaled(n->world, SCT_VEC3(1, -1, 1)),
-                                n->on_screen ? SCT_ON_SCREEN : SCT_TEST_DEPTH);
+                                n->on_screen ? SCT_ON_SCREEN : SCT_TEST_DEPTH | (n->canvas ? SCT_HUD : 0));
     const sct_node *renderer = sct_unity_component(s, n, "MeshRenderer").fields;
     item.color = sct_unity_read_color(sct_node_get_any(fields, "m_fontColor m_Color"));
     item.color.a *= n->alpha;

@@ -76,6 +76,17 @@ void *sct_asset_get(sct_list *list, uint32_t entity, sct_file *file, const char 
     return result->asset;
 }
 
+sct_str sct_assets_bytes(sct_assets *assets, sct_file *file) {
+    if (!file || !sct_assets_may_read(assets, file)) return SCT_STR("");
+    void **slot = sct_assets_slot(assets, "bytes", file->path);
+    if (*slot) return *(sct_str *)*slot;
+    sct_str *bytes = SCT_NEW(assets->arena, sct_str);
+    if (read_asset(bytes, assets->arena, assets, file, NULL) != SCT_OK) *bytes = SCT_STR("");
+    assets->bytes += bytes->len;
+    *slot = bytes;
+    return *bytes;
+}
+
 sct_doc *sct_list_doc(sct_list *list, uint32_t entity, sct_file *file) {
     if (!file || !is_allowed(list, entity, file)) return NULL;
     sct_doc *doc = sct_workspace_doc(list->assets->workspace, file, list->project->engine);

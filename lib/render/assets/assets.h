@@ -42,6 +42,9 @@ typedef sct_status sct_asset_loader(void **out, sct_assets *assets, sct_file *fi
 void *sct_asset_get(sct_list *list, uint32_t entity, sct_file *file, const char *kind, sct_asset_loader *load,
                     const void *how);
 
+/* A file's bytes, which are kept. They are empty, with no omission, if it is NULL or cannot be read. */
+sct_str sct_assets_bytes(sct_assets *assets, sct_file *file);
+
 /* An indexed document, or NULL and an omission. */
 sct_doc *sct_list_doc(sct_list *list, uint32_t entity, sct_file *file);
 
@@ -66,6 +69,7 @@ typedef struct sct_glyph {
     sct_texture *texture; /* NULL for a blank */
     sct_rect box;         /* from the pen on the baseline */
     float advance;
+    int index;       /* in the font */
     bool is_missing; /* the font lacks the character, so this is its question mark */
 } sct_glyph;
 
@@ -77,8 +81,12 @@ typedef struct sct_line_metrics {
 sct_font *sct_default_font(sct_assets *assets);
 sct_font *sct_list_font(sct_list *list, uint32_t entity, sct_file *file);
 
+/* A style of the default font, such as "Bold"; or NULL if it is not installed. */
+sct_font *sct_open_sans(sct_assets *assets, const char *style);
+
 sct_line_metrics sct_font_metrics(const sct_font *font);
 const sct_glyph *sct_font_glyph(sct_font *font, uint32_t character);
+float sct_font_kerning(sct_font *font, uint32_t left, uint32_t right);
 
 /* model.c */
 

@@ -43,6 +43,7 @@ static sct_status load_font(void **out, sct_assets *assets, sct_file *file, sct_
     if (has_all_tables(bytes) && stbtt_GetFontOffsetForIndex(data, 0) == 0 &&
         stbtt_InitFont(&font->info, data, 0))
         stbtt_GetFontVMetrics(&font->info, &ascent, &descent, &gap);
+    if (descent > 0) descent = 0; /* some pixel fonts have the wrong sign */
     if (ascent <= descent)
         return sct_fail(err, SCT_ERR_FORMAT, NULL, "not a complete TrueType or OpenType font");
     font->assets = assets;
@@ -52,22 +53,28 @@ static sct_status load_font(void **out, sct_assets *assets, sct_file *file, sct_
     return SCT_OK;
 }
 
-static void try_font(void **slot, sct_assets *assets, sct_str folder) {
-    const char *path = sct_path_join(assets->arena, folder, SCT_STR("OpenSans-Regular.ttf")).ptr;
+static void try_font(void **slot, sct_assets *assets, sct_str folder, const char *style) {
+    const char *path =
+        sct_path_join(assets->arena, folder, sct_str_format(assets->arena, "OpenSans-%s.ttf", style)).ptr;
     sct_str bytes;
     if (sct_file_read(&bytes, assets->arena, path, NULL) == SCT_OK)
         (void)load_font(slot, assets, NULL, bytes, NULL, NULL);
 }
 
-sct_font *sct_default_font(sct_assets *assets) {
+sct_font *sct_open_sans(sct_assets *assets, const char *style) {
     static const char *const folders[] = { "/usr/share/fonts/truetype/open-sans",
                                            "/usr/share/fonts/open-sans", "/usr/share/fonts/TTF",
                                            "/usr/share/fonts/truetype", "/usr/local/share/fonts/open-sans" };
-    void **slot = sct_assets_slot(assets, "default font", SCT_STR(""));
-    if (SCT_ON_WINDOWS && !*slot) try_font(slot, assets, sct_os_own_folder(assets->arena)); /* from the zip */
+    void **slot = sct_assets_slot(assets, "default font", sct_str_of(style));
+    if (SCT_ON_WINDOWS && !*slot)
+        try_font(slot, assets, sct_os_own_folder(assets->arena), style); /* from the zip */
     for (size_t i = 0; !SCT_ON_WINDOWS && !*slot && i < SCT_COUNT(folders); i++)
-        try_font(slot, assets, sct_str_of(folders[i]));
+        try_font(slot, assets, sct_str_of(folders[i]), style);
     return *slot;
+}
+
+sct_font *sct_default_font(sct_assets *assets) {
+    return sct_open_sans(assets, "Regular");
 }
 
 sct_font *sct_list_font(sct_list *list, uint32_t entity, sct_file *file) {
@@ -113,7 +120,15 @@ const sct_glyph *sct_font_glyph(sct_font *font, uint32_t character) {
     } else {
         stbtt_GetGlyphHMetrics(&font->info, index, &advance, NULL);
         glyph->advance = (float)advance / font->em;
+        glyph->index = index;
         draw_glyph(glyph, font, index);
     }
     return *slot = glyph;
+}
+
+float sct_font_kerning(sct_font *font, uint32_t left, uint32_t right) {
+    if (left <= ' ' || right <= ' ') return 0;
+    return (float)stbtt_GetGlyphKernAdvance(&font->info, sct_font_glyph(font, left)->index,
+                                            sct_font_glyph(font, right)->index) /
+           font->em;
 }

@@ -66,6 +66,8 @@ typedef struct fitter {
     sct_arena *scratch;
     sct_affine pose, to_view;
     SCT_VEC(shape) shapes;
+    float total; /* of their weights */
+    box core;    /* round the densest half of their centres */
 } fitter;
 
 static fitter measure(sct_list *lists, size_t count, const bool *const *chosen) {
@@ -109,14 +111,8 @@ static sct_vec2 densest_half(sample *samples, size_t count, float total) {
     return best;
 }
 
-static float total_weight(const fitter *f) {
-    double total = 0;
-    SCT_EACH (const shape, s, f->shapes) total += s->weight;
-    return (float)total;
-}
-
-/* The box round the densest half of the shapes' centres, and the size of a small shape. */
-static box find_core(float *small, const fitter *f, float total) {
+/* Sets the core, and returns the size of a small shape. */
+static float find_core(fitter *f) {
     enum { X, Y, Z, SIZE, MEASURES };
     sample *samples = SCT_NEW_ARRAY(f->scratch, sample, f->shapes.count);
     sct_vec2 spans[MEASURES];
@@ -127,10 +123,10 @@ static box find_core(float *small, const fitter *f, float total) {
             const float values[] = { centre.x, centre.y, centre.z, size_of(s->bounds) };
             if (s->weight > 0) samples[count++] = (sample){ values[which], s->weight };
         }
-        spans[which] = densest_half(samples, count, total);
+        spans[which] = densest_half(samples, count, f->total);
     }
-    *small = spans[SIZE].x;
-    return (box){ { spans[X].x, spans[Y].x, spans[Z].x }, { spans[X].y, spans[Y].y, spans[Z].y } };
+    f->core = (box){ { spans[X].x, spans[Y].x, spans[Z].x }, { spans[X].y, spans[Y].y, spans[Z].y } };
+    return spans[SIZE].x;
 }
 
 static bool is_backdrop(const shape *s, box bulk, float size, float total) {
@@ -142,37 +138,45 @@ static bool is_backdrop(const shape *s, box bulk, float size, float total) {
          covers = s->bounds.min.x <= bulk.min.x && s->bounds.min.y <= bulk.min.y &&
                   s->bounds.max.x >= bulk.max.x && s->bounds.max.y >= bulk.max.y;
     if (total < MANY) return total >= SCT_FEW && is_simple && !is_picture && times > DWARFING;
-    return times > (is_simple && covers ? 1.6f : DWARFING);
+    return times > (covers && (is_simple || total >= 4 * MANY) ? 1.6f : DWARFING);
 }
 
-/* The more that is still outside, the wider the gap that the bulk will cross. */
-static box grow(const fitter *f, box bulk, float small, float total) {
+/* The shapes within `reach` of the bulk. `outside` is given the weight of the others. */
+static box gather(float *outside, const fitter *f, box bulk, float size, float reach) {
+    box found = no_box;
+    *outside = 0;
+    SCT_EACH (const shape, s, f->shapes) {
+        if (s->weight == 0 || is_backdrop(s, bulk, size, f->total)) continue;
+        if (gap_between(bulk, s->bounds) <= reach)
+            found = join(found, s->bounds);
+        else
+            *outside += s->weight;
+    }
+    return found;
+}
+
+/* The bulk crosses a gap as wide as itself, and a wider one the more there is beyond it. */
+static box grow(const fitter *f, box bulk, float small) {
     const float patience = 40;
-    float outside = total;
     for (int pass = 0; pass < MAX_PASSES; pass++) {
-        float size = fmaxf(size_of(bulk), small),
-              reach = size * (1 + (pass ? patience * outside / total : 0));
-        box grown = pass ? bulk : no_box;
-        outside = 0;
-        SCT_EACH (const shape, s, f->shapes) {
-            if (s->weight == 0 || is_backdrop(s, bulk, size, total)) continue;
-            if (gap_between(bulk, s->bounds) <= reach)
-                grown = join(grown, s->bounds);
-            else
-                outside += s->weight;
-        }
-        if (is_empty(grown) || (pass && size_of(grown) == size_of(bulk))) return join(grown, bulk);
+        float size = fmaxf(size_of(bulk), small), outside;
+        box grown = join(bulk, gather(&outside, f, bulk, size, size));
+        if (size_of(grown) == size_of(bulk) && outside > 0)
+            grown = join(grown, gather(&outside, f, bulk, size, size * (1 + patience * outside / f->total)));
+        if (size_of(grown) == size_of(bulk)) return grown;
         bulk = grown;
     }
     return bulk;
 }
 
 /* Overlays and backdrops count only if there is nothing else, so that an overlay does not move the view. */
-static box find_bulk(const fitter *f) {
-    float total = total_weight(f), small;
+static box find_bulk(fitter *f) {
+    double total = 0;
+    SCT_EACH (const shape, s, f->shapes) total += s->weight;
+    f->total = (float)total;
     if (total > 0) {
-        box core = find_core(&small, f, total);
-        return grow(f, core, small, total);
+        float small = find_core(f);
+        return grow(f, f->core, small);
     }
     box all = no_box;
     SCT_EACH (const shape, s, f->shapes) all = join(all, s->bounds);
@@ -238,22 +242,18 @@ static void open_up(const fitter *f, sct_item *item, sct_vec3 point) {
     item->flags &= (uint16_t)~SCT_ONE_SIDED;
 }
 
-/* Opens the meshes that the scene is inside, such as a sky box or a room. */
-static void open_enclosures(fitter *f) {
+/* Opens the meshes that the scene is inside, such as a sky box or a room. Returns whether there were any. */
+static bool open_enclosures(fitter *f, box bulk) {
     enum { MAX_TRIED = 32 };
-    float total = total_weight(f), small;
-    if (total == 0) return;
-    sct_vec3 centre = centre_of(find_core(&small, f, total));
-    float least = size_of(find_bulk(f)) / 2;
     struct {
         shape *outer;
         sct_vec3 middle;
     } found[MAX_TRIED];
     size_t tried = 0, count = 0;
     SCT_EACH (shape, s, f->shapes) {
-        float size = size_of(s->bounds), others = total - s->weight * (float)f->count;
-        if (!s->item->mesh || s->weight == 0 || others <= 0 || size < least ||
-            (others < SCT_FEW && size < SKY_SIZE) || gap_between(s->bounds, (box){ centre, centre }) > 0)
+        float size = size_of(s->bounds), others = f->total - s->weight * (float)f->count;
+        if (!s->item->mesh || s->weight == 0 || s->is_chosen || others <= 0 || size < size_of(bulk) / 2 ||
+            (others < SCT_FEW && size < SKY_SIZE) || gap_between(s->bounds, f->core) > 0)
             continue;
         if (tried++ == MAX_TRIED) break;
         if (share_inside(&found[count].middle, f, s, others) >= 0.7f &&
@@ -264,6 +264,7 @@ static void open_enclosures(fitter *f) {
         open_up(f, found[i].outer->item, found[i].middle);
         found[i].outer->weight = 0;
     }
+    return count > 0;
 }
 
 /* A HUD that would dwarf the rest is made transparent. */
@@ -306,8 +307,8 @@ static void finish(fitter *f, box b, float height, float headroom) {
 
 static box clear_the_way(fitter *f) {
     hide_large_hud(f);
-    open_enclosures(f);
-    return find_bulk(f);
+    box bulk = find_bulk(f);
+    return open_enclosures(f, bulk) ? find_bulk(f) : bulk;
 }
 
 void sct_fit_views(sct_list *lists, size_t count) {

@@ -31,14 +31,33 @@ static sct_vec2 part_within(float start, float length, float min, float max) {
     return SCT_VEC2(fminf(a, b), fabsf(b - a));
 }
 
+/* Moves the vertices inside, which is right for a rectangle with round corners. `m` takes them to the window.
+ */
+static const sct_mesh *clip_mesh(sct_arena *arena, const sct_mesh *mesh, sct_affine m, sct_rect window) {
+    sct_mesh *clipped = SCT_NEW(arena, sct_mesh);
+    clipped->indexes = mesh->indexes;
+    SCT_EACH (const sct_vertex, vertex, mesh->vertices) {
+        sct_vertex moved = *vertex;
+        sct_vec3 p = sct_map_point(&m, vertex->position);
+        moved.position.x += (sct_clamp(p.x, window.x, window.x + window.width) - p.x) / m.x.x;
+        moved.position.y += (sct_clamp(p.y, window.y, window.y + window.height) - p.y) / m.y.y;
+        SCT_PUSH(arena, clipped->vertices, moved);
+    }
+    return clipped;
+}
+
 void sct_list_clip(sct_list *list, size_t first, sct_affine frame, sct_rect window) {
     frame.z = sct_unit(sct_cross(frame.x, frame.y));
     sct_affine into = sct_inverse(frame);
     for (size_t i = first; i < list->items.count && isnormal(sct_determinant(&frame)); i++) {
         sct_item *item = &list->items.items[i];
         sct_affine m = sct_compose(into, item->transform);
-        if (item->mesh || fabsf(m.x.y) > 1e-3f * fabsf(m.x.x) || fabsf(m.y.x) > 1e-3f * fabsf(m.y.y))
+        if (fabsf(m.x.y) > 1e-3f * fabsf(m.x.x) || fabsf(m.y.x) > 1e-3f * fabsf(m.y.y)) continue;
+        if (item->mesh) {
+            if (!item->texture && !(item->flags & (SCT_OVERLAY | SCT_TEST_DEPTH)) && isnormal(m.x.x * m.y.y))
+                item->mesh = clip_mesh(list->arena, item->mesh, m, window);
             continue;
+        }
         sct_vec2 across = part_within(m.origin.x, m.x.x, window.x, window.x + window.width);
         sct_vec2 down = part_within(m.origin.y, m.y.y, window.y, window.y + window.height);
         item->transform = sct_scaled(sct_moved(item->transform, SCT_VEC3(across.x, down.x, 0)),

@@ -37,8 +37,8 @@ void sct_add_rect(sct_list *list, sct_item item, sct_rect rect);
 void sct_add_image(sct_list *list, sct_item item, sct_rect rect, sct_image image);
 void sct_add_patch(sct_list *list, sct_item item, sct_rect rect, sct_image image, sct_patch patch);
 
-/* Clips the items from `first` on to a rectangle in the plane of `frame`. Meshes, and rectangles that are
- * rotated against the frame, are not clipped. */
+/* Clips the items from `first` on to a rectangle in the plane of `frame`. Solids, textured meshes and what is
+ * rotated against the frame are not clipped. */
 void sct_list_clip(sct_list *list, size_t first, sct_affine frame, sct_rect window);
 
 /* The largest rectangle shaped like `size` inside `rect`, or the smallest that covers it; centred. */
@@ -64,10 +64,12 @@ typedef struct sct_text {
     sct_font *font; /* NULL for Open Sans */
     float size;     /* of an em; 0 to make a line one unit high */
     float letter_gap, line_gap;
-    sct_rect box;     /* that the text is aligned in */
-    sct_vec2 align;   /* 0 for the left or the top, to 1 for the right or the bottom */
-    bool wraps;       /* at the box's width */
-    bool on_baseline; /* the box's y is that of the first baseline */
+    float ascent, line_height; /* 0 for the font's own; with them, lines start on whole units */
+    bool has_whole_pixels;     /* each letter's advance is rounded */
+    sct_rect box;              /* that the text is aligned in */
+    sct_vec2 align;            /* 0 for the left or the top, to 1 for the right or the bottom */
+    bool wraps;                /* at the box's width */
+    bool on_baseline;          /* the box's y is that of the first baseline */
 } sct_text;
 
 sct_vec2 sct_text_size(sct_list *list, const sct_text *text);

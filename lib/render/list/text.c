@@ -1,4 +1,4 @@
-/* Text, from left to right, with no shaping or kerning. */
+/* Text, from left to right, with kerning but no shaping. */
 #include "render/assets/assets.h"
 
 typedef struct typesetter {
@@ -16,9 +16,13 @@ static uint32_t take_character(sct_str *rest) {
     return character;
 }
 
-static float advance(const typesetter *s, uint32_t character) {
-    if (character == '\t') return 4 * advance(s, ' ');
-    return character < ' ' ? 0 : sct_font_glyph(s->font, character)->advance * s->size + s->text->letter_gap;
+/* From a character to the first of those that follow it. */
+static float advance(const typesetter *s, uint32_t character, sct_str rest) {
+    if (character == '\t') return 4 * advance(s, ' ', SCT_STR(""));
+    if (character < ' ') return 0;
+    float ems = sct_font_glyph(s->font, character)->advance;
+    if (rest.len) ems += sct_font_kerning(s->font, character, take_character(&rest));
+    return (s->text->has_whole_pixels ? roundf(ems * s->size) : ems * s->size) + s->text->letter_gap;
 }
 
 /* Takes the next line. One that is too wide breaks at its last space. */
@@ -29,7 +33,7 @@ static sct_str take_line(float *width, const typesetter *s, sct_str *rest) {
         uint32_t character = take_character(rest);
         if (character == '\n') return sct_str_between(all.ptr, rest->ptr - 1);
         if (character == ' ') after_space = *rest, before_space = *width;
-        *width += advance(s, character);
+        *width += advance(s, character, *rest);
         if (s->text->wraps && *width > s->text->box.width && after_space.ptr) {
             *rest = after_space;
             *width = before_space;
@@ -46,7 +50,8 @@ static typesetter set_up(sct_list *list, const sct_text *text) {
 }
 
 static float line_step(const typesetter *s) {
-    return sct_font_metrics(s->font).height * s->size + s->text->line_gap;
+    float own = s->text->line_height;
+    return (own > 0 ? own : sct_font_metrics(s->font).height * s->size) + s->text->line_gap;
 }
 
 sct_vec2 sct_text_size(sct_list *list, const sct_text *text) {
@@ -71,7 +76,7 @@ static void add_line(sct_list *list, sct_item item, const typesetter *s, sct_str
             sct_add_rect(list, item,
                          (sct_rect){ pen.x + glyph->box.x * s->size, pen.y + glyph->box.y * s->size,
                                      glyph->box.width * s->size, glyph->box.height * s->size });
-        pen.x += advance(s, character);
+        pen.x += advance(s, character, line);
     }
 }
 
@@ -85,11 +90,14 @@ void sct_add_text(sct_list *list, sct_item item, const sct_text *text) {
     item.shading = SCT_GLYPH;
     item.flags &= (uint16_t) ~(SCT_NEAREST | SCT_REPEAT);
     float y = text->box.y + (text->box.height - sct_text_size(list, text).y) * text->align.y;
-    if (!text->on_baseline) y += sct_font_metrics(s.font).ascent * s.size;
+    bool snaps = text->line_height > 0;
+    if (!text->on_baseline)
+        y = snaps ? floorf(y) + text->ascent : y + sct_font_metrics(s.font).ascent * s.size;
     for (sct_str rest = text->string; rest.len; y += line_step(&s)) {
         float width;
         sct_str line = take_line(&width, &s, &rest);
-        add_line(list, item, &s, line, SCT_VEC2(text->box.x + (text->box.width - width) * text->align.x, y));
+        float indent = (text->box.width - width) * text->align.x;
+        add_line(list, item, &s, line, SCT_VEC2(text->box.x + (snaps ? floorf(indent) : indent), y));
     }
 }
 

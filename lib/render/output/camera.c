@@ -18,7 +18,8 @@ typedef struct grid {
 
 /* Shares of the picture, from 0 to 1. */
 typedef struct survey {
-    float covered; /* of its middle, or of all of it if that is more */
+    float level, menus;
+    float covered; /* by the menus: of its middle, or of all of it if that is more */
     float detail;  /* where the colour changes, outside the menus */
     bool *is_seen; /* for each entity */
 } survey;
@@ -45,7 +46,7 @@ static bool is_in_middle(size_t at, size_t length) {
 static survey look(sct_arena *arena, const sct_list *list, grid g) {
     const bool *is_menu = find_menus(arena, list);
     bool *is_seen = SCT_NEW_ARRAY(arena, bool, list->entities.count);
-    float all = 0, covered = 0, covered_middle = 0, edges = 0;
+    float all = 0, level = 0, covered = 0, covered_middle = 0, edges = 0;
     for (size_t y = 0; y < g.height; y += g.step) {
         for (size_t x = 0; x < g.width; x += g.step) {
             size_t at = y * g.width + x, left = x ? at - g.step : at, above = y ? at - g.step * g.width : at;
@@ -56,40 +57,55 @@ static survey look(sct_arena *arena, const sct_list *list, grid g) {
                 covered++;
                 covered_middle += (float)(is_in_middle(x, g.width) && is_in_middle(y, g.height));
             } else {
+                level += (float)(id >= 0);
                 edges += (float)(differ(g.rgba + 4 * at, g.rgba + 4 * left) ||
                                  differ(g.rgba + 4 * at, g.rgba + 4 * above));
             }
         }
     }
-    return (survey){ fmaxf(covered, 4 * covered_middle) / all, edges / all, is_seen };
+    return (survey){ level / all, covered / all, fmaxf(covered, 4 * covered_middle) / all, edges / all,
+                     is_seen };
 }
 
-/* Where a mesh's origin is says little, so one that has pixels counts as in view. */
+/* A solid that has pixels is taken to be in view. */
 static bool is_in_view(const sct_item *item, const sct_projection *p) {
-    sct_vec3 centre = sct_map_point(&item->transform, SCT_VEC3(0.5f, 0.5f, 0));
+    if (item->mesh && !(item->flags & SCT_ON_SCREEN)) return true;
+    sct_vec3 centre = item->mesh ? SCT_ZERO : SCT_VEC3(0.5f, 0.5f, 0);
+    for (size_t i = 0, count = item->mesh ? item->mesh->vertices.count : 0; i < count; i++)
+        centre = sct_plus(centre, sct_times(item->mesh->vertices.items[i].position, 1 / (float)count));
+    centre = sct_map_point(&item->transform, centre);
     sct_vec3 clip = sct_map_point(&p->to_clip, centre);
     float w = 0.98f * (sct_dot(p->w_axis, centre) + p->w_origin);
-    return item->mesh || (fabsf(clip.x) < w && fabsf(clip.y) < w);
+    return fabsf(clip.x) < w && fabsf(clip.y) < w;
 }
 
-/* A few things behind a menu are its decoration. The less of a level is in view, the more that part must
- * show. */
+/* Returns the share of the level that can be seen, and sets what the whole of it counts for. */
+static double share_seen(double *total, sct_arena *arena, const sct_list *list, const bool *is_seen) {
+    const float *weights = sct_list_weights(arena, list);
+    const sct_projection world = sct_list_projection(list, false), screen = sct_list_projection(list, true);
+    double seen = *total = 0;
+    SCT_EACH (const sct_item, item, list->items) {
+        if (!sct_is_level(item)) continue;
+        *total += weights[item->entity];
+        if (is_seen[item->entity] && is_in_view(item, item->flags & SCT_ON_SCREEN ? &screen : &world))
+            seen += weights[item->entity];
+    }
+    return *total > 0 ? seen / *total : 1;
+}
+
 static bool shows_little(const sct_list *list, grid g) {
     sct_arena *scratch = sct_arena_child(list->arena);
     survey s = look(scratch, list, g);
-    const float *weights = sct_list_weights(scratch, list);
-    const sct_projection projections[] = { sct_list_projection(list, false),
-                                           sct_list_projection(list, true) };
-    double total = 0, seen = 0;
-    SCT_EACH (const sct_item, item, list->items) {
-        if (!sct_is_level(item)) continue;
-        total += weights[item->entity];
-        if (s.is_seen[item->entity] && is_in_view(item, &projections[(item->flags & SCT_ON_SCREEN) != 0]))
-            seen += weights[item->entity];
-    }
+    double total, seen = share_seen(&total, scratch, list, s.is_seen);
     sct_arena_free(scratch);
+    /* A few things behind a menu are its decoration. */
     if (s.covered > 0.5f) return total >= SCT_FEW;
-    return (seen < 0.5 * total && s.detail < 0.02f) || (seen < 0.15 * total && s.detail < 0.06f);
+    /* Nobody chose the view of a scene that has no camera. */
+    if (list->camera == SCT_NONE) return seen < 0.5;
+    /* A player that carries its camera and its HUD is a speck between them. */
+    bool is_carried = list->entities.items[list->camera].parent != SCT_NONE;
+    if (is_carried && total > 0 && s.menus > s.level && s.level < 0.01f) return true;
+    return (seen < 0.5 && s.detail < 0.02f) || (seen < 0.15 && s.detail < 0.06f);
 }
 
 static uint32_t step_for(const sct_list *list) {

@@ -1,5 +1,6 @@
 /* From a scene file to a picture. The renderer keeps its assets from one picture to the next. */
 #include "engine/engine.h"
+#include "render/list/shader.h"
 #include "render/output/output.h"
 
 void sct_drop_assets(void *renderer) {
@@ -60,6 +61,7 @@ sct_status sct_list_all_layers(sct_list *out, sct_arena *arena, sct_project *pro
     assets->root = out->project->root;
     SCT_TRY(rules->draw(out, err));
     sct_list_sort(out, 0);
+    sct_list_drop_effects(out);
     return SCT_OK;
 }
 
@@ -92,7 +94,7 @@ static void log_poor_view(const sct_log *log, const sct_full_picture *picture, c
         sct_log_note(log, SCT_WARNING, list->doc->path, "nothing is in view; --fit shows the whole scene");
     else if (picture->shows_little)
         sct_log_note(log, SCT_WARNING, list->doc->path,
-                     "most of the scene is out of view or behind a menu; --fit shows more of it");
+                     "little of the scene is in view, or a menu covers it; --fit shows more of it");
 }
 
 /* The entities that an option names, or NULL if it is not given. `verb` says what it does to them. */
