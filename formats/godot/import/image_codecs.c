@@ -116,16 +116,17 @@ static void straighten(sct_godot_image *image) {
     }
 }
 
-/* The engine keeps the picture's shape, and puts it at the top left. */
+/* The engine stretches the picture to the image, whose sides are rounded. It draws a curve as lines that are
+ * within a sixth of a pixel of it. */
 static bool paint_svg(sct_godot_image *image, RsvgHandle *svg, RsvgRectangle area, GError **error) {
     int width = (int)image->width, height = (int)image->height;
     memset(image->pixels, 0, 4 * sct_godot_pixel_count(image));
     if (!(area.width > 0 && area.height > 0)) return true;
-    double scale = fmin(width / area.width, height / area.height);
     cairo_surface_t *surface =
         cairo_image_surface_create_for_data(image->pixels, CAIRO_FORMAT_ARGB32, width, height, 4 * width);
     cairo_t *cairo = cairo_create(surface);
-    cairo_scale(cairo, scale, scale);
+    cairo_set_tolerance(cairo, 1. / 6);
+    cairo_scale(cairo, width / area.width, height / area.height);
     cairo_translate(cairo, -area.x, -area.y);
     bool painted =
         rsvg_handle_render_document(svg, cairo, &(RsvgRectangle){ 0, 0, area.width, area.height }, error);
