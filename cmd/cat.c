@@ -3,7 +3,9 @@
 
 #include <string.h>
 
-static sct_status find_by_path(sct_pack_entry *out, const sct_pack *pack, const char *path, sct_error *err) {
+/* A pack has each path from the project's root, without a scheme such as `res://`. */
+static sct_status find_by_path(sct_pack_entry *out, const sct_pack *pack, const char *word, sct_error *err) {
+    const char *scheme_end = strstr(word, "://"), *path = scheme_end ? scheme_end + strlen("://") : word;
     sct_listing *listing;
     sct_status status = sct_pack_list(&listing, pack, err);
     if (status != SCT_OK) return status;
@@ -62,7 +64,8 @@ const command cat_command = {
     .name = "cat",
     .operands = "PACK... ID",
     .summary = "write one asset of a pack to standard output",
-    .details = "ID may also be the asset's path, as `ls` shows it. Exits 1 if there is no such asset.\n",
+    .details = "ID may also be the asset's path, as `ls` shows it or with res:// before it.\n"
+               "Exits 1 if there is no such asset.\n",
     .example = "scenetool cat game.pack 9147625303519382551 >logo.png",
     .min_operands = 2,
     .max_operands = ANY_NUMBER,
