@@ -100,8 +100,8 @@ static sct_status gather(builder *b, sct_error *err) {
     if (is_exported) SCT_TRY(b->package->start(&b->shared, err));
     SCT_TRY(sct_reach_find(&b->reach, b->graph, &options, err));
     if (b->package) SCT_TRY(b->package->prepare(&b->shared, err));
-    SCT_TRY(
-        sct_reach_check(&b->packer.totals.elsewhere, &b->reach, opts->flags & SCT_PACK_ALLOW_MISSING, err));
+    SCT_TRY(sct_reach_check(&b->packer.totals.elsewhere, &b->reach, opts->flags & SCT_PACK_ALLOW_MISSING,
+                            is_exported, err));
     SCT_TRY(sct_pack_inputs_gather(&b->inputs, &b->reach, opts->flags & SCT_PACK_STRIP_PATHS, err));
     if (b->inputs.count == 0)
         return sct_fail(err, SCT_ERR_NOT_FOUND, b->project,

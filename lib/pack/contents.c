@@ -115,10 +115,21 @@ static void reuse_digests(sct_pack_input *item, sct_asset_node *node) {
     item->chunks = &node->text_digest;
 }
 
+/* Only optional files get this far with one ID between them. It stays with the file that it leads to. */
+static void separate_duplicates(const sct_reach *reach) {
+    SCT_EACH (sct_asset_node *const, entry, reach->nodes) {
+        sct_asset_node *node = *entry;
+        if (!node->next_duplicate || sct_graph_find(reach->graph, node->id) == node) continue;
+        node->id = sct_graph_path_id(reach->graph, node->path);
+        node->declared = false;
+    }
+}
+
 sct_status sct_pack_inputs_gather(sct_pack_inputs *out, const sct_reach *reach, bool strip_paths,
                                   sct_error *err) {
     const sct_graph *graph = reach->graph;
     *out = (sct_pack_inputs){ 0 };
+    separate_duplicates(reach);
     SCT_EACH (sct_asset_node *const, entry, reach->nodes) {
         const sct_asset_node *node = *entry;
         if (!is_shipped(graph, node, strip_paths)) continue;

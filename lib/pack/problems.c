@@ -8,7 +8,7 @@
 
 typedef struct checker {
     sct_graph *graph;
-    bool allow_missing;
+    bool allow_missing, is_game;
     sct_map reported, elsewhere;
     size_t errors, ignored;
     const char *first_rule;
@@ -43,6 +43,12 @@ static void report(checker *c, const sct_asset_node *node, sct_finding finding) 
     sct_log_finding(c->graph->project->workspace->log, &finding);
 }
 
+/* The project's folder has such a fault too, so it does no harm in a file that the game does not load. */
+static void report_fault(checker *c, const sct_asset_node *node, sct_finding finding) {
+    if (node->is_optional && finding.severity == SCT_ERROR) finding.severity = SCT_WARNING;
+    report(c, node, finding);
+}
+
 static sct_finding use_finding(const checker *c, const sct_use *use, sct_severity severity,
                                const char *what) {
     sct_str name = use->lost.len ? use->lost : sct_use_text(use);
@@ -61,14 +67,27 @@ static void report_missing(checker *c, const sct_asset_node *node, const sct_use
     sct_finding finding = use_finding(c, use, stops ? SCT_ERROR : SCT_WARNING, what);
     if (use->flags & SCT_USE_OUTSIDE && c->graph->project->root_kind == SCT_ROOT_LONE)
         finding.hint = "an empty " SCT_SETTINGS_FILE " in a folder above makes that the project's root";
-    report(c, node, finding);
+    report_fault(c, node, finding);
 }
 
 static void report_needed_secret(checker *c, const sct_asset_node *node, const sct_use *use) {
     bool stops = use->flags & SCT_USE_NEEDED && !c->allow_missing;
     sct_finding finding =
         use_finding(c, use, stops ? SCT_ERROR : SCT_WARNING, "which contains a key or a credential");
-    finding.hint = "add it with --include to give it to every player, or leave it out with --exclude";
+    finding.hint =
+        c->is_game ? "add it with --include to give it to every player, or go without it with --allow-missing"
+                   : "add it with --include to give it to every player, or leave it out with --exclude";
+    report_fault(c, node, finding);
+}
+
+/* A script that names a class cannot be compiled without it. */
+static void report_excluded(checker *c, const sct_asset_node *node, const sct_use *use) {
+    bool is_needed = use->flags & SCT_USE_NEEDED || (c->is_game && use->flags & SCT_USE_CLASS);
+    sct_finding finding = use_finding(c, use, is_needed ? SCT_WARNING : SCT_INFO, "which is excluded");
+    if (is_needed && c->is_game && !c->allow_missing && !node->is_optional) {
+        finding.severity = SCT_ERROR;
+        finding.hint = "stop excluding it, or give --allow-missing if another package has it";
+    }
     report(c, node, finding);
 }
 
@@ -84,7 +103,7 @@ static void report_wrong_case(checker *c, const sct_asset_node *node, const sct_
     sct_finding finding = use_finding(c, use, severity, what.ptr);
     finding.rule = sct_rule_id(SCT_RULE_PATH_CASE);
     finding.hint = sct_str_format(c->graph->arena, "write %.*s", SCT_FMT(right)).ptr;
-    report(c, node, finding);
+    report_fault(c, node, finding);
 }
 
 static void check_use(checker *c, const sct_asset_node *node, const sct_use *use) {
@@ -114,26 +133,38 @@ static void check_use(checker *c, const sct_asset_node *node, const sct_use *use
     else if (use->target->is_withheld)
         report_needed_secret(c, node, use);
     else if (!use->target->reached)
-        report(c, node, use_finding(c, use, weight ? SCT_WARNING : SCT_INFO, "which is excluded"));
+        report_excluded(c, node, use);
     else
         report_wrong_case(c, node, use);
 }
 
-static void check_node(checker *c, const sct_asset_node *node) {
+static bool has_rule(const sct_finding *finding, sct_rule rule) {
+    return strcmp(finding->rule, sct_rule_id(rule)) == 0;
+}
+
+/* A file that we cannot read or import may work in the editor, so that is an error even if it is optional. */
+static void report_node_error(checker *c, const sct_asset_node *node) {
     sct_finding error = node->error;
-    if (error.message && c->allow_missing && strcmp(error.rule, sct_rule_id(SCT_RULE_LFS_POINTER)) == 0)
-        error.severity = SCT_WARNING;
-    if (error.message) report(c, node, error);
-    error =
-        (sct_finding){ SCT_ERROR, .rule = sct_rule_id(SCT_RULE_UNREADABLE), .message = node->file->failure };
+    bool is_pointer = has_rule(&error, SCT_RULE_LFS_POINTER);
+    if (is_pointer && c->allow_missing) error.severity = SCT_WARNING;
+    if (is_pointer || has_rule(&error, SCT_RULE_UNREADABLE) || has_rule(&error, SCT_RULE_MISSING_ASSET))
+        report(c, node, error);
+    else
+        report_fault(c, node, error);
+}
+
+static void check_node(checker *c, const sct_asset_node *node) {
+    if (node->error.message) report_node_error(c, node);
+    sct_finding error = { SCT_ERROR, .rule = sct_rule_id(SCT_RULE_UNREADABLE),
+                          .message = node->file->failure };
     if (error.message) report(c, node, error);
     if (node->next_duplicate) {
         sct_str message =
             sct_str_format(c->graph->arena, "asset ID %s is also used by %s",
                            sct_graph_format_id(c->graph, node->id).text, node->next_duplicate->path.ptr);
-        report(c, node,
-               (sct_finding){ SCT_ERROR, .rule = sct_rule_id(SCT_RULE_DUPLICATE_ASSET_ID),
-                              .message = message.ptr, .hint = "run `scenetool fix`" });
+        report_fault(c, node,
+                     (sct_finding){ SCT_ERROR, .rule = sct_rule_id(SCT_RULE_DUPLICATE_ASSET_ID),
+                                    .message = message.ptr, .hint = "run `scenetool fix`" });
     }
     c->reported = (sct_map){ .arena = c->graph->arena };
     SCT_EACH (const sct_use, use, node->uses) check_use(c, node, use);
@@ -161,9 +192,10 @@ static void report_withheld(checker *c, const sct_asset_node *node) {
                  is_secret ? "the file contains a key or a credential" : "git ignores the file");
 }
 
-sct_status sct_reach_check(size_t *elsewhere, const sct_reach *reach, bool allow_missing, sct_error *err) {
+sct_status sct_reach_check(size_t *elsewhere, const sct_reach *reach, bool allow_missing, bool is_game,
+                           sct_error *err) {
     sct_graph *graph = reach->graph;
-    checker c = { graph, allow_missing, .elsewhere.arena = graph->arena };
+    checker c = { graph, allow_missing, is_game, .elsewhere.arena = graph->arena };
     SCT_EACH (sct_asset_node *const, node, reach->nodes) check_node(&c, *node);
     SCT_EACH (sct_asset_node *const, node, graph->nodes) report_unreadable(graph, *node);
     SCT_EACH (sct_asset_node *const, node, graph->nodes) report_withheld(&c, *node);

@@ -69,6 +69,7 @@ struct sct_asset_node {
 
     /* From sct_reach: */
     bool reached, is_start;
+    bool is_optional;     /* it is packed in case the game loads it, but no root of the game leads to it */
     bool is_named;        /* by a pattern that is to be included */
     bool is_withheld;     /* it would have been reached, but is secret or ignored */
     const char *why_root; /* or NULL */

@@ -67,6 +67,7 @@ static void follow(sct_reach *reach, sct_asset_node *user, const sct_use *use) {
     if (target && use->flags & SCT_USE_START) target->is_start = true;
     if (target && target->is_start && !reach->start) reach->start = target;
     if (!target || !take(reach, target, !(use->flags & SCT_USE_CONTENT))) return;
+    target->is_optional = user->is_optional;
     target->via = user;
     target->via_use = use;
 }
@@ -96,6 +97,25 @@ void sct_reach_add_roots(sct_reach *reach, sct_asset_nodes roots, const char *wh
     spread(reach, first);
 }
 
+void sct_reach_add_optional(sct_reach *reach, sct_asset_nodes roots, const char *why) {
+    size_t first = reach->nodes.count;
+    SCT_EACH (sct_asset_node *const, node, roots) take_root(reach, *node, false, why);
+    for (size_t i = first; i < reach->nodes.count; i++) reach->nodes.items[i]->is_optional = true;
+    spread(reach, first);
+}
+
+/* What was optional is no longer so once the game is known to use it. */
+static void require_uses(sct_arena *arena, sct_asset_node *user) {
+    sct_asset_nodes queue = { 0 };
+    SCT_PUSH(arena, queue, user);
+    for (size_t i = 0; i < queue.count; i++)
+        SCT_EACH (const sct_use, use, queue.items[i]->uses) {
+            if (!sct_use_needs(use) || !use->target->is_optional) continue;
+            use->target->is_optional = false;
+            SCT_PUSH(arena, queue, use->target);
+        }
+}
+
 /* The uses are copied and not moved, because other nodes point to them. */
 void sct_reach_add_use(sct_reach *reach, sct_asset_node *user, sct_use use) {
     sct_uses uses = user->uses;
@@ -106,6 +126,7 @@ void sct_reach_add_use(sct_reach *reach, sct_asset_node *user, sct_use use) {
     }
     SCT_PUSH(reach->graph->arena, user->uses, use);
     size_t first = reach->nodes.count;
+    if (!user->is_optional && use.target && use.target->is_optional) require_uses(reach->graph->arena, user);
     follow(reach, user, &user->uses.items[uses.count]);
     spread(reach, first);
 }

@@ -27,6 +27,7 @@ sct_status sct_reach_find(sct_reach *out, sct_graph *graph, const sct_root_optio
 
 /* These reach more, once the rest has been found. The use must be resolved, and becomes one of the user's. */
 void sct_reach_add_roots(sct_reach *reach, sct_asset_nodes roots, const char *why);
+void sct_reach_add_optional(sct_reach *reach, sct_asset_nodes roots, const char *why);
 void sct_reach_add_use(sct_reach *reach, sct_asset_node *user, sct_use use);
 void sct_reach_add_folder_sidecars(sct_reach *reach);
 
@@ -42,9 +43,11 @@ void sct_reach_add_doubts(sct_reach *reach);
 const char *sct_reach_doubt(const sct_reach *reach, const sct_asset_node *node);
 
 /* errors.c. Logs what is wrong with what was reached, each with its chain from a root, and fails with the
- * rule of the first error. With `allow_missing`, absent files and LFS pointers are only warnings.
- * `*elsewhere` gets the number of assets that are the engine's or a package's. */
-sct_status sct_reach_check(size_t *elsewhere, const sct_reach *reach, bool allow_missing, sct_error *err);
+ * rule of the first error. With `allow_missing`, absent files and LFS pointers are only warnings. The
+ * project's own faults in optional nodes always are. If the output `is_game`, it is an error to exclude a
+ * needed file. `*elsewhere` gets the number of assets that are the engine's or a package's. */
+sct_status sct_reach_check(size_t *elsewhere, const sct_reach *reach, bool allow_missing, bool is_game,
+                           sct_error *err);
 
 /* Files that are not meant to leave a developer's machine: keys and credentials, and what git ignores. */
 

@@ -17,7 +17,7 @@ editor() {
     "$GODOT4" --headless --path editor --import
     "$GODOT4" --headless --path editor --export-pack Bench "$PWD/editor.pck"
 }
-pack() { scenetool pack game --preset Bench --allow-missing --cache cache -o game.pck; }
+pack() { scenetool pack game --preset Bench --cache cache -o game.pck; }
 cold() { rm -rf cache && pack; }
 rebuild() { printf x >>"$texture" && pack; }
 texture=$(find game -name '*.png' -printf '%s %p\n' | sort -n | awk '{ all[NR] = $0 } END { print all[int(NR / 2) + 1] }')

@@ -87,7 +87,7 @@ test_a_key_that_a_scene_needs_stops_the_build() {
     sed -i '1a [ext_resource type="CryptoKey" path="res://server.key" id="9_key"]' game/main.tscn
     expect 1 scenetool pack game --no-cache -o game.pck
     has "$ERR" "res://server.key, which contains a key"
-    packed game.pck --exclude server.key
+    packed game.pck --allow-missing
     lacks bytes "top secret"
     packed game.pck --include server.key
     has bytes "top secret"

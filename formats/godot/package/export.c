@@ -24,6 +24,7 @@ static sct_status start(sct_package_build *build, sct_error *err) {
                                       folder,
                                       is_godot_4 ? sct_str_format(arena, "%s/imported", folder).ptr : folder,
                                       .features.arena = arena,
+                                      .excluded_sources.arena = arena,
                                       .import_by_path.arena = arena,
                                       .generated.arena = arena,
                                       .libraries.arena = arena };
@@ -66,6 +67,7 @@ static sct_map find_read_files(const sct_godot_exporter *exporter) {
 static bool is_shipped(const sct_godot_exporter *exporter, const sct_map *read_files,
                        const sct_asset_node *node) {
     if (node->owner) return !sct_godot_import_of(exporter, node->owner);
+    if (sct_map_has(&exporter->excluded_sources, node->path)) return false;
     const sct_godot_imported *import = sct_godot_import_of(exporter, node);
     if (import && import->files.count == 0 && sct_str_among(import->importer, "keep skip"))
         return sct_str_is(import->importer, "keep");

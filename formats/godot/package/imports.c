@@ -16,8 +16,9 @@ typedef struct importing {
     const sct_import_module *module;
     const char *no_module; /* why it could not be loaded */
     sct_godot_editor_cache own, copy;
-    sct_map loaded;      /* see is_loaded */
-    size_t loaded_count; /* how many of the reached nodes have added to it */
+    sct_map loaded;           /* see is_loaded */
+    size_t loaded_count;      /* how many of the reached nodes have added to it */
+    sct_map named_extensions; /* the answers of scripts_name_extension */
 } importing;
 
 static sct_doc *import_file_of(const sct_godot_exporter *exporter, const sct_asset_node *node) {
@@ -291,17 +292,51 @@ static void report(const importing *i, const sct_godot_imported *import) {
 /* Metadata whose name starts with `_` is the editor's own. Add-ons note there what a node was drawn from. */
 static bool is_loaded(importing *i, const sct_asset_node *node) {
     const sct_asset_nodes *reached = &i->exporter->build->reach->nodes;
-    for (; i->loaded_count < reached->count; i->loaded_count++)
-        SCT_EACH (const sct_use, use, reached->items[i->loaded_count]->uses)
-            if (sct_use_needs(use) &&
+    for (; i->loaded_count < reached->count; i->loaded_count++) {
+        const sct_asset_node *user = reached->items[i->loaded_count];
+        SCT_EACH (const sct_use, use, user->uses)
+            if (sct_use_needs(use) && use->target != user->owner &&
                 (use->flags & SCT_USE_NEEDED || !sct_str_starts(use->field, "metadata/_")))
                 sct_map_add(&i->loaded, use->target->path, 0);
-    return !node->via || !sct_str_starts(node->via_use->field, "metadata/_") ||
-           sct_map_has(&i->loaded, node->path);
+    }
+    return sct_map_has(&i->loaded, node->path);
+}
+
+/* A script that works out the path of such a file has to get the extension from somewhere. */
+static bool scripts_name_extension(importing *i, sct_str extension) {
+    size_t *known = sct_map_at(&i->named_extensions, extension);
+    if (*known != SCT_NO_INDEX) return *known;
+    const sct_package_build *build = i->exporter->build;
+    sct_arena *scratch = sct_arena_child(i->exporter->arena);
+    *known = false;
+    SCT_EACH (sct_asset_node *const, node, build->reach->nodes) {
+        sct_str text;
+        if (*known || (*node)->is_optional || (*node)->type != SCT_ASSET_SCRIPT) continue;
+        *known = sct_graph_text(&text, scratch, build->graph, *node, NULL) != SCT_OK ||
+                 sct_str_find(text, extension) != SCT_NO_INDEX;
+        sct_arena_reset(scratch);
+    }
+    sct_arena_free(scratch);
+    return *known;
+}
+
+static bool is_only_in_metadata(importing *i, const sct_asset_node *node) {
+    return node->via && sct_str_starts(node->via_use->field, "metadata/_") && !is_loaded(i, node);
+}
+
+/* The lack of an import is no reason to stop if the game has no way to load the asset. */
+static void leave_out_if_unused(importing *i, sct_godot_imported *import) {
+    const sct_asset_node *node = import->node;
+    if (!node->is_optional || is_loaded(i, node) || scripts_name_extension(i, sct_path_extension(node->path)))
+        return;
+    sct_log_note(i->opts->log, SCT_WARNING, sct_graph_show(i->exporter->build->graph, node),
+                 "left out: nothing refers to it, and %s",
+                 i->copy.root ? "the editor did not import it" : import->obstacle);
+    import->is_done = true;
 }
 
 static sct_status finish(importing *i, sct_godot_imported *import, sct_error *err) {
-    if (import->obstacle && !import->is_done && !is_loaded(i, import->node)) {
+    if (import->obstacle && !import->is_done && is_only_in_metadata(i, import->node)) {
         sct_log_note(i->opts->log, SCT_INFO, sct_graph_show(i->exporter->build->graph, import->node),
                      "left out: only the editor's own metadata refers to it");
         import->is_done = true;
@@ -314,6 +349,7 @@ static sct_status finish(importing *i, sct_godot_imported *import, sct_error *er
         i->copy = sct_godot_editor_cache_open(i->exporter, root);
     }
     if (import->obstacle && i->copy.root) (void)sct_godot_take_cached(i->exporter, import, &i->copy);
+    if (import->obstacle && !import->is_done) leave_out_if_unused(i, import);
     if (!import->is_done) report(i, import);
     return SCT_OK;
 }
@@ -371,9 +407,12 @@ static void require_imports(const importing *i, const sct_asset_node *user) {
     uint32_t flags = SCT_USE_NEEDED | (sct_godot_import_of(exporter, user) ? SCT_USE_BINARY : 0);
     SCT_EACH (const sct_use, use, user->uses) {
         sct_asset_node *target = (use->flags & flags) == flags ? sct_use_needs(use) : NULL;
-        const char *why = target && !has_error(target) ? why_not_imported(exporter, target) : NULL;
+        if (!target || (has_error(target) && (user->is_optional || target->error.severity == SCT_ERROR)))
+            continue;
+        const char *why = why_not_imported(exporter, target);
         if (!why) continue;
         target->error = import_error(i);
+        if (user->is_optional) target->error.severity = SCT_WARNING;
         target->error.message =
             sct_str_format(exporter->arena, "%s loads this asset, which is never imported: %s",
                            user->path.ptr, why)
@@ -386,7 +425,7 @@ sct_status sct_godot_import_reached(sct_godot_exporter *exporter, sct_error *err
     const sct_asset_nodes *reached = &build->reach->nodes;
     importing i = { exporter, &build->packer->opts,
                     .own = sct_godot_editor_cache_open(exporter, exporter->project->root),
-                    .loaded.arena = exporter->arena };
+                    .loaded.arena = exporter->arena, .named_extensions.arena = exporter->arena };
     for (size_t planned = 0, finished = 0; planned < reached->count;) {
         sct_import_tasks tasks = { 0 };
         for (; planned < reached->count; planned++) {

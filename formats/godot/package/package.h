@@ -38,7 +38,8 @@ typedef struct sct_godot_exporter {
     sct_doc *presets; /* NULL without one */
     const sct_node *preset;
     sct_strs custom_features;
-    sct_map features; /* of the platform */
+    sct_map features;         /* of the platform */
+    sct_map excluded_sources; /* the paths of files that are not packed, but that an import may read */
 
     SCT_VEC(sct_godot_imported *) imports;
     sct_map import_by_path;
@@ -94,6 +95,14 @@ void sct_godot_place_libraries(sct_godot_exporter *exporter);
 /* classes.c: the list of the named classes among these files. */
 sct_status sct_godot_list_classes(sct_str *out, const sct_godot_exporter *exporter, sct_pack_inputs assets,
                                   sct_error *err);
+
+/* convert.c: replaces large text scenes and resources by binary ones, each with a .remap file. */
+sct_status sct_godot_convert_large_files(sct_pack_inputs *files, const sct_godot_exporter *exporter,
+                                         sct_error *err);
+
+/* binary.c: a text scene or resource as a compressed binary one. The result's ptr is NULL if the text has
+ * anything that the engine, in this `version`, might read otherwise than we do. */
+sct_str sct_godot_text_to_binary(sct_arena *arena, sct_str text, unsigned version);
 
 /* pck.c */
 sct_status sct_godot_write_pck(sct_package_job *job, sct_error *err);

@@ -118,7 +118,17 @@ static sct_map listed_files(const sct_godot_exporter *exporter) {
     return paths;
 }
 
-static void leave_out_files(const sct_godot_exporter *exporter) {
+/* The editor exports a model without its other files, and a table's translations unless they are excluded
+ * too. */
+static bool is_read_by_import(const sct_godot_exporter *exporter, sct_strs filter,
+                              const sct_asset_node *node) {
+    if (!sct_path_has_extension(node->path, "csv"))
+        return sct_path_has_extension(node->path, SCT_GODOT_MODEL_PARTS);
+    sct_str translation = SCT_CONCAT(exporter->arena, sct_path_stem(node->path), SCT_STR(".en.translation"));
+    return matches(exporter->arena, filter, node->path) && !matches(exporter->arena, filter, translation);
+}
+
+static void leave_out_files(sct_godot_exporter *exporter) {
     sct_strs filter = read_filter(exporter, "exclude_filter");
     sct_str mode = setting(exporter->preset, "export_filter");
     sct_map listed = listed_files(exporter);
@@ -127,8 +137,13 @@ static void leave_out_files(const sct_godot_exporter *exporter) {
     SCT_EACH (sct_asset_node *const, each, exporter->build->graph->nodes) {
         sct_asset_node *node = *each;
         if (node->file->is_folder || node->owner || node->file == exporter->project->project_file) continue;
-        node->is_left_out = matches(exporter->arena, filter, node->path) || is_removed(modes, node->path) ||
-                            (sct_str_is(mode, "exclude") && sct_map_has(&listed, node->path));
+        if (!matches(exporter->arena, filter, node->path) && !is_removed(modes, node->path) &&
+            !(sct_str_is(mode, "exclude") && sct_map_has(&listed, node->path)))
+            continue;
+        if (is_read_by_import(exporter, filter, node))
+            sct_map_add(&exporter->excluded_sources, node->path, 0);
+        else
+            node->is_left_out = true;
     }
 }
 
@@ -185,16 +200,19 @@ void sct_godot_reach_preset(sct_godot_exporter *exporter) {
     bool takes_all = !sct_str_among(setting(exporter->preset, "export_filter"), "scenes resources");
     sct_strs filter = read_filter(exporter, "include_filter");
     sct_map listed = listed_files(exporter);
-    sct_asset_nodes roots = { 0 };
+    sct_asset_nodes named = { 0 }, others = { 0 };
     SCT_EACH (sct_asset_node *const, each, exporter->build->graph->nodes) {
         const sct_asset_node *node = *each;
-        if (node->file->is_folder || node->owner ||
+        if (node->file->is_folder || node->owner || sct_map_has(&exporter->excluded_sources, node->path) ||
             !sct_godot_asset_rules.is_asset(exporter->project, node->path) ||
             sct_project_excludes(exporter->project, node->file))
             continue;
-        if ((takes_all ? is_resource(exporter, node) : sct_map_has(&listed, node->path)) ||
-            matches(exporter->arena, filter, node->path))
-            SCT_PUSH(exporter->arena, roots, *each);
+        if ((!takes_all && sct_map_has(&listed, node->path)) || matches(exporter->arena, filter, node->path))
+            SCT_PUSH(exporter->arena, named, *each);
+        else if (takes_all && is_resource(exporter, node))
+            SCT_PUSH(exporter->arena, others, *each);
     }
-    sct_reach_add_roots(exporter->build->reach, roots, "in the export preset");
+    sct_reach_add_roots(exporter->build->reach, named, "in the export preset");
+    sct_reach_add_optional(exporter->build->reach, others,
+                           "a resource, and the export preset takes them all");
 }
