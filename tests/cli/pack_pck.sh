@@ -345,6 +345,120 @@ test_a_preset_chooses_files_and_formats() {
     has "$ERR" encryption
 }
 
+test_a_file_that_the_game_needs_cannot_be_excluded() {
+    game godot4
+    imported art/door.png other
+    echo 'class_name Cheats' >game/cheats.gd && echo {} >game/extra.json
+    printf 'var cheats: Cheats\nvar extra = load("res://extra.json")\n' >>game/main.gd
+    for file in art/door.png main.tscn cheats.gd; do
+        preset Linux "exclude_filter=\"$file\""
+        for option in --preset=Ship --exclude=$file; do
+            expect 1 scenetool pack game "$option" -o game.pck
+            has "$ERR" "which is excluded"
+            [ ! -e game.pck ]
+            expect 0 scenetool pack game "$option" -o part.pck --allow-missing
+        done
+    done
+    expect 0 scenetool pack game --exclude main.gd -o game.pack
+    printf 'const EXTRA = preload("res://extra.json")\n' >game/tool.gd
+    preset Linux 'exclude_filter="extra.json"'
+    expect 0 scenetool pack game --preset Ship -o game.pck
+    has "$ERR" "game/tool.gd:1:24: warning: preload refers to res://extra.json, which is excluded"
+}
+
+test_a_preset_may_exclude_what_only_an_import_reads() {
+    posix_only
+    game garden
+    echo '{"asset": {"version": "2.0"}, "buffers": [{"uri": "ship.bin"}]}' >game/art/ship.gltf
+    echo model >game/art/ship.bin && imported art/ship.gltf scene && needs art/ship.gltf
+    echo 'const TABLE = "res://text/words.csv"' >>game/main.gd
+    preset Linux 'exclude_filter="*.csv, *.bin"'
+    expect 0 scenetool pack game --preset Ship -o game.pck
+    is "$(paths game.pck | grep -oE '(art/ship|text/)[a-z.]*' | xargs)" \
+        "art/ship.gltf.import text/words.en.translation text/words.fr.translation"
+    preset Linux 'exclude_filter="text/*"'
+    expect 0 scenetool pack game --preset Ship -o game.pck
+    lacks <(paths game.pck) text/
+}
+
+test_a_fault_in_a_resource_that_the_game_does_not_reach_is_a_warning() {
+    game godot4
+    imported art/door.png other
+    mkdir game/old && preset Linux 'export_filter="all_resources"'
+    for name in a b; do
+        printf '%s\n' '[gd_scene format=3 uid="uid://btwin"]' '[node name="Twin" type="Node"]' >game/old/$name.tscn
+    done
+    echo 'extends "res://gone.gd"' >game/old/lost.gd
+    echo '[gd_scene format=3' >game/old/cut.tscn
+    expect 0 scenetool pack game --preset Ship -o game.pck
+    for file in a.tscn b.tscn lost.gd:1:10 cut.tscn:1:1; do has "$ERR" "game/old/$file: warning"; done
+    is "$(paths game.pck | grep -o 'old/[a-z.]*' | xargs)" "old/a.tscn old/b.tscn old/cut.tscn old/lost.gd"
+    expect 0 scenetool pack game --preset Ship --split -o split.pck
+    is "$(paths split*.pck)" "$(paths game.pck)"
+    for file in a.tscn lost.gd cut.tscn; do
+        preset Linux "include_filter=\"old/$file\""
+        expect 1 scenetool pack game --preset Ship -o game.pck
+    done
+
+    preset Linux
+    echo model >game/art/ship.glb && needs art/ship.glb
+    CONTENT=$(resource -1 res://old/lost.gd) imported art/ship.glb scene
+    expect 1 scenetool pack game --preset Ship -o game.pck
+    has "$ERR" "game/old/lost.gd:1:10: error"
+}
+
+test_a_preset_leaves_out_what_only_the_editor_imports_if_nothing_can_load_it() {
+    posix_only
+    game godot4
+    imported art/door.png other
+    preset Linux 'export_filter="all_resources"'
+    echo layers >game/art/draft.ase
+    printf '[remap]\n\nimporter="an.add-on"\n\n[deps]\n\nsource_file="res://art/draft.ase"\n' >game/art/draft.ase.import
+    expect 0 scenetool pack game --preset Ship -o game.pck
+    has "$ERR" "game/art/draft.ase: warning: left out: nothing refers to it"
+    lacks <(paths game.pck) draft
+    expect 0 scenetool pack game --preset Ship -o game.pck --godot false
+    has "$ERR" "nothing refers to it, and the editor did not import it"
+    echo 'const DRAFT = preload("res://art/draft.ase")' >game/tool.gd
+    expect 1 scenetool pack game --preset Ship -o game.pck
+    rm game/tool.gd && printf 'func art(stem):\n\treturn load(stem + ".ase")\n' >>game/main.gd
+    expect 1 scenetool pack game --preset Ship -o game.pck
+    has "$ERR" "game/art/draft.ase: error: this asset has no up-to-date import"
+}
+
+test_a_large_scene_is_binary_unless_it_might_then_work_otherwise() {
+    game values
+    enlarge game/{base.tscn,values.tres}
+    cp -r game good
+    binary() {
+        expect 0 scenetool pack game -o game.pck --allow-missing
+        is "$(paths game.pck | grep -o '[a-z.]*remap' | xargs)" "$1"
+        rm -r game && cp -r good game
+    }
+    binary "base.tscn.remap values.tres.remap"
+    [ "$(wc -c <game.pck)" -lt 8000 ]
+    lacks <(paths game.pck) "base.tscn "
+    stored=$(scenetool cat game.pck res://base.tscn.remap | cut -s -d '"' -f 2)
+    is "$(scenetool cat game.pck "$stored" | tail -c 4)" RSCC
+    expect 0 scenetool pack game -o again.pck -j 1 --no-cache
+    cmp game.pck again.pck
+    expect 0 scenetool pack "$TESTDATA/pack/values" -o patch.pck --against game.pck
+    is "$(paths game.pck patch.pck | grep -o ' base[a-z.]*' | xargs)" base.tscn
+
+    for value in 'Object(Resource,"a":1)' '[Array[int]([1])]' 'Array[int]([1])' 'PackedVector2Array(1)' '"\u00e9"' \
+        'NodePath("a::b")' 'Vector2i(1.5, 2)' 'SubResource("gone")' 99999999999999999999; do
+        echo "metadata/odd = $value" >>game/values.tres && binary base.tscn.remap
+    done
+    sed -i 's/name="Later"/& later=1/' game/base.tscn && binary values.tres.remap
+    sed -i 's|res://values|values|' game/base.tscn && binary values.tres.remap
+    rm game/holder.gd && binary values.tres.remap
+    mkdir game/levels && mv game/values.tres game/levels && sed -i 's|res://values|res://levels/values|' game/base.tscn
+    echo 'const LEVELS = "res://levels"' >>game/holder.gd && binary base.tscn.remap
+    sed -i s/4.6/4.3/ game/project.godot && binary ""
+    sed -i 's/"4.6"/&, "Double Precision"/' game/project.godot && binary ""
+    printf '[editor]\n\nexport/convert_text_resources_to_binary=false\n' >>game/project.godot && binary ""
+}
+
 test_a_patch_over_its_base_has_the_files_of_a_whole_build() {
     game godot4
     imported art/door.png other
@@ -387,7 +501,7 @@ test_a_level_has_its_own_imports_and_the_main_scene_is_no_level() {
 test_the_editors_own_layout_is_read_and_damage_is_found() {
     printf %b "GDPC$(le 4 3)$(le 12 4)$(le 4 2)$(le 8 104)$(le 8 109)$(le 64 0)hello$(le 4 1)$(le 4 8)a/b.txt\\x00" \
         "$(le 8 0)$(le 8 5)$(printf hello | md5 | sed 's/../\\x&/g')$(le 4 0)" >game.pck
-    is "$(scenetool cat game.pck a/b.txt)" hello
+    for path in a/b.txt res://a/b.txt; do is "$(scenetool cat game.pck $path)" hello; done
     expect 0 scenetool verify game.pck
     for size in 4 100 111 130; do
         head -c $size game.pck >short.pck

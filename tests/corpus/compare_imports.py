@@ -1,6 +1,6 @@
 #!/usr/bin/env python3
-"""compare_imports.py FOLDER PCK: loads each imported resource of the package in the real Godot 4, once from there and
-once from the folder that the editor has imported, and prints a line of tab-separated columns for it:
+"""compare_imports.py FOLDER PCK: loads each imported or converted resource of the package in the real Godot 4, once from
+there and once from the folder that the editor has imported, and prints a line of tab-separated columns for it:
 
     equal PATH
     near PATH MEAN_ERROR    for a texture whose pixels differ, on a scale of 255
@@ -20,7 +20,8 @@ SCRIPT = pathlib.Path(__file__).resolve().parent.parent / "support" / "godot_res
 def imported_paths(package):
     listing = json.loads(subprocess.check_output(["scenetool", "ls", "--format", "json", package]))
     paths = [asset["path"] for asset in listing["assets"]]
-    return [path.removesuffix(".import") for path in paths if path.endswith((".import", ".translation"))]
+    made = [path for path in paths if path.endswith((".import", ".remap", ".translation"))]
+    return [path.removesuffix(".import").removesuffix(".remap") for path in made]
 
 
 def translation_keys(folder):
@@ -40,8 +41,8 @@ def load_facts(where, request, out):
 
 
 def mean_error(ours, theirs):
-    """Colours count as far as they show. A large image is sampled."""
-    starts = range(0, len(ours), 4 * (len(ours) // 200000 | 1))
+    """Colours count as far as they show. A large image is sampled. Theirs has no mipmaps if it was compressed."""
+    starts = range(0, len(theirs), 4 * (len(theirs) // 200000 | 1))
     total = 0
     for at in starts:
         a, b = ours[at : at + 4], theirs[at : at + 4]

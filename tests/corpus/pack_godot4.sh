@@ -12,6 +12,7 @@ run_pck() {
 test_a_fresh_clone_runs_and_each_import_equals_the_editors() {
     game garden
     "$ROOT/tests/support/import_settings.py" game
+    echo '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 8.4 5.6"><path d="M0 0H8.4V5.6H0z"/></svg>' >game/art/wall.svg
     mkdir game/classes
     printf '%s\n' '@tool @icon("../art/gate.svg")' '## extends Node' 'extends "res://quest.gd"; class_name Errand' >game/classes/a.gd
     printf '%s\n' '@abstract class_name Chore extends Errand' 'class Inner extends Node:' '  pass' >game/classes/b.gd
@@ -34,6 +35,18 @@ test_a_fresh_clone_runs_and_each_import_equals_the_editors() {
     is "$(json .imports)" 1
     run_pck run/cached.pck
     has "$OUT" "rose (7.0, 4.0)"
+}
+
+test_a_binary_scene_or_resource_equals_its_text() {
+    game values
+    enlarge game/*.tscn game/*.tres
+    expect 0 scenetool pack game -o run/game.pck
+    run_pck run/game.pck
+    has "$OUT" "rung 7"
+    has "$OUT" 'Heir knows Café, [3, 4] and { "tea": 2 }'
+    expect 0 "$GODOT4" --headless --path game --import
+    expect 0 "$ROOT/tests/corpus/compare_imports.py" game run/game.pck
+    is "$(xargs <"$OUT")" "equal base.tscn equal heir.tscn equal part.tscn equal values.tres"
 }
 
 test_the_editor_imports_a_model_in_a_copy() {

@@ -5,6 +5,8 @@
 
 #include "base/path.h"
 #include "godot/import/import.h"
+#include "godot/package/package.h"
+#include "godot/read/grammar.h"
 
 #include <zlib.h>
 
@@ -51,9 +53,17 @@ static sct_str gzip(sct_arena *arena, sct_str bytes) {
     return (sct_str){ out, zlib.total_out };
 }
 
+static void convert_text(sct_arena *arena, sct_str text) {
+    sct_str binary = sct_godot_text_to_binary(arena, sct_str_copy(arena, text), SCT_GODOT_NEWEST), body;
+    FUZZ_REQUIRE(!binary.ptr || sct_godot_binary_body(&body, arena, binary),
+                 "a converted file cannot be read");
+}
+
 void fuzz_package(sct_arena *arena, sct_str input) {
     read_resource(arena, input);
-    if (sct_str_starts(input, "GDPC"))
+    if (sct_str_starts(input, "[gd_"))
+        convert_text(arena, input);
+    else if (sct_str_starts(input, "GDPC"))
         mount(arena, "game.pck", input);
     else
         mount(arena, "game.unitypackage", gzip(arena, input));

@@ -27,6 +27,6 @@ for source in "$game"/settings/*.{png,wav,ogg,mp3,csv}; do
 done
 "$BUILD/scenetool" pack pack/garden --no-cache -q -o "$game/garden.pck" 2>/dev/null
 "$BUILD/scenetool" unpack "$game/garden.pck" -q -o "$game/files"
-cp "$game/garden.pck" "$game"/files/text/*.translation "$game"/files/.godot/imported/*.sample "$SEEDS/package"
+cp pack/values/*.{tscn,tres} "$game/garden.pck" "$game"/files/text/*.translation "$game"/files/.godot/imported/*.sample "$SEEDS/package"
 "$BUILD/scenetool" pack pack/unity -q -o "$game/unity.unitypackage" 2>/dev/null
 zcat "$game/unity.unitypackage" | head -c 8192 >"$SEEDS/package/tar"

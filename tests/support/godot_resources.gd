@@ -2,7 +2,14 @@
 # game can see of each resource to FOLDER/facts.json, and each texture's pixels to FOLDER/NUMBER.
 extends SceneTree
 
+# A game may treat these warnings as errors.
+@warning_ignore_start("untyped_declaration", "unsafe_call_argument", "unsafe_method_access", "unsafe_property_access")
+@warning_ignore_start("inferred_declaration", "return_value_discarded")
+
 const SAMPLE = "AVAWay fi, 0123456789 Äé¿ “Ωж”"
+
+var described = {}
+var is_from_text = false
 
 
 func stored_properties(resource):
@@ -15,12 +22,17 @@ func stored_properties(resource):
 
 func describe(value):
 	if value is Resource:
-		return value.resource_path if not value.is_built_in() else stored_properties(value)
-	if value is Array and not value.is_empty() and value[0] is Resource:
-		return value.map(describe)
+		if not value.is_built_in() or value in described:
+			return value.resource_path
+		described[value] = true
+		return [value.get_class(), value.resource_path.get_slice("::", 1) if is_from_text else "", stored_properties(value)]
+	if value is Array:
+		return Array(value, TYPE_NIL, "", null).map(describe)
+	if value is Dictionary:
+		return {"keys": describe(value.keys()), "values": describe(value.values())}
 	var bytes = var_to_bytes(value)
 	if bytes.size() < 400:
-		return var_to_str(value)
+		return [var_to_str(value), bytes.hex_encode()]
 	var context = HashingContext.new()
 	context.start(HashingContext.HASH_MD5)
 	context.update(bytes)
@@ -31,7 +43,10 @@ func texture_facts(texture, file):
 	var image = texture.get_image()
 	var facts = {"size": str(texture.get_size()), "mipmaps": image.get_mipmap_count(), "format": image.get_format()}
 	if image.is_compressed():
+		# Its sides are padded to whole blocks.
 		image.decompress()
+		image.clear_mipmaps()
+		image.crop(texture.get_width(), texture.get_height())
 		facts.format = "compressed"
 	image.convert(Image.FORMAT_RGBA8)
 	FileAccess.open(file, FileAccess.WRITE).store_buffer(image.get_data())
@@ -69,7 +84,32 @@ func translation_facts(translation, keys):
 	return facts
 
 
+# The order of the names and values in a scene's tables makes no difference, but the flags beside their indexes do.
+func scene_facts(scene):
+	var state = scene.get_state()
+	var tables = scene._bundled
+	var facts = {"flags": describe(PackedInt32Array(Array(tables.nodes).map(func(number): return number >> 30)))}
+	for table in ["node_ids", "editable_instances"]:
+		facts[table] = describe(tables[table])
+	facts.id_paths = tables.id_paths.map(str)
+	facts.id_paths.sort()
+	for i in state.get_node_count():
+		var node = ["path", "type", "owner_path", "index", "groups", "instance", "instance_placeholder"].map(
+			func(part): return state.call("get_node_" + part, i))
+		for j in state.get_node_property_count(i):
+			node.append([state.get_node_property_name(i, j), state.get_node_property_value(i, j)])
+		facts["node %d" % i] = describe(node)
+	for i in state.get_connection_count():
+		facts["connection %d" % i] = describe(["source", "signal", "target", "method", "flags", "binds", "unbinds"].map(
+			func(part): return state.call("get_connection_" + part, i)))
+	return facts
+
+
 func facts_of(resource, keys, file):
+	if resource is PackedScene:
+		return scene_facts(resource)
+	if resource and is_from_text:
+		return stored_properties(resource)
 	if resource is Texture2D:
 		return texture_facts(resource, file)
 	if resource is AudioStream:
@@ -87,6 +127,8 @@ func _initialize():
 	var all = []
 	for path in request.paths:
 		var resource = load(path)
+		described.clear()
+		is_from_text = path.get_extension() in ["tscn", "tres"]
 		var facts = facts_of(resource, request["keys"], arguments[1].path_join(str(all.size())))
 		facts["class"] = resource.get_class() if resource else null
 		all.append(facts)

@@ -18,6 +18,11 @@ id_of() {
     scenetool ls --format json "${@:2}" | jq -r --arg path "$1" '.assets[] | select(.path == $path) | .id'
 }
 
+# enlarge FILE...: adds a comment to each scene or resource, so that a .pck has it in binary.
+enlarge() {
+    for file; do printf ';%65536s\n' "" >>"$file"; done
+}
+
 # flip FILE OFFSET: inverts the lowest bit of one byte.
 flip() {
     local byte

@@ -160,10 +160,12 @@ static void add_fallbacks(sct_godot_resource_writer *r, const sct_node *fonts) {
     size_t count = 0;
     SCT_EACH_CHILD (font, fonts) count += font->kind == SCT_CALL;
     sct_godot_put_collection(sct_godot_property(r, "fallbacks"), SCT_GODOT_ARRAY, count);
-    SCT_EACH_CHILD (font, fonts)
-        if (font->kind == SCT_CALL)
-            sct_godot_put_external(r, "Font", sct_node_text(items_of(font)),
-                                   sct_godot_uid_number(sct_node_text(font->first)));
+    SCT_EACH_CHILD (font, fonts) {
+        if (font->kind != SCT_CALL) continue;
+        uint64_t uid = sct_godot_uid_number(sct_node_text(font->first));
+        sct_godot_put_external(
+            &r->objects, sct_godot_add_external(r, SCT_STR("Font"), sct_node_text(items_of(font)), uid));
+    }
 }
 
 sct_status sct_godot_import_font(sct_import *import, sct_error *err) {

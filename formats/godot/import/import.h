@@ -6,9 +6,8 @@
 #ifndef SCT_GODOT_IMPORT_IMPORT_H
 #define SCT_GODOT_IMPORT_IMPORT_H
 
-#include "base/binary_io.h"
 #include "engine/import.h"
-#include "godot/godot.h"
+#include "godot/package/resource.h"
 
 /* importers.c */
 
@@ -33,56 +32,6 @@ sct_status sct_godot_import_translations(sct_import *import, sct_error *err);
 
 const char *sct_godot_unsupported_by_textures(const sct_node *settings);
 const char *sct_godot_unsupported_by_fonts(const sct_node *settings);
-
-/* resource.c: writing a binary resource. */
-
-/* The numbers by which the file tells the types of values. */
-typedef enum sct_godot_variant {
-    SCT_GODOT_BOOL = 2,
-    SCT_GODOT_STRING = 5,
-    SCT_GODOT_OBJECT = 24,
-    SCT_GODOT_DICTIONARY = 26,
-    SCT_GODOT_ARRAY = 30,
-    SCT_GODOT_BYTES = 31,
-    SCT_GODOT_INT32S = 32,
-    SCT_GODOT_INT64 = 40,
-    SCT_GODOT_DOUBLE = 41,
-    SCT_GODOT_INT64S = 48
-} sct_godot_variant;
-
-/* Start one with sct_godot_resource_new. Its last object is the resource itself. */
-typedef struct sct_godot_resource_writer {
-    sct_buf objects, externals;
-    SCT_VEC(size_t) starts; /* of each object */
-    size_t count_place;     /* of the last object's number of properties */
-    uint32_t external_count;
-    const char *type;
-    uint64_t uid;
-} sct_godot_resource_writer;
-
-sct_godot_resource_writer sct_godot_resource_new(sct_arena *arena);
-void sct_godot_begin_object(sct_godot_resource_writer *resource, const char *type);
-
-/* Begins a property of the last object. Its value must be put in the buffer that this returns. */
-sct_buf *sct_godot_property(sct_godot_resource_writer *resource, const char *name);
-
-void sct_godot_put_bool(sct_buf *out, bool value);
-void sct_godot_put_int(sct_buf *out, int64_t value);
-void sct_godot_put_real(sct_buf *out, double value);
-void sct_godot_put_string(sct_buf *out, sct_str text);
-void sct_godot_put_bytes(sct_buf *out, sct_str bytes);
-
-/* Begins a collection, whose items, or keys and values, must follow. */
-void sct_godot_put_collection(sct_buf *out, sct_godot_variant type, size_t count);
-
-/* These refer to an earlier object of the file, and to another file. */
-void sct_godot_put_object(sct_buf *out, size_t index);
-void sct_godot_put_external(sct_godot_resource_writer *resource, const char *type, sct_str path,
-                            uint64_t uid);
-
-/* The file, plain or compressed. */
-sct_str sct_godot_resource_finish(const sct_godot_resource_writer *resource);
-sct_str sct_godot_resource_compress(const sct_godot_resource_writer *resource);
 
 /* Images. */
 

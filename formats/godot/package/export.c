@@ -175,7 +175,7 @@ static sct_status convert(sct_pack_inputs *items, sct_package_build *build, cons
         if (is_shipped(exporter, &read_files, asset->node)) SCT_PUSH(exporter->arena, files, *asset);
     }
     *items = without_repeats(exporter->arena, files);
-    return SCT_OK;
+    return sct_godot_convert_large_files(items, exporter, err);
 }
 
 const sct_package_rules sct_godot_package_rules = {

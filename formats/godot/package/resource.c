@@ -1,6 +1,6 @@
 /* A binary resource: a header, a table of names, the other files that it uses, the places of its objects, and
  * the objects. We write format 5, which every Godot 4 reads, and put each name where it is used. */
-#include "godot/import/import.h"
+#include "godot/package/resource.h"
 
 #include <zstd.h>
 
@@ -21,12 +21,18 @@ sct_godot_resource_writer sct_godot_resource_new(sct_arena *arena) {
                                         .uid = SCT_GODOT_NO_UID };
 }
 
-void sct_godot_begin_object(sct_godot_resource_writer *resource, const char *type) {
-    SCT_PUSH(resource->objects.arena, resource->starts, resource->objects.len);
-    add_text(&resource->objects, sct_str_of(type), 0);
+void sct_godot_begin_named_object(sct_godot_resource_writer *resource, sct_str type, sct_str id) {
+    SCT_PUSH(resource->objects.arena, resource->places,
+             (sct_godot_object_place){ id, resource->objects.len });
+    add_text(&resource->objects, type, 0);
     resource->type = type;
     resource->count_place = resource->objects.len;
     sct_buf_add_le(&resource->objects, 4, 0);
+}
+
+void sct_godot_begin_object(sct_godot_resource_writer *resource, const char *type) {
+    sct_godot_begin_named_object(resource, sct_str_of(type),
+                                 sct_str_format(resource->objects.arena, "%zu", resource->places.count + 1));
 }
 
 sct_buf *sct_godot_property(sct_godot_resource_writer *resource, const char *name) {
@@ -60,6 +66,11 @@ void sct_godot_put_string(sct_buf *out, sct_str text) {
     add_text(out, text, 0);
 }
 
+void sct_godot_put_string_name(sct_buf *out, sct_str text) {
+    sct_buf_add_le(out, 4, SCT_GODOT_STRING_NAME);
+    add_text(out, text, 0);
+}
+
 void sct_godot_put_collection(sct_buf *out, sct_godot_variant type, size_t count) {
     put_number(out, type, 4, count);
 }
@@ -70,18 +81,49 @@ void sct_godot_put_bytes(sct_buf *out, sct_str bytes) {
     sct_buf_add_repeated(out, '\0', -bytes.len % 4);
 }
 
+void sct_godot_put_strings(sct_buf *out, sct_strs strings) {
+    sct_godot_put_collection(out, SCT_GODOT_STRING_ARRAY, strings.count);
+    SCT_EACH (const sct_str, text, strings) add_text(out, *text, 0);
+}
+
+/* Returns how many there are. */
+static size_t add_names(sct_buf *out, sct_str names, char separator) {
+    size_t count = 0;
+    while (names.len) {
+        sct_str name = sct_str_cut(&names, separator);
+        if (name.len) add_text(out, name, INLINE_NAME);
+        count += name.len > 0;
+    }
+    return count;
+}
+
+/* `/root/Hero:position:x` is stored as the numbers of its nodes and of its properties, and their names. */
+bool sct_godot_put_node_path(sct_buf *out, sct_str path) {
+    enum { IS_ABSOLUTE = 0x8000 };
+    sct_str properties = path, nodes = sct_str_cut(&properties, ':');
+    put_number(out, SCT_GODOT_PATH, 4, 0);
+    size_t counts = out->len - 4, node_count = add_names(out, nodes, '/'),
+           property_count = add_names(out, properties, ':');
+    sct_store_le(out->ptr + counts, 2, node_count);
+    sct_store_le(out->ptr + counts + 2, 2, property_count | (sct_str_starts(path, "/") ? IS_ABSOLUTE : 0));
+    return node_count + property_count < IS_ABSOLUTE && !sct_str_has(path, "::");
+}
+
 void sct_godot_put_object(sct_buf *out, size_t index) {
     put_number(out, SCT_GODOT_OBJECT, 4, INTERNAL_OBJECT);
     sct_buf_add_le(out, 4, index);
 }
 
-void sct_godot_put_external(sct_godot_resource_writer *resource, const char *type, sct_str path,
-                            uint64_t uid) {
-    add_text(&resource->externals, sct_str_of(type), 0);
+size_t sct_godot_add_external(sct_godot_resource_writer *resource, sct_str type, sct_str path, uint64_t uid) {
+    add_text(&resource->externals, type, 0);
     add_text(&resource->externals, path, 0);
     sct_buf_add_le(&resource->externals, 8, uid);
-    put_number(&resource->objects, SCT_GODOT_OBJECT, 4, EXTERNAL_OBJECT);
-    sct_buf_add_le(&resource->objects, 4, resource->external_count++);
+    return resource->external_count++;
+}
+
+void sct_godot_put_external(sct_buf *out, size_t index) {
+    put_number(out, SCT_GODOT_OBJECT, 4, EXTERNAL_OBJECT);
+    sct_buf_add_le(out, 4, index);
 }
 
 static void add_header(sct_buf *out, const sct_godot_resource_writer *resource) {
@@ -89,7 +131,7 @@ static void add_header(sct_buf *out, const sct_godot_resource_writer *resource) 
     sct_buf_add_le(out, 4, 4);
     sct_buf_add_le(out, 4, 0);
     sct_buf_add_le(out, 4, FORMAT);
-    add_text(out, sct_str_of(resource->type), 0);
+    add_text(out, resource->type, 0);
     sct_buf_add_le(out, 8, 0); /* no metadata */
     sct_buf_add_le(out, 4, HAS_NAMED_IDS | HAS_UIDS);
     sct_buf_add_le(out, 8, resource->uid);
@@ -102,17 +144,17 @@ static void add_header(sct_buf *out, const sct_godot_resource_writer *resource) 
 /* Places count from the start of what `magic` begins. */
 static sct_str lay_out(const sct_godot_resource_writer *resource, const char *magic) {
     sct_buf out = { .arena = resource->objects.arena };
-    size_t count = resource->starts.count, *slots = SCT_NEW_ARRAY(out.arena, size_t, count);
+    size_t count = resource->places.count, *slots = SCT_NEW_ARRAY(out.arena, size_t, count);
     sct_buf_add(&out, sct_str_of(magic));
     add_header(&out, resource);
     sct_buf_add_le(&out, 4, count);
     for (size_t i = 0; i < count; i++) {
-        add_text(&out, sct_str_format(out.arena, "local://%zu", i + 1), 0);
+        add_text(&out, sct_str_format(out.arena, "local://%.*s", SCT_FMT(resource->places.items[i].id)), 0);
         slots[i] = out.len;
         sct_buf_add_le(&out, 8, 0);
     }
     for (size_t i = 0; i < count; i++)
-        sct_store_le(out.ptr + slots[i], 8, out.len + resource->starts.items[i]);
+        sct_store_le(out.ptr + slots[i], 8, out.len + resource->places.items[i].start);
     sct_buf_reserve(&out, resource->objects.len + strlen("RSRC"));
     sct_buf_add(&out, (sct_str){ resource->objects.ptr, resource->objects.len });
     sct_buf_add(&out, SCT_STR("RSRC"));
