@@ -27,6 +27,7 @@ const sct_engine sct_engine_godot = {
     .index_object = sct_godot_index_object,
     .finish_index = sct_godot_finish_index,
     .indexes_alone = true,
+    .expands_from_trees = true,
     .components = sct_godot_list_components,
     .syntax = &sct_godot_syntax,
     .instances = &sct_godot_expansion_rules,

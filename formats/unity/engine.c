@@ -15,7 +15,10 @@ static const sct_file_type file_types[] = {
     { "physicsMaterial2D", .flags = SCT_FILE_MERGED },
     { "meta", .flags = SCT_FILE_SIDECAR | SCT_FILE_MERGED },
     { "scene", .flags = SCT_FILE_SCENE },
-    { "cs", .flags = SCT_FILE_SCRIPT },
+    { "cs", .flags = SCT_FILE_SCRIPT | SCT_FILE_CLASS },
+    { "asmdef", .flags = SCT_FILE_CLASS },
+    { "asmref", .flags = SCT_FILE_CLASS },
+    { "shader", .flags = SCT_FILE_CLASS },
     { "js", .flags = SCT_FILE_SCRIPT },
     { NULL },
 };

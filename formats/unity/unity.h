@@ -113,7 +113,7 @@ void sct_unity_add_script_paths(sct_entity_refs *out, sct_project *project, sct_
 /* The path in an item of one of the lists of a clip or of an avatar mask; or NULL. */
 const sct_node *sct_unity_animated_path(const sct_node *list, const sct_node *item);
 
-void sct_unity_check_events(sct_expansion *x);
+void sct_unity_check_scene(sct_expansion *x);
 bool sct_unity_script_affects_scenes(sct_project *before, sct_file *old, sct_project *project,
                                      sct_file *file);
 
@@ -129,8 +129,15 @@ void sct_unity_find_component_problems(sct_doc *base, sct_doc *doc);
 /* project/project.c: whether the project is a package with no project around it. */
 bool sct_unity_is_package(const sct_project *project);
 
-/* project/scripts.c: reaches the C# that the reached scripts need. */
-struct sct_package_build;
-sct_status sct_unity_reach_scripts(struct sct_package_build *build, sct_error *err);
+/* project/scripts.c: what C#, assembly definitions and shaders declare, and use, by name. */
+struct sct_scan;
+struct sct_use;
+struct sct_asset_node;
+void sct_unity_scan_script(struct sct_scan *scan);
+void sct_unity_scan_assembly(struct sct_scan *scan);
+void sct_unity_scan_shader(struct sct_scan *scan);
+bool sct_unity_may_name(const struct sct_asset_node *user, const struct sct_use *use,
+                        const struct sct_asset_node *target);
+sct_str sct_unity_assembly_name(sct_arena *arena, sct_str definition);
 
 #endif

@@ -5,11 +5,13 @@
 #include "engine/engine.h"
 #include "engine/instances.h"
 #include "engine/project.h"
+#include "project/embedded.h"
 #include "project/referrers.h"
 
 typedef struct impact {
     sct_project *project;
     sct_strs lost, changed_sources, changed_scripts;
+    sct_files class_users;
     bool everything;
 } impact;
 
@@ -34,10 +36,22 @@ static bool has_lost_an_object(const sct_doc *old, const sct_doc *now) {
     return false;
 }
 
+static void add_all(sct_files *out, sct_arena *arena, sct_files more) {
+    SCT_EACH (sct_file *const, file, more) SCT_PUSH(arena, *out, *file);
+}
+
+static void trace_class(impact *i, sct_project *before, sct_file *old) {
+    const sct_project_rules *rules = sct_project_rules_of(i->project->engine);
+    if (rules->users_of_lost_class)
+        add_all(&i->class_users, before->workspace->arena,
+                rules->users_of_lost_class(before, old, i->project));
+}
+
 static void trace_deletion(impact *i, sct_project *before, sct_file *old) {
     sct_workspace *parent = before->workspace;
     sct_arena *arena = parent->arena;
     sct_project_add_names(&i->lost, before, old);
+    trace_class(i, before, old);
     i->everything |= old == before->registry;
     if (sct_project_is_sidecar(i->project, old))
         SCT_PUSH(arena, i->lost, sct_workspace_doc(parent, old, NULL)->asset_id);
@@ -60,6 +74,10 @@ static void trace_edit(impact *i, sct_project *earlier, sct_file *old, sct_file 
     const sct_project_rules *rules = sct_project_rules_of(i->project->engine);
     if (rules->script_affects_scenes && rules->script_affects_scenes(earlier, old, i->project, file))
         sct_project_add_names(&i->changed_scripts, i->project, file);
+    trace_class(i, earlier, old);
+    sct_str embedded = sct_project_embedded_id(earlier, old);
+    if (embedded.len && !sct_str_eq(embedded, sct_project_embedded_id(i->project, file)))
+        SCT_PUSH(parent->arena, i->lost, embedded);
     if (!sct_is_worth_reading(parent->arena, i->project->workspace, file)) return;
     const sct_doc *now = sct_workspace_doc(i->project->workspace, file, NULL),
                   *before = sct_workspace_doc(parent, old, NULL);
@@ -116,10 +134,6 @@ static void trace(tracing *t, sct_workspace *parent, sct_str path) {
     }
 }
 
-static void add_all(sct_files *out, sct_arena *arena, sct_files more) {
-    SCT_EACH (sct_file *const, file, more) SCT_PUSH(arena, *out, *file);
-}
-
 sct_status sct_affected_files(sct_files *out, const sct_staged *staged, const char *const *id_fields,
                               sct_error *err) {
     tracing t = { .staged = staged,
@@ -136,6 +150,7 @@ sct_status sct_affected_files(sct_files *out, const sct_staged *staged, const ch
                 i->everything ? sct_project_files(i->project) : sct_project_referrers(i->project, i->lost));
         if (!i->everything) add_all(out, t.arena, sct_project_other_referrers(i->project, i->lost));
         add_all(out, t.arena, sct_project_referrers(i->project, i->changed_scripts));
+        add_all(out, t.arena, i->class_users);
         if (fields.count) add_all(out, t.arena, sct_project_all_referrers(i->project, i->changed_sources));
         if (i->lost.count && i->project->registry) SCT_PUSH(t.arena, *out, i->project->registry);
     }

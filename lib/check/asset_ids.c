@@ -1,7 +1,9 @@
 /* The checks of assets' IDs and of the files that hold them. */
 #include "base/path.h"
 #include "check/checker.h"
+#include "engine/assets.h"
 #include "engine/project.h"
+#include "project/embedded.h"
 #include "project/referrers.h"
 
 static const sct_asset *next_duplicate(const sct_project *project, const sct_asset *asset) {
@@ -137,13 +139,40 @@ static void check_file(sct_checker *checker, sct_project *project, sct_file *fil
     sct_checker_problem(checker, project, sidecar.file, problem, "it holds no ID that the engine reads");
 }
 
+static bool is_asset(const sct_project *project, const sct_file *file) {
+    return sct_asset_rules_of(project->engine)->is_asset(project, sct_project_path(project, file));
+}
+
+/* As with declared IDs, the one that is not reported is for choice one that nobody asked about. */
+static void check_embedded_id(sct_checker *checker, sct_project *project, sct_file *file) {
+    sct_str id = sct_project_embedded_id(project, file);
+    if (id.len == 0 || !is_asset(project, file)) return;
+    const sct_file *owner = sct_project_target_by_id(project, id).file;
+    sct_files others = sct_project_files_embedding(project, id);
+    SCT_EACH (sct_file *const, other, others)
+        if (!owner && is_asset(project, *other) &&
+            (sct_str_compare((*other)->path, file->path) < 0 ||
+             !sct_selection_covers(&checker->selection, *other)))
+            owner = *other;
+    if (!owner) return;
+    sct_problem problem = { SCT_RULE_DUPLICATE_ASSET_ID, SCT_ERROR, SCT_NONE, .subject = id,
+                            .hint = "delete the copy, or make it again in the editor" };
+    sct_checker_problem(checker, project, file, problem, "%.*s has the %s %.*s, which is also that of %.*s",
+                        SCT_FMT(sct_project_path(project, file)),
+                        sct_project_rules_of(project->engine)->embedded_id_noun, SCT_FMT(id),
+                        SCT_FMT(sct_project_path(project, owner)));
+}
+
 void sct_check_asset_ids(sct_checker *checker, sct_project *project) {
     if (!sct_engine_has_any(project->engine, SCT_FILE_SIDECAR) || project->root_kind == SCT_ROOT_LONE) return;
     sct_project_index(project);
     SCT_EACH (const sct_asset, asset, project->assets) check_asset(checker, project, asset);
     sct_files files = sct_project_files(project);
-    SCT_EACH (sct_file *const, file, files)
-        if (sct_selection_covers(&checker->selection, *file)) check_file(checker, project, *file);
+    SCT_EACH (sct_file *const, file, files) {
+        if (!sct_selection_covers(&checker->selection, *file)) continue;
+        check_file(checker, project, *file);
+        check_embedded_id(checker, project, *file);
+    }
 }
 
 /* IDs that other things rely on, and that are not what they were in the base. */

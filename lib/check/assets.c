@@ -1,6 +1,7 @@
 #include "base/path.h"
 #include "check/checker.h"
 #include "engine/project.h"
+#include "project/embedded.h"
 #include "project/graph.h"
 #include "project/referrers.h"
 #include "text/lines.h"
@@ -92,10 +93,13 @@ static void add_package_ids(sct_asset_checker *checker, sct_str path) {
     sct_file *folder = sct_workspace_at(workspace, path);
     sct_files files = { 0 };
     if (folder) sct_workspace_walk(&files, workspace, folder);
-    SCT_EACH (sct_file *const, file, files)
-        if (sct_project_is_sidecar(checker->project, *file) &&
-            sct_workspace_at(workspace, sct_path_stem((*file)->path)))
-            sct_map_add(&checker->package_ids, sct_workspace_doc(workspace, *file, NULL)->asset_id, 0);
+    SCT_EACH (sct_file *const, file, files) {
+        bool has_asset = sct_project_is_sidecar(checker->project, *file) &&
+                         sct_workspace_at(workspace, sct_path_stem((*file)->path));
+        sct_str id = has_asset ? sct_workspace_doc(workspace, *file, NULL)->asset_id
+                               : sct_read_embedded_id(checker->project->engine, workspace, *file);
+        if (id.len) sct_map_add(&checker->package_ids, id, 0);
+    }
 }
 
 static bool is_in_local_package(sct_asset_checker *checker, const use *u) {
@@ -118,8 +122,7 @@ static bool is_in_downloaded_package(sct_asset_checker *checker, const use *u) {
         return false;
     if (!checker->on_disk)
         checker->on_disk = sct_project_version(u->project, sct_workspace_version(index, &sct_disk));
-    const sct_file *file =
-        checker->on_disk ? sct_project_target_by_id(checker->on_disk, u->ref->asset).file : NULL;
+    const sct_file *file = checker->on_disk ? resolve_in(u, checker->on_disk).file : NULL;
     return file && sct_project_is_read_only(checker->on_disk, file);
 }
 
@@ -240,10 +243,12 @@ static bool is_lfs_pointer(const use *u) {
  */
 static void check_agreement(const sct_asset_checker *checker, const use *u) {
     sct_doc *doc = u->doc;
-    if (!u->ref->asset.len || !u->ref->path.len || u->project->root_kind != SCT_ROOT_PROJECT_FILE) return;
+    if (!doc->engine || !u->ref->asset.len || !u->ref->path.len ||
+        u->project->root_kind != SCT_ROOT_PROJECT_FILE)
+        return;
     sct_target by_path = sct_project_resolve_path(u->project, u->referrer, u->ref);
-    const sct_asset *own = sct_project_asset_of(u->project, u->target.file);
-    sct_str actual = sct_project_path(u->project, u->target.file);
+    sct_str own = sct_project_id_of(u->project, u->target.file),
+            actual = sct_project_path(u->project, u->target.file);
     sct_problem problem = problem_at(u, SCT_RULE_ID_MISMATCH, SCT_WARNING, "run `scenetool fix`");
     if (has_just_lost_id(checker, u)) problem.severity = SCT_ERROR;
     if (by_path.file && by_path.file != u->target.file) {
@@ -255,12 +260,12 @@ static void check_agreement(const sct_asset_checker *checker, const use *u) {
         sct_problems_add(&doc->problems, doc->arena, problem,
                          "%.*s is not there; by its ID, it has moved to %.*s", SCT_FMT(u->wanted),
                          SCT_FMT(actual));
-    } else if (own && !sct_str_eq(own->id, u->ref->asset)) {
+    } else if (own.len && !sct_str_eq(own, u->ref->asset)) {
         problem.offset = u->ref->asset_span.start;
         sct_problems_add(&doc->problems, doc->arena, problem,
                          "no asset has the ID %.*s; that of %.*s is %.*s", SCT_FMT(u->ref->asset),
-                         SCT_FMT(actual), SCT_FMT(own->id));
-    } else if (!own &&
+                         SCT_FMT(actual), SCT_FMT(own));
+    } else if (!own.len &&
                (problem.severity == SCT_ERROR || sct_project_sidecar(u->project, u->target.file).optional)) {
         sct_problems_add(&doc->problems, doc->arena, problem,
                          "it knows %.*s by the ID %.*s, which that file has lost", SCT_FMT(actual),
@@ -313,8 +318,26 @@ static bool report_own(sct_asset_checker *checker, const use *u) {
     return unstaged || lost.len;
 }
 
+/* Without the packages on the disk, only the history can show that an unknown ID was the project's own. */
+static bool report_deleted(sct_asset_checker *checker, const use *u) {
+    const sct_project_rules *rules = sct_project_rules_of(u->project->engine);
+    if (!u->target.doubtful || u->ref->flags & SCT_REF_UNUSED || !rules->may_be_in_package || checker->staged)
+        return false;
+    if (!checker->deleted.by_id.arena) checker->deleted = sct_find_deleted_assets(u->project);
+    size_t index = sct_map_get(&checker->deleted.by_id, u->ref->asset);
+    if (index >= checker->deleted.paths.count) return false;
+    sct_str path = checker->deleted.paths.items[index];
+    if (rules->may_be_in_package(u->project, path) || is_in_local_package(checker, u)) return false;
+    sct_problem problem =
+        problem_at(u, SCT_RULE_MISSING_ASSET, u->ref->flags & SCT_REF_NEEDED ? SCT_ERROR : SCT_WARNING,
+                   "restore it from git, or point the reference at another");
+    sct_problems_add(&u->doc->problems, u->doc->arena, problem, "%.*s names the %s %.*s, which was deleted",
+                     SCT_FMT(u->ref->field), noun(u->ref), SCT_FMT(path));
+    return true;
+}
+
 static void check_absent(sct_asset_checker *checker, const use *u) {
-    if (report_own(checker, u) || u->ref->flags & SCT_REF_GUESS) return;
+    if (report_own(checker, u) || u->ref->flags & SCT_REF_GUESS || report_deleted(checker, u)) return;
     if (u->target.outcome == SCT_MISSING)
         report_missing(u);
     else if (u->target.doubtful &&

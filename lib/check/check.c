@@ -223,8 +223,12 @@ static sct_status select_on_disk(sct_checker *checker, const checking *call, sct
     SCT_TRY(sct_changeset_open(&changes, checker->arena, call->opts.project, call->opts.repository,
                                call->opts.log, err));
     sct_workspace *workspace = checker->workspace = changes->workspace;
-    if (!(call->opts.flags & SCT_CHECK_PRE_COMMIT))
-        return sct_select(&checker->selection, workspace, call->paths, call->count, err);
+    if (!(call->opts.flags & SCT_CHECK_PRE_COMMIT)) {
+        workspace->will_expand = true;
+        sct_status status = sct_select(&checker->selection, workspace, call->paths, call->count, err);
+        workspace->will_expand = false;
+        return status;
+    }
     sct_files files = { 0 };
     for (size_t i = 0; i < call->count; i++) {
         sct_file *file = sct_workspace_at(

@@ -1,8 +1,8 @@
 /* Runs each kind of check on the files that were selected. */
 #include "check/checker.h"
 
+#include "base/path.h"
 #include "document/problems.h"
-#include "engine/assets.h"
 #include "engine/project.h"
 #include "project/graph.h"
 
@@ -49,19 +49,28 @@ static void check_doc(sct_checker *checker, sct_asset_checker *assets, sct_likel
     if (rules->check_doc) rules->check_doc(item->project, item->file, item->doc);
 }
 
-/* Scripts and the like name assets too. An engine that has no paths leaves only guesses there, which need an
- * earlier version to be told from other text. */
+static sct_project *compared_version(const sct_asset_checker *assets) {
+    return assets->earlier.count && !assets->is_parent ? assets->earlier.items[0] : NULL;
+}
+
+/* Wavefront files are large, and hold only guesses, which need an earlier version to be reported. */
+static bool is_worth_checking(const sct_checker *checker, const sct_project *project, sct_file *file) {
+    return sct_selection_covers(&checker->selection, file) && sct_is_source(project, file) &&
+           (checker->earlier.count || !sct_path_has_extension(file->name, "obj"));
+}
+
+/* Scripts, models and the like name assets too. */
 static void check_sources(sct_checker *checker, sct_asset_checker *assets) {
     sct_project *project = assets->project;
-    bool has_paths = sct_asset_rules_of(project->engine)->has_path_ids;
-    if ((checker->earlier.count == 0 && !has_paths) || project->root_kind == SCT_ROOT_LONE) return;
+    if (project->root_kind == SCT_ROOT_LONE) return;
     sct_files files = sct_project_files(project);
     SCT_EACH (sct_file *const, file, files) {
-        if (!sct_selection_covers(&checker->selection, *file) || !sct_is_source(project, *file)) continue;
+        if (!is_worth_checking(checker, project, *file)) continue;
         sct_doc *doc = sct_source_open(sct_arena_child(checker->arena), project, *file);
         sct_check_asset_refs(assets, *file, doc);
         if (sct_project_rules_of(project->engine)->check_source)
-            sct_project_rules_of(project->engine)->check_source(project, *file, doc);
+            sct_project_rules_of(project->engine)
+                ->check_source(project, compared_version(assets), *file, doc);
         SCT_EACH (const sct_problem, problem, doc->problems)
             sct_checker_problem(checker, project, *file, *problem, "%s", problem->text);
         if (doc->problems.count == 0) sct_arena_free(doc->arena);
@@ -86,6 +95,7 @@ static sct_status check_project(sct_checker *checker, sct_project *project, sct_
         check_doc(checker, &assets, &likely, item);
     }
     check_sources(checker, &assets);
+    sct_check_renamed_fields(checker, project, compared_version(&assets));
     sct_likely_report(&likely);
     sct_check_asset_ids(checker, project);
     sct_save_ids ids = sct_save_ids_read(project, any_entities ? likely.configured : (sct_id_fields){ 0 });

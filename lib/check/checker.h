@@ -47,6 +47,9 @@ void sct_check_save_ids(sct_checker *checker, sct_project *project, const sct_sa
 /* changes.c: IDs that differ from the base's. */
 void sct_check_changed_ids(sct_checker *checker, sct_project *project, const sct_save_ids *ids);
 
+/* fields.c: values that are still saved under a name which a script had in `earlier`. That may be NULL. */
+void sct_check_renamed_fields(sct_checker *checker, sct_project *project, sct_project *earlier);
+
 /* likely.c: fields that look like save IDs. Start with { checker, project, configured }, show it each
  * expansion, and then let it report. */
 typedef struct sct_likely {
@@ -84,6 +87,7 @@ typedef struct sct_asset_checker {
     sct_project *on_disk, *unstaged[2]; /* the second has edited files too */
     sct_workspaces older;
     sct_map package_ids;
+    sct_deleted_assets deleted;
     bool has_unstaged[2], has_older;
 } sct_asset_checker;
 

@@ -86,6 +86,12 @@ enum {
     SCT_REF_GUESS = 64      /* text that looks like an asset's ID, and may be anything else */
 };
 
+typedef enum sct_path_start {
+    SCT_START_BY_ENGINE,
+    SCT_START_AT_FOLDER, /* of the referrer */
+    SCT_START_AT_ROOT
+} sct_path_start;
+
 typedef struct sct_ref {
     sct_str target; /* an object's key, in this file or in the asset */
     sct_str asset;  /* an asset's normalised ID */
@@ -96,6 +102,7 @@ typedef struct sct_ref {
     uint32_t object; /* the first object of this file with the target's key, or SCT_NONE */
     uint8_t kind, flags;
     uint8_t own_flags; /* without those that `finish_index` has added */
+    uint8_t path_start;
 } sct_ref;
 typedef SCT_VEC(sct_ref) sct_refs;
 

@@ -32,9 +32,10 @@
     X(MISSING_SAVE_ID,    "missing-save-id",    "An object's save ID is not set") \
     X(LIKELY_SAVE_ID,     "likely-save-id",     "A field looks like a save ID, but is not declared as one") \
     X(REGISTRY,           "registry",           "An entry of the asset registry is invalid") \
-    X(NODE_PATH,          "node-path",          "A path in a scene, an animation or a script leads to no node") \
+    X(NODE_PATH,          "node-path",          "A path in a scene, an animation or a script leads nowhere") \
     X(MISSING_METHOD,     "missing-method",     "A signal or an event is connected to a method that does not exist") \
-    X(DUPLICATE_NAME,     "duplicate-name",     "Two scripts have one class name, or two nodes one unique name")
+    X(DUPLICATE_NAME,     "duplicate-name",     "Two scripts have one class name, or two nodes one unique name") \
+    X(RENAMED_FIELD,      "renamed-field",      "A script's field was renamed, and values are saved under its old name")
 /* clang-format on */
 
 typedef enum sct_rule {

@@ -23,7 +23,7 @@ static sct_status find_script(sct_file **out, sct_graph *graph, const char *word
     for (size_t i = 0, count = *out ? 0 : graph->nodes.count; i < count; i++) {
         const sct_asset_node *node = graph->nodes.items[i];
         if (!sct_path_has_extension(node->path, "gd cs") ||
-            (!sct_str_is(node->class_name, word) && !sct_str_is(sct_path_stem(node->file->name), word)))
+            (!sct_str_is(sct_class_of(node), word) && !sct_str_is(sct_path_stem(node->file->name), word)))
             continue;
         if (*out)
             return sct_fail(err, SCT_ERR_ARGUMENT, NULL, "several scripts are called %s; give the path",

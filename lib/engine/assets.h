@@ -13,7 +13,7 @@ typedef struct sct_scan {
     sct_str text;
     sct_doc *doc; /* indexed; NULL if the file is not a document */
     sct_uses uses;
-    sct_str class_name;
+    sct_strs names;         /* that it declares */
     bool asked_graph;       /* set it if the uses depend on other files, and so must not be cached */
     const char *unfollowed; /* set it to say why references may have been missed */
 } sct_scan;
@@ -33,10 +33,11 @@ typedef struct sct_asset_rules {
     /* Optional: why a file that has not been reached must not be deleted all the same; or NULL. */
     const char *(*why_kept)(const sct_graph *graph, const sct_asset_node *node);
 
-    /* Optional: reads the ID that a binary file holds, which the project's index does not know. */
-    bool (*read_embedded_id)(sct_asset_id *out, const sct_project *project, const sct_file *file);
+    /* Optional: whether a use with SCT_USE_CLASS can mean this one of the files that declare its name. */
+    bool (*may_name)(const sct_asset_node *user, const sct_use *use, const sct_asset_node *target);
 
-    /* Optional: whether a file that is not a document may refer to others. `head` is its start. */
+    /* Optional: whether a file that is not a document may refer to others. `head` is its start, or is empty
+     * to ask whether its name alone makes it a source for `check`. */
     bool (*scans)(const sct_asset_node *node, sct_str head);
 
     /* Adds the uses of such a file. For a document, it may also change those that the index gave. */
@@ -80,6 +81,9 @@ static inline sct_span sct_scan_span(const sct_scan *scan, sct_str part) {
 /* Models and shaders, whose formats belong to no engine. */
 bool sct_is_model_or_shader(sct_str name);
 void sct_scan_model_or_shader(sct_scan *scan);
+
+/* How much of a file that starts with `head` a scan needs: all of it, unless it is a binary glTF model. */
+size_t sct_scan_size(sct_str head);
 
 /* A path that is written with %20 for a space, as it is on the disk. */
 sct_str sct_decode_uri(sct_arena *arena, sct_str uri);

@@ -1,5 +1,7 @@
 #include "engine/edit.h"
 
+#include "text/lines.h"
+
 static int compare_places(const void *left, const void *right) {
     const sct_field_place *a = left, *b = right;
     if (a->file != b->file) return sct_str_compare(a->file->path, b->file->path);
@@ -27,4 +29,11 @@ sct_span sct_key_span(sct_str text, const sct_node *entry) {
     char quote = text.ptr[entry->entry];
     size_t length = quote == '"' || quote == '\'' ? sct_str_cut(&rest, quote).len + 2 : entry->key.len;
     return (sct_span){ entry->entry, entry->entry + (uint32_t)length };
+}
+
+sct_str sct_field_place_value(const sct_field_place *place) {
+    sct_str text = place->file->doc->text;
+    sct_str rest = sct_span_text(text, (sct_span){ place->span.end, sct_line_end(text, place->span.end) });
+    while (rest.len && strchr(" :=", rest.ptr[0])) rest = sct_str_from(rest, 1);
+    return sct_str_trim(rest);
 }

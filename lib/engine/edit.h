@@ -117,6 +117,9 @@ typedef struct sct_field_renaming {
  * one that serves only others is left out. */
 sct_field_places sct_renaming_places(sct_field_renaming *renaming);
 
+/* What follows the field's name on its line. */
+sct_str sct_field_place_value(const sct_field_place *place);
+
 /* A field that a script has lost, and one that it has gained. */
 typedef struct sct_field_rename {
     sct_str old, new;

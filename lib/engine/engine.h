@@ -25,7 +25,7 @@ enum {
     SCT_FILE_MERGED = 1 << 5,  /* `init` sets up the merge driver for it */
     SCT_FILE_SIDECAR = 1 << 6, /* it lies beside an asset, whose name it extends */
     SCT_FILE_SCRIPT = 1 << 7,
-    SCT_FILE_CLASS = 1 << 8 /* a script that may declare a class, which others use without a path */
+    SCT_FILE_CLASS = 1 << 8 /* it may declare a name, as of a class, which others use without a path */
 };
 
 typedef struct sct_file_type {
@@ -95,6 +95,9 @@ struct sct_engine {
      * from another version. `finish_index` may then only add flags to references; if it changes more, it must
      * set SCT_OBJECT_NO_REUSE. */
     bool indexes_alone;
+
+    /* Set if expanding a scene needs the tree of each entity, and not only the index. */
+    bool expands_from_trees;
 
     /* Appends an entity's components, in the order that its editor shows. */
     void (*components)(struct sct_components *out, sct_arena *arena, sct_doc *doc, uint32_t object);

@@ -92,8 +92,8 @@ typedef struct sct_package_rules {
     const char *magic;             /* how every such file starts, whatever made it; or NULL */
     bool (*is_ours)(sct_str head); /* whether `write` made it */
 
-    /* `start` comes before the assets are found, and is there only with `convert`. `prepare` comes after: it
-     * may reach more, and give a node an error. */
+    /* `start` comes before the assets are found, and is there only with `convert`. `prepare` is optional, and
+     * comes after: it may reach more, and give a node an error. */
     sct_status (*start)(sct_package_build *build, sct_error *err);
     sct_status (*prepare)(sct_package_build *build, sct_error *err);
 

@@ -36,9 +36,13 @@ typedef struct sct_project_rules {
     /* Optional: checks an indexed document against its project, and adds to its problems. */
     void (*check_doc)(sct_project *project, sct_file *file, sct_doc *doc);
 
-    /* Optional: the same for a scene whose instances are expanded, and for a file from sct_source_open. */
+    /* Optional: the same for a scene whose instances are expanded, and for a file from sct_source_open.
+     * `earlier` is the version that the project is compared with, or NULL. */
     void (*check_scene)(struct sct_expansion *x);
-    void (*check_source)(sct_project *project, sct_file *file, sct_doc *doc);
+    void (*check_source)(sct_project *project, sct_project *earlier, sct_file *file, sct_doc *doc);
+
+    /* Optional: the scripts that may use a class which `old` declared, if the project no longer has it. */
+    sct_files (*users_of_lost_class)(sct_project *before, sct_file *old, sct_project *project);
 
     /* Optional: whether an edit of a script may give `check_scene` something new to say of its users. */
     bool (*script_affects_scenes)(sct_project *before, sct_file *old, sct_project *project, sct_file *file);
@@ -52,11 +56,20 @@ typedef struct sct_project_rules {
     sct_declared (*read_id)(sct_arena *arena, sct_str head);
     bool has_ids_in_documents;
 
+    /* Optional, see project/embedded.h: whether a file of this name may have an ID within it, and the ID that
+     * its start gives, or empty. Messages call that ID by `embedded_id_noun`. */
+    bool (*embeds_id)(sct_str name);
+    sct_str (*read_embedded_id)(sct_arena *arena, sct_str head);
+    const char *embedded_id_noun;
+
     /* Optional: the folder of downloaded packages, which is never written. */
     const char *package_cache;
 
     /* Optional: the absolute paths of the packages that the project takes from folders of their own. */
     sct_strs (*local_packages)(sct_project *project);
+
+    /* Optional: whether an asset that was once at this path from the root may now come from a package. */
+    bool (*may_be_in_package)(sct_project *project, sct_str path);
 } sct_project_rules;
 
 /* For an engine's `index`. With a file, the path is set from it. */

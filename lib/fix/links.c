@@ -1,6 +1,7 @@
 /* Other errors that have only one possible repair: references whose ID and path disagree, and whatever the
  * engine can repair. */
 #include "fix/fixer.h"
+#include "project/embedded.h"
 #include "text/lines.h"
 
 static void repair_reference(sct_fixer *fixer, const sct_selected *item, const sct_ref *ref) {
@@ -25,12 +26,13 @@ static void repair_reference(sct_fixer *fixer, const sct_selected *item, const s
         sct_fixer_note(fixer, item->file, ref->path_span.start,
                        (sct_repair_note){ actual, ref->path, path, reason });
     }
-    if (!own || !ref->asset.len || sct_str_eq(own->id, ref->asset)) return;
-    if (sct_has_opening_marker(sct_workspace_doc(project->workspace, own->id_file, NULL)->text))
+    sct_str id = sct_project_id_of(project, target);
+    if (!id.len || !ref->asset.len || sct_str_eq(id, ref->asset)) return;
+    if (own && sct_has_opening_marker(sct_workspace_doc(project->workspace, own->id_file, NULL)->text))
         return; /* it has two IDs */
-    sct_edit_replace(sct_changeset_edit(fixer->changes, project, item->file), ref->asset_span, own->id);
+    sct_edit_replace(sct_changeset_edit(fixer->changes, project, item->file), ref->asset_span, id);
     sct_fixer_note(fixer, item->file, ref->asset_span.start,
-                   (sct_repair_note){ actual, ref->asset, own->id, "no asset had that ID" });
+                   (sct_repair_note){ actual, ref->asset, id, "no asset had that ID" });
 }
 
 static sct_docs base_versions(const sct_repairer *repairer) {

@@ -99,7 +99,7 @@ static sct_status gather(builder *b, sct_error *err) {
     bool is_exported = b->package && b->package->convert;
     if (is_exported) SCT_TRY(b->package->start(&b->shared, err));
     SCT_TRY(sct_reach_find(&b->reach, b->graph, &options, err));
-    if (b->package) SCT_TRY(b->package->prepare(&b->shared, err));
+    if (b->package && b->package->prepare) SCT_TRY(b->package->prepare(&b->shared, err));
     SCT_TRY(sct_reach_check(&b->packer.totals.elsewhere, &b->reach, opts->flags & SCT_PACK_ALLOW_MISSING,
                             is_exported, err));
     SCT_TRY(sct_pack_inputs_gather(&b->inputs, &b->reach, opts->flags & SCT_PACK_STRIP_PATHS, err));

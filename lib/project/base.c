@@ -1,5 +1,6 @@
 #include "base/file.h"
 #include "base/path.h"
+#include "engine/project.h"
 #include "git/git.h"
 #include "project/project.h"
 #include "project/revisions.h"
@@ -77,6 +78,42 @@ sct_project *sct_base_project(sct_workspace *base, const sct_project *project, c
     return best;
 }
 
+/* A partial clone would download each old file by itself. */
+static sct_git_changes deleted_in_history(const sct_project *project, sct_git *git) {
+    bool is_partial =
+        sct_git_look_up(git, SCT_GIT_ARGS("config", "--get-regexp", "^remote\\..*\\.promisor$")).len;
+    return is_partial ? (sct_git_changes){ 0 } : sct_git_deleted_files(git, project->root->path).changes;
+}
+
+static void add_deleted(sct_deleted_assets *out, const sct_project *project, sct_git *git,
+                        const sct_git_change *change) {
+    sct_str path = sct_git_absolute(git, change->old_path), text;
+    if (!sct_engine_has_type(project->engine, path, SCT_FILE_SIDECAR) ||
+        !sct_path_within(path, project->root->path))
+        return;
+    sct_arena *scratch = sct_arena_child(git->arena);
+    if (sct_git_read(&text, scratch, git, change->old_object, NULL) == SCT_OK) {
+        sct_str id = sct_project_rules_of(project->engine)->read_id(scratch, text).id;
+        if (id.len && sct_map_add(&out->by_id, sct_str_copy(git->arena, id), out->paths.count))
+            SCT_PUSH(git->arena, out->paths,
+                     sct_path_relative(git->arena, project->root->path, sct_path_stem(path)));
+    }
+    sct_arena_free(scratch);
+}
+
+sct_deleted_assets sct_find_deleted_assets(const sct_project *project) {
+    sct_deleted_assets found = { .by_id.arena = project->workspace->arena };
+    sct_git *git = sct_git_find(found.by_id.arena, project->root->path);
+    if (!git || !sct_git_head(git).len) return found;
+    sct_str uncommitted = sct_git_ask(
+        git, SCT_GIT_ARGS("diff-index", SCT_GIT_RAW, "--no-renames", "--diff-filter=D", "HEAD", "--"));
+    for (sct_git_change change; sct_git_take_change(&change, &uncommitted);)
+        add_deleted(&found, project, git, &change);
+    sct_git_changes deleted = deleted_in_history(project, git);
+    SCT_EACH (const sct_git_change, change, deleted) add_deleted(&found, project, git, change);
+    return found;
+}
+
 sct_workspaces sct_older_versions(const sct_project *project, sct_git *git) {
     sct_workspaces versions = { 0 };
     const sct_store *store;
@@ -86,11 +123,7 @@ sct_workspaces sct_older_versions(const sct_project *project, sct_git *git) {
         if (sct_git_store(&store, git, sct_str_copy(git->arena, sct_str_cut(&parents, '\n')).ptr, NULL) ==
             SCT_OK)
             SCT_PUSH(git->arena, versions, sct_workspace_version(project->workspace, store));
-    /* A partial clone would download each old file by itself. */
-    bool is_partial =
-        sct_git_look_up(git, SCT_GIT_ARGS("config", "--get-regexp", "^remote\\..*\\.promisor$")).len;
-    sct_git_changes deleted =
-        is_partial ? (sct_git_changes){ 0 } : sct_git_deleted_files(git, project->root->path).changes;
+    sct_git_changes deleted = deleted_in_history(project, git);
     SCT_EACH (sct_git_change, change, deleted) change->path = change->old_path; /* it may be back since */
     if (sct_git_store(&store, git, "HEAD", NULL) == SCT_OK)
         SCT_PUSH(git->arena, versions,

@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "engine/assets.h"
 #include "engine/engine.h"
+#include "project/embedded.h"
 #include "project/selection.h"
 #include "workspace/workspace.h"
 
@@ -117,7 +118,8 @@ static sct_status claim_recorded(sct_graph *graph, sct_error *err) {
  * gets it. */
 static void claim_embedded(sct_graph *graph, sct_asset_node *node) {
     sct_asset_id id;
-    if (node->declared || node->escapes || !graph->rules->read_embedded_id(&id, graph->project, node->file))
+    if (node->declared || node->escapes ||
+        !sct_asset_id_parse(&id, graph->rules->id_style, sct_project_embedded_id(graph->project, node->file)))
         return;
     node->embedded_id = id;
     if (!sct_map_has(&graph->by_id, sct_asset_id_key(&id))) claim(graph, node, id);
@@ -140,8 +142,7 @@ sct_status sct_graph_of(sct_graph **out, sct_project *project, unsigned threads,
     claim_declared(graph);
     SCT_TRY(claim_recorded(graph, err));
     SCT_EACH (sct_asset_node *const, node, graph->nodes) derive_id(graph, *node);
-    if (graph->rules->read_embedded_id)
-        SCT_EACH (sct_asset_node *const, node, graph->nodes) claim_embedded(graph, *node);
+    SCT_EACH (sct_asset_node *const, node, graph->nodes) claim_embedded(graph, *node);
     return SCT_OK;
 }
 

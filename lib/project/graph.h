@@ -20,12 +20,14 @@ enum {
     SCT_USE_FROM_ROOT = 1 << 6, /* the path counts from the project's root */
     SCT_USE_URI = 1 << 7,       /* the path is written with %20 for a space */
     SCT_USE_BINARY = 1 << 8,    /* the path lies where its length cannot change */
-    SCT_USE_CLASS = 1 << 9,     /* `asset` is the name of a class */
+    SCT_USE_CLASS = 1 << 9,     /* `asset` is a name that a file declares, such as that of a class */
     SCT_USE_SIDECAR = 1 << 10,  /* `asset` is the sidecar's extension */
     SCT_USE_CONTENT = 1 << 11,  /* from a folder to what it holds */
     SCT_USE_WRONG_CASE = 1 << 12,
     SCT_USE_OUTSIDE = 1 << 13, /* it leads to a file that is not the project's */
-    SCT_USE_LOOSE = 1 << 14    /* it is in free text, which the engine may never read as a reference */
+    SCT_USE_LOOSE = 1 << 14,   /* it is in free text, which the engine may never read as a reference */
+    SCT_USE_WEAK =
+        1 << 15 /* a guess only because the engine also looks elsewhere, so a lost target matters */
 };
 
 /* One place where a file names another. */
@@ -60,7 +62,7 @@ struct sct_asset_node {
     bool is_secret; /* a key or a credential */
     sct_asset_type type;
     sct_uses uses;
-    sct_str class_name;
+    sct_strs names;       /* that it declares; of a GDScript, its class */
     sct_digest cache_key; /* zero if it has none */
     bool read_whole;      /* then these three are those of the text that the spans of the uses are in */
     sct_digest text_digest;
@@ -84,6 +86,7 @@ typedef struct sct_graph {
     unsigned threads;
     sct_asset_nodes nodes; /* in byte order; then those in ignored folders that references lead to */
     sct_map by_file, by_id, by_class;
+    SCT_VEC(sct_asset_nodes) classes; /* the nodes that declare each name in `by_class` */
     bool knows_classes;
     sct_blob_cache *cache; /* for scans; may be NULL */
     sct_str id_map_text;   /* the text of the recorded IDs; a NULL ptr without that file */
@@ -142,7 +145,7 @@ void sct_graph_resolve_use(sct_graph *graph, const sct_asset_node *referrer, sct
 sct_status sct_graph_text(sct_str *out, sct_arena *arena, const sct_graph *graph, const sct_asset_node *node,
                           sct_error *err);
 
-/* Whether this is a text file that is no document but may name assets: a script, a shader, an assembly
+/* Whether this is a file that is no document but may name assets: a script, a shader, a model, an assembly
  * definition. */
 bool sct_is_source(const sct_project *project, sct_file *file);
 
@@ -152,6 +155,11 @@ sct_doc *sct_source_open(sct_arena *arena, const sct_project *project, sct_file 
 
 static inline bool sct_path_would_end_string(const sct_use *use, sct_str text, sct_str path) {
     return use->path_span.start && text.ptr[use->path_span.start - 1] == '\'' && sct_str_has(path, "'");
+}
+
+/* The first name that a scanned script declares, or empty. */
+static inline sct_str sct_class_of(const sct_asset_node *script) {
+    return script->names.count ? script->names.items[0] : SCT_STR("");
 }
 
 /* The path or else the ID, as written. */

@@ -4,6 +4,8 @@
 #include "base/path.h"
 #include "engine/assets.h"
 
+enum { GLB_JSON_SIZE = 12, GLB_JSON = 20 };
+
 bool sct_is_model_or_shader(sct_str name) {
     return sct_path_has_extension(name, "gltf glb obj mtl");
 }
@@ -50,18 +52,20 @@ static void scan_wavefront(sct_scan *scan) {
             sct_scan_add(scan, (sct_use){ .path = line,
                                           .field = keyword,
                                           .path_span = sct_scan_span(scan, line),
-                                          .flags = SCT_USE_RELATIVE | SCT_USE_GUESS });
+                                          .flags = SCT_USE_RELATIVE | SCT_USE_GUESS | SCT_USE_WEAK });
     }
 }
 
+size_t sct_scan_size(sct_str head) {
+    bool is_glb = sct_str_starts(head, "glTF") && head.len > GLB_JSON;
+    return is_glb ? GLB_JSON + (size_t)sct_load_le(head.ptr + GLB_JSON_SIZE, 4) : SIZE_MAX;
+}
+
 void sct_scan_model_or_shader(sct_scan *scan) {
-    enum { GLB_JSON_SIZE = 12, GLB_JSON = 20 };
     sct_str text = scan->text;
-    if (sct_str_starts(text, "glTF") && text.len > GLB_JSON)
-        scan_gltf(
-            scan,
-            sct_str_head(sct_str_from(text, GLB_JSON), (size_t)sct_load_le(text.ptr + GLB_JSON_SIZE, 4)),
-            SCT_USE_BINARY);
+    size_t size = sct_scan_size(text);
+    if (size != SIZE_MAX)
+        scan_gltf(scan, sct_str_from(sct_str_head(text, size), GLB_JSON), SCT_USE_BINARY);
     else if (sct_path_has_extension(scan->node->path, "gltf"))
         scan_gltf(scan, text, 0);
     else
@@ -88,7 +92,7 @@ void sct_scan_includes(sct_scan *scan, uint32_t (*flags_of)(sct_str path)) {
         in_comment = ends_in_comment(line, in_comment);
         if (sct_str_starts(line, "#if")) conditions++;
         if (sct_str_starts(line, "#endif") && conditions) conditions--;
-        uint32_t dropped = conditions || doubt ? SCT_USE_NEEDED : 0;
+        uint32_t dropped = doubt ? SCT_USE_NEEDED | SCT_USE_WEAK : conditions ? SCT_USE_NEEDED : 0;
         if (!sct_str_starts(sct_str_cut(&line, '"'), "#include")) continue;
         sct_str path = sct_str_cut(&line, '"');
         if (path.len)

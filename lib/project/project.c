@@ -193,6 +193,8 @@ sct_target sct_project_target_by_id(sct_project *project, sct_str id) {
 
 sct_target sct_project_target_by_path(sct_project *project, sct_file *folder, sct_str path) {
     sct_target target = { 0 };
+    /* Engines drop `name/..` from the text, without looking for that folder. */
+    if (sct_str_has(path, "/../")) path = sct_path_join(project->workspace->arena, SCT_STR(""), path);
     target.file = sct_workspace_find(project->workspace, folder, path, &target.wrong_case);
     target.outcome = target.file ? SCT_FOUND : SCT_MISSING;
     return target;
@@ -208,7 +210,19 @@ static sct_target follow_in_store(sct_workspace *workspace, const sct_file *refe
                          .file = file };
 }
 
+/* An ID beside such a path still comes first. */
+static sct_target resolve_with_start(sct_project *project, sct_file *referrer, sct_ref ref) {
+    sct_file *folder = ref.path_start == SCT_START_AT_FOLDER ? referrer->parent : project->root;
+    ref.path_start = SCT_START_BY_ENGINE;
+    sct_target by_id = ref.asset.len ? sct_project_resolve(project, referrer, &ref) : (sct_target){ 0 };
+    if (by_id.file) return by_id;
+    sct_target by_path =
+        sct_project_target_by_path(project, folder, sct_path_forward(project->workspace->arena, ref.path));
+    return by_path.file || !by_id.asset ? by_path : by_id;
+}
+
 sct_target sct_project_resolve(sct_project *project, sct_file *referrer, const sct_ref *ref) {
+    if (ref->path_start != SCT_START_BY_ENGINE) return resolve_with_start(project, referrer, *ref);
     bool may_be_asset =
         ref->kind == SCT_REF_ASSET || (ref->kind == SCT_REF_NUMBER && ref->object == SCT_NONE);
     if (project->workspace->store->follow && may_be_asset)

@@ -48,7 +48,9 @@ struct sct_project {
     const struct sct_settings *settings;               /* see settings.h */
     struct sct_cache *cache;                           /* see cache.h */
     struct sct_referrers *referrers, *other_referrers; /* see referrers.h */
-    struct sct_script_cache *scripts;                  /* the engine's own */
+    struct sct_embedded_ids *embedded_ids;             /* see embedded.h */
+    sct_map live_paths;               /* for an engine's checks; its arena is NULL until they need it */
+    struct sct_script_cache *scripts; /* the engine's own */
 };
 
 typedef enum sct_outcome {

@@ -3,6 +3,7 @@
 
 #include "base/parallel.h"
 #include "base/path.h"
+#include "project/embedded.h"
 #include "project/graph.h"
 #include "project/selection.h"
 
@@ -114,6 +115,8 @@ void sct_project_add_names(sct_strs *names, sct_project *project, const sct_file
     const sct_asset *asset = sct_project_asset_of(project, file);
     SCT_PUSH(project->workspace->arena, *names, file->name);
     if (asset) SCT_PUSH(project->workspace->arena, *names, asset->id);
+    sct_str embedded = sct_project_embedded_id(project, file);
+    if (embedded.len) SCT_PUSH(project->workspace->arena, *names, embedded);
 }
 
 static sct_files find_referrers(sct_project *project, sct_cached kind, sct_strs given, bool onward) {

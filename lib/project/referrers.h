@@ -35,8 +35,9 @@ sct_file_refs sct_project_refs_to(sct_project *project, const sct_file *asset);
 typedef enum sct_cached {
     SCT_CACHED_ID = 1,
     SCT_CACHED_MENTIONS = 4,
-    SCT_CACHED_OTHER_MENTIONS = 5,
-    SCT_CACHED_CLASSES = 6
+    SCT_CACHED_CLASSES = 6,
+    SCT_CACHED_OTHER_MENTIONS = 7,
+    SCT_CACHED_EMBEDDED_ID = 8
 } sct_cached;
 
 /* Has a NULL ptr if the cache lacks it. */

@@ -26,6 +26,15 @@ sct_project *sct_base_project(sct_workspace *base, const sct_project *project, c
  * file that was ever deleted. It reads the whole history. */
 sct_workspaces sct_older_versions(const sct_project *project, sct_git *git);
 
+typedef struct sct_deleted_assets {
+    sct_map by_id;
+    sct_strs paths; /* from the root: the last that each had */
+} sct_deleted_assets;
+
+/* The assets whose sidecars were deleted, in the history of the project's repository or since its last
+ * commit. They may be back by now. There are none if git cannot tell. */
+sct_deleted_assets sct_find_deleted_assets(const sct_project *project);
+
 /* The index with the new files that could be staged, and `with_edits` the changed ones, as the disk has them;
  * NULL if there are none. */
 sct_workspace *sct_unstaged_version(sct_workspace *index, sct_git *git, bool with_edits);

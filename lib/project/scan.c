@@ -186,43 +186,30 @@ static sct_status scan_task(sct_arena *arena, void *context, size_t index, sct_e
     sct_scan_cache_put(node, &scan);
     /* A scene or a script is needed whatever it holds. */
     node->is_secret = node->type == SCT_ASSET_OTHER && is_secret(&scan);
-    if (scan.class_name.len) node->class_name = sct_str_copy(arena, scan.class_name);
+    SCT_EACH (const sct_str, name, scan.names) SCT_PUSH(arena, node->names, sct_str_copy(arena, *name));
     sct_arena_free(scan.arena);
     return SCT_OK;
 }
 
-/* Of several files that hold one ID, the path tells which was meant. */
-static const sct_asset_node *find_embedded(const sct_graph *graph, const sct_asset_node *referrer,
-                                           const sct_use *use) {
-    sct_asset_id id;
-    if (!graph->rules->read_embedded_id || !sct_asset_id_parse(&id, graph->rules->id_style, use->asset))
-        return NULL;
-    const sct_asset_node *first = sct_graph_find(graph, id);
-    if (!first || sct_asset_id_compare(first->embedded_id, id) != 0) return NULL;
-    const sct_file *file = sct_project_resolve(graph->project, referrer->file,
-                                               &(sct_ref){ .kind = SCT_REF_ASSET, .path = use->path })
-                               .file;
-    const sct_asset_node *at_path = file ? sct_graph_at(graph, sct_project_path(graph->project, file)) : NULL;
-    return at_path && sct_asset_id_compare(at_path->embedded_id, id) == 0 ? at_path : first;
+static sct_ref ref_of_use(const sct_use *use) {
+    sct_ref ref = { .kind = SCT_REF_ASSET,
+                    .asset = use->asset,
+                    .path = use->path,
+                    .field = use->field,
+                    .referrer = SCT_NONE,
+                    .object = SCT_NONE };
+    if (use->flags & SCT_USE_GUESS) ref.flags = SCT_REF_GUESS;
+    if (use->flags & SCT_USE_NEEDED) ref.flags = SCT_REF_NEEDED;
+    if (use->flags & SCT_USE_FROM_ROOT) ref.path_start = SCT_START_AT_ROOT;
+    if (use->flags & SCT_USE_RELATIVE) ref.path_start = SCT_START_AT_FOLDER;
+    return ref;
 }
 
 static sct_target find_target(sct_graph *graph, const sct_asset_node *referrer, const sct_use *use) {
-    sct_project *project = graph->project;
-    if (use->flags & SCT_USE_CLASS) {
-        size_t index = sct_map_get(&graph->by_class, use->asset);
-        if (index == SCT_NO_INDEX) return (sct_target){ .outcome = SCT_NO_TARGET };
-        return (sct_target){ .outcome = SCT_FOUND, .file = graph->nodes.items[index]->file };
-    }
-    if (use->flags & (SCT_USE_RELATIVE | SCT_USE_FROM_ROOT) && use->asset.len == 0)
-        return sct_project_target_by_path(
-            project, use->flags & SCT_USE_RELATIVE ? referrer->file->parent : project->root,
-            sct_path_forward(graph->arena, use->path));
-    const sct_asset_node *binary = find_embedded(graph, referrer, use);
-    if (binary) return (sct_target){ .outcome = SCT_FOUND, .file = binary->file };
-    if (use->flags & SCT_USE_GUESS && use->path.len == 0 && !sct_project_asset(project, use->asset))
-        return (sct_target){ .outcome = SCT_NO_TARGET };
-    return sct_project_resolve(project, referrer->file,
-                               &(sct_ref){ .kind = SCT_REF_ASSET, .asset = use->asset, .path = use->path });
+    sct_ref ref = ref_of_use(use);
+    sct_target target = sct_project_resolve(graph->project, referrer->file, &ref);
+    bool is_other_text = use->flags & SCT_USE_GUESS && use->path.len == 0 && !target.file && !target.asset;
+    return is_other_text ? (sct_target){ .outcome = SCT_NO_TARGET } : target;
 }
 
 void sct_graph_resolve_use(sct_graph *graph, const sct_asset_node *referrer, sct_use *use) {
@@ -262,11 +249,27 @@ static void add_implied(sct_graph *graph, sct_uses *uses, sct_asset_node *target
                         .target = target });
 }
 
+/* Names are only matched, so a use leads to each file that declares its name. */
+static void add_class_uses(sct_graph *graph, sct_uses *uses, const sct_asset_node *user, sct_use use) {
+    size_t index = sct_map_get(&graph->by_class, use.asset);
+    if (index >= graph->classes.count) return;
+    use.outcome = SCT_FOUND;
+    SCT_EACH (sct_asset_node *const, target, graph->classes.items[index]) {
+        use.target = *target;
+        if (*target != user && (!graph->rules->may_name || graph->rules->may_name(user, &use, *target)))
+            SCT_PUSH(graph->arena, *uses, use);
+    }
+}
+
 /* The uses move to the graph's arena, less the guesses that came to nothing. */
 static void resolve_node(sct_graph *graph, sct_asset_node *node) {
     sct_uses uses = { 0 };
     if (node->cache_key.low) sct_blob_cache_will_use(graph->cache, node->cache_key);
     SCT_EACH (sct_use, use, node->uses) {
+        if (use->flags & SCT_USE_CLASS) {
+            add_class_uses(graph, &uses, node, *use);
+            continue;
+        }
         sct_graph_resolve_use(graph, node, use);
         if (use->outcome != SCT_NO_TARGET || use->flags & SCT_USE_COMPUTED)
             SCT_PUSH(graph->arena, uses, *use);
@@ -279,6 +282,15 @@ static void resolve_node(sct_graph *graph, sct_asset_node *node) {
         if (content && !content->owner) add_implied(graph, &uses, content, SCT_USE_CONTENT);
     }
     node->uses = uses;
+}
+
+static void declare_names(sct_graph *graph, sct_asset_node *node) {
+    SCT_EACH (const sct_str, name, node->names) {
+        if (sct_map_add(&graph->by_class, *name, graph->classes.count))
+            SCT_PUSH(graph->arena, graph->classes, (sct_asset_nodes){ 0 });
+        sct_asset_nodes *nodes = &graph->classes.items[sct_map_get(&graph->by_class, *name)];
+        if (nodes->count == 0 || nodes->items[nodes->count - 1] != node) SCT_PUSH(graph->arena, *nodes, node);
+    }
 }
 
 static void add_to_wave(wave *w, sct_arena *arena, sct_asset_node *node) {
@@ -299,8 +311,8 @@ void sct_graph_scan(sct_graph *graph, sct_asset_nodes nodes) {
             add_to_wave(&w, graph->arena, graph->nodes.items[i]);
     (void)sct_parallel_for(graph->arena, w.nodes.count, graph->threads, scan_task, &w, &(sct_error){ 0 });
     for (size_t i = 0; i < scripts; i++)
-        if (graph->nodes.items[i]->class_name.len)
-            sct_map_add(&graph->by_class, graph->nodes.items[i]->class_name, i);
+        if (graph->rules->is_asset(graph->project, graph->nodes.items[i]->path))
+            declare_names(graph, graph->nodes.items[i]);
     SCT_EACH (sct_asset_node *const, node, w.nodes) resolve_node(graph, *node);
 }
 
@@ -321,37 +333,39 @@ sct_status sct_graph_text(sct_str *out, sct_arena *arena, const sct_graph *graph
 
 bool sct_is_source(const sct_project *project, sct_file *file) {
     const sct_asset_rules *rules = sct_asset_rules_of(project->engine);
-    return rules->scans && !file->is_folder && !sct_project_is_sidecar(project, file) &&
-           rules->scans(&(sct_asset_node){ .file = file, .path = file->name }, SCT_STR(""));
+    if (!project->engine->assets || file->is_folder || sct_project_is_sidecar(project, file)) return false;
+    return (sct_is_model_or_shader(file->name) ||
+            (rules->scans &&
+             rules->scans(&(sct_asset_node){ .file = file, .path = file->name }, SCT_STR("")))) &&
+           rules->is_asset(project, sct_file_path_from(project->root, file));
 }
 
 /* A string that only looks like a path may be anything, but one that is an asset's ID is no accident. */
 static bool is_reference(const sct_use *use) {
-    return !(use->flags &
-             (SCT_USE_CLASS | SCT_USE_COMPUTED | SCT_USE_MENTION | SCT_USE_FROM_ROOT | SCT_USE_LOOSE)) &&
-           !(use->flags & SCT_USE_GUESS && use->path.len);
+    return !(use->flags & (SCT_USE_CLASS | SCT_USE_COMPUTED | SCT_USE_MENTION | SCT_USE_LOOSE)) &&
+           (!(use->flags & SCT_USE_GUESS) || use->flags & SCT_USE_WEAK || use->path.len == 0);
+}
+
+static bool read_source(sct_str *out, sct_arena *arena, const sct_workspace *workspace,
+                        const sct_file *file) {
+    return sct_workspace_read(out, arena, workspace, file, HEAD_BYTES, NULL) == SCT_OK &&
+           (out->len < HEAD_BYTES ||
+            sct_workspace_read(out, arena, workspace, file, sct_scan_size(*out), NULL) == SCT_OK);
 }
 
 sct_doc *sct_source_open(sct_arena *arena, const sct_project *project, sct_file *file) {
     sct_scan scan = { arena, .node = &(sct_asset_node){ .file = file, .path = file->name } };
-    if (sct_workspace_read(&scan.text, arena, project->workspace, file, SIZE_MAX, NULL) == SCT_OK &&
-        !sct_is_binary(scan.text))
-        sct_asset_rules_of(project->engine)->scan(&scan);
+    if (read_source(&scan.text, arena, project->workspace, file))
+        (sct_is_model_or_shader(file->name) ? sct_scan_model_or_shader
+                                            : sct_asset_rules_of(project->engine)->scan)(&scan);
+    bool is_binary = sct_is_binary(scan.text);
     sct_doc *doc = SCT_NEW(arena, sct_doc);
-    *doc = (sct_doc){ arena, .path = file->path.ptr, .text = scan.text };
-    SCT_EACH (const sct_use, use, scan.uses)
-        if (is_reference(use))
-            SCT_PUSH(arena, doc->refs,
-                     (sct_ref){ .asset = use->asset,
-                                .path = use->path,
-                                .field = use->field,
-                                .target_span = { use->offset, use->offset },
-                                .referrer = SCT_NONE,
-                                .object = SCT_NONE,
-                                .kind = SCT_REF_ASSET,
-                                .flags = use->flags & SCT_USE_NEEDED  ? SCT_REF_NEEDED
-                                         : use->flags & SCT_USE_GUESS ? SCT_REF_GUESS
-                                                                      : 0 });
+    *doc = (sct_doc){ arena, .path = file->path.ptr, .text = is_binary ? SCT_STR("") : scan.text };
+    SCT_EACH (const sct_use, use, scan.uses) {
+        sct_ref ref = ref_of_use(use);
+        if (!is_binary) ref.target_span = (sct_span){ use->offset, use->offset };
+        if (is_reference(use)) SCT_PUSH(arena, doc->refs, ref);
+    }
     return doc;
 }
 

@@ -6,7 +6,6 @@
 #include "engine/edit.h"
 #include "project/selection.h"
 #include "scene/entity_refs.h"
-#include "text/lines.h"
 
 typedef struct renamer {
     sct_operation *op;
@@ -46,14 +45,6 @@ static sct_field_places find_places(const renamer *r, const sct_changed_asset *a
     return own;
 }
 
-/* What follows the field's name on its line. */
-static sct_str value_at(const sct_field_place *place) {
-    sct_str text = place->file->doc->text;
-    sct_str rest = sct_span_text(text, (sct_span){ place->span.end, sct_line_end(text, place->span.end) });
-    while (rest.len && strchr(" :=", rest.ptr[0])) rest = sct_str_from(rest, 1);
-    return sct_str_trim(rest);
-}
-
 /* Whether an unrelated field would hardly have this value too. An engine that saves every field gives a new
  * one its initial value. */
 static bool is_distinct(const renamer *r, sct_str field, sct_str value) {
@@ -79,8 +70,8 @@ static bool has_moved_values(const renamer *r, const sct_field_rename *rename) {
         sct_field_places new = find_places(r, *asset, r->side, rename->new, rename->old);
         bool is_same = old.count == new.count, has_distinct = false;
         for (size_t i = 0; i < old.count && is_same; i++) {
-            sct_str value = value_at(&old.items[i]);
-            is_same = sct_str_eq(value, value_at(&new.items[i]));
+            sct_str value = sct_field_place_value(&old.items[i]);
+            is_same = sct_str_eq(value, sct_field_place_value(&new.items[i]));
             has_distinct |= is_distinct(r, rename->new, value);
         }
         if (is_same && has_distinct) return true;

@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "base/path.h"
 #include "engine/entities.h"
+#include "engine/merge.h"
 #include "project/referrers.h"
 #include "project/selection.h"
 #include "text/lines.h"
@@ -139,6 +140,29 @@ typedef struct reader {
     sct_map instanced; /* the scenes that another instantiates */
 } reader;
 
+static bool is_outside(const sct_instance *outer, const sct_instance *inner) {
+    while (inner && inner->outer != outer) inner = inner->outer;
+    return inner != NULL;
+}
+
+/* A value may still be saved under a former name that the script declares. The outermost file's counts. */
+static const sct_node *find_value(sct_expansion *x, struct sct_scene_component *component, sct_file *script,
+                                  sct_str path) {
+    const sct_merge_rules *rules = sct_merge_rules_of(x->project->engine);
+    const sct_node *fields = sct_component_fields(x, component), *value = sct_node_find(fields, path);
+    if (!script || !rules->was_renamed || (value && !component->overrides)) return value;
+    sct_str source = sct_workspace_doc(x->project->workspace, script, NULL)->text,
+            name = sct_str_cut(&path, '.');
+    SCT_EACH_CHILD (field, fields) {
+        if (!rules->was_renamed(source, field->key, name)) continue;
+        const sct_node *former = path.len ? sct_node_find(field, path) : field;
+        if (former && (!value || is_outside(sct_component_origin(component, former),
+                                            sct_component_origin(component, value))))
+            value = former;
+    }
+    return value;
+}
+
 static void read_component(reader *r, sct_expansion *x, struct sct_scene_component *component) {
     sct_link script = sct_component_script(x, component);
     size_t first = r->ids.all.count;
@@ -147,8 +171,7 @@ static void read_component(reader *r, sct_expansion *x, struct sct_scene_compone
         for (size_t i = first; i < r->ids.all.count; i++)
             wanted &= !sct_str_eq(r->ids.all.items[i].field->field, field->field);
         if (!wanted) continue;
-        sct_save_id id = { field, x, component,
-                           .node = sct_node_find(sct_component_fields(x, component), field->field) };
+        sct_save_id id = { field, x, component, .node = find_value(x, component, script.file, field->field) };
         id.value = sct_save_id_value(&id.form, r->arena, id.node);
         id.identity =
             sct_str_format(r->arena, "%s\n%.*s\n%.*s\n%s", x->scene->file->path.ptr,

@@ -5,6 +5,7 @@
 #include "base/parallel.h"
 #include "base/path.h"
 #include "base/transaction.h"
+#include "engine/engine.h"
 
 sct_status sct_workspace_open_in(sct_workspace **out, sct_arena *arena, const sct_store *store,
                                  const char *folder, const sct_log *log, sct_error *err) {
@@ -187,7 +188,9 @@ sct_doc *sct_workspace_open_doc(sct_arena *arena, const sct_workspace *workspace
     const char *shown = sct_workspace_show(arena, workspace, file);
     if (sct_workspace_read(&text, arena, workspace, file, SIZE_MAX, &err) == SCT_OK) {
         sct_doc *doc = sct_doc_open(arena, shown, text, engine);
-        doc->keeps_trees = workspace->keeps_trees;
+        doc->keeps_trees =
+            workspace->keeps_trees || (workspace->will_expand && doc->engine &&
+                                       doc->engine->expands_from_trees && sct_doc_has_entities(doc));
         return doc;
     }
     sct_doc *doc = sct_doc_open(arena, shown, SCT_STR(""), NULL);

@@ -33,6 +33,7 @@ typedef struct sct_workspace {
     sct_str working_folder;
     bool show_absolute; /* the user gave absolute paths */
     bool keeps_trees;   /* for the documents that are opened from now on */
+    bool will_expand;   /* the same, for the scenes whose expansion parses nearly every object */
     bool is_contained;  /* scenes may use nothing from outside their projects */
     sct_files tops;     /* `/`, or each drive */
     SCT_VEC(sct_project *) projects;

@@ -10,7 +10,7 @@ sleep 1 && git status >/dev/null # git reads again whatever is as new as its ind
 
 cold=$(best 1 scenetool check --staged)
 scenetool check --staged --strict >/dev/null
-ratio "check --staged, 50,000 assets" "$(best 5 scenetool check --staged)" "git status" "$(best 5 git status)" 3
+ratio "check --staged, 50,000 assets" "$(best 5 scenetool check --staged)" "git status" "$(best 5 git status)" 1.5
 printf -- '--- !u!114 &5\nMonoBehaviour:\n  old: {fileID: 6}\n' >>Assets/Level.unity && git add Assets/Level.unity
-ratio "the same, with a finding to look up in HEAD" "$(best 5 scenetool check --staged)" "git status" "$(best 5 git status)" 3
+ratio "the same, with a finding to look up in HEAD" "$(best 5 scenetool check --staged)" "git status" "$(best 5 git status)" 1.5
 echo "the first check, which fills the cache: $((${cold% *} / 1000)) ms"

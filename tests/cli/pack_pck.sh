@@ -35,21 +35,6 @@ needs() {
     printf '\nconst NEED%s = preload("%s")\n' "$RANDOM" "$1" >>game/main.gd
 }
 
-# le SIZE NUMBER, text TEXT: escapes for printf %b.
-le() {
-    for ((i = 0; i < $1; i++)); do printf '\\x%02x' $((i < 8 ? $2 >> 8 * i & 255 : 0)); done
-}
-
-text() {
-    printf '%s%s\\x00' "$(le 4 $((${#1} + 1)))" "$1"
-}
-
-# resource UID [PATH]: the start of a binary resource that needs the file at PATH.
-resource() {
-    printf %s "RSRC$(le 20 0)$(text Resource)$(le 8 0)$(le 4 2)$(le 8 "$1")$(le 48 0)$(le 4 $(($# - 1)))"
-    (($# == 1)) || printf %s "$(text Resource)$(text "$2")$(le 8 -1)"
-}
-
 test_a_fresh_clone_has_imports_in_place_of_sources_and_the_same_bytes_anywhere() {
     posix_only
     game garden
@@ -204,7 +189,7 @@ test_what_an_imported_file_needs_is_packed_or_stops_the_build() {
     game godot3
     echo model >game/cart.dae
     echo 'const CART = preload("res://cart.dae")' >>game/scripts/main.gd
-    IMPORTED=.import CONTENT=$(resource -1 res://paint.tres) imported cart.dae scene
+    IMPORTED=.import CONTENT=$(binary_resource -1 res://paint.tres) imported cart.dae scene
     expect 1 scenetool pack game -o game.pck
     has "$ERR" "the imported file refers to res://paint.tres, which is missing"
     printf '[gd_resource type="SpatialMaterial" format=2]\n\n[resource]\n' >game/paint.tres
@@ -269,7 +254,7 @@ test_the_lists_know_binary_resources_and_a_visible_data_folder() {
     game godot4
     sed -i '/^config\/features/a config/use_hidden_project_data_directory=false' game/project.godot
     IMPORTED=godot/imported imported art/door.png other
-    printf %b "$(resource 35)" >game/level.scn
+    printf %b "$(binary_resource 35)" >game/level.scn
     needs uid://bb
     printf '[GlobalClass]\npublic partial class Hero : Godot.Node2D {}\n' >game/Hero.cs
     expect 0 scenetool pack game -o game.pck

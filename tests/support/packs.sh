@@ -33,3 +33,18 @@ flip() {
 lfs_pointer() {
     printf 'version https://git-lfs.github.com/spec/v1\noid sha256:%064d\nsize 12\n' 7
 }
+
+# le SIZE NUMBER, text TEXT: escapes for printf %b.
+le() {
+    for ((i = 0; i < $1; i++)); do printf '\\x%02x' $((i < 8 ? $2 >> 8 * i & 255 : 0)); done
+}
+
+text() {
+    printf '%s%s\\x00' "$(le 4 $((${#1} + 1)))" "$1"
+}
+
+# binary_resource UID [PATH]: the same for the start of a binary resource that needs the file at PATH.
+binary_resource() {
+    printf %s "RSRC$(le 20 0)$(text Resource)$(le 8 0)$(le 4 2)$(le 8 "$1")$(le 48 0)$(le 4 $(($# - 1)))"
+    (($# == 1)) || printf %s "$(text Resource)$(text "$2")$(le 8 -1)"
+}

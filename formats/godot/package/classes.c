@@ -65,7 +65,7 @@ static void read_csharp(script_class *c, sct_tokens tokens) {
 static sct_status read_class(script_class *out, const sct_godot_exporter *exporter,
                              const sct_asset_node *node, sct_error *err) {
     sct_str text;
-    *out = (script_class){ node->class_name, .path = node->path };
+    *out = (script_class){ sct_class_of(node), .path = node->path };
     SCT_TRY(
         sct_workspace_read(&text, exporter->arena, exporter->project->workspace, node->file, SIZE_MAX, err));
     text = sct_str_from(text, sct_bom_length(text));
@@ -114,7 +114,7 @@ sct_status sct_godot_list_classes(sct_str *out, const sct_godot_exporter *export
                                   sct_error *err) {
     SCT_VEC(script_class) classes = { 0 };
     SCT_EACH (const sct_pack_input, asset, assets) {
-        if (asset->node->class_name.len == 0 && !sct_path_has_extension(asset->path, "cs")) continue;
+        if (asset->node->names.count == 0 && !sct_path_has_extension(asset->path, "cs")) continue;
         script_class c;
         SCT_TRY(read_class(&c, exporter, asset->node, err));
         SCT_TRY(find_base(&c, exporter, err));

@@ -63,7 +63,8 @@ static bool is_other_text(sct_str path, sct_str head) {
 }
 
 static bool scans(const sct_asset_node *node, sct_str head) {
-    return sct_godot_is_binary(head) || is_other_text(node->path, head) ||
+    return sct_godot_is_binary(head) || sct_godot_has_binary_name(node->path) ||
+           is_other_text(node->path, head) ||
            sct_path_has_extension(node->path, SCRIPTS " " SHADERS " " SETTINGS);
 }
 
@@ -153,23 +154,12 @@ static void scan_binary(sct_scan *scan) {
         sct_use use = { .path = external->path,
                         .field = SCT_STR("an external resource"),
                         .path_span = sct_scan_span(scan, external->path),
-                        .flags = SCT_USE_BINARY | SCT_USE_GUESS };
+                        .flags = SCT_USE_BINARY | SCT_USE_NEEDED };
         if (external->uid != SCT_GODOT_NO_UID) use.asset = sct_godot_format_uid(scan->arena, external->uid);
         sct_scan_add(scan, use);
     }
     scan_paths(scan, '\0', SCT_USE_BINARY);
     scan->text = file;
-}
-
-static bool read_embedded_id(sct_asset_id *out, const sct_project *project, const sct_file *file) {
-    enum { HEAD_BYTES = 256 << 10 }; /* a compressed one starts with a table of its blocks */
-    if (file->is_folder || !sct_godot_has_binary_name(file->name)) return false;
-    sct_arena *scratch = sct_arena_child(project->workspace->arena);
-    sct_str head;
-    bool is_read = sct_workspace_read(&head, scratch, project->workspace, file, HEAD_BYTES, NULL) == SCT_OK;
-    *out = (sct_asset_id){ .low = is_read ? sct_godot_binary_uid(scratch, head) : SCT_GODOT_NO_UID };
-    sct_arena_free(scratch);
-    return out->low != SCT_GODOT_NO_UID;
 }
 
 /* A native extension may name its libraries from its own folder. Its icons are for the editor. */
@@ -208,7 +198,7 @@ static void scan(sct_scan *scan) {
         scan_extension(scan);
     else if (sct_path_has_extension(scan->node->path, "import gdnlib gdns"))
         scan_paths(scan, '"', 0);
-    else
+    else if (!sct_is_binary(scan->text))
         scan_other_text(scan);
 }
 
@@ -289,7 +279,6 @@ const sct_asset_rules sct_godot_asset_rules = {
     .is_asset = is_asset,
     .why_root = why_root,
     .why_kept = why_kept,
-    .read_embedded_id = read_embedded_id,
     .scans = scans,
     .scan = scan,
     .format_moved_path = format_moved_path,

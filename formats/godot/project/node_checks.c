@@ -1,9 +1,9 @@
 /* Paths that lead to no node, connections to no method, and names that are claimed twice. A script can add
  * nodes while the game runs, so a dead path is never an error. */
 #include "base/path.h"
+#include "common/dead_paths.h"
 #include "godot/project/node_refs.h"
 #include "godot/read/grammar.h"
-#include "text/lines.h"
 
 typedef struct sct_scene_entity scene_entity;
 
@@ -20,12 +20,6 @@ static uint32_t section_of(const sct_expansion *x, const scene_entity *node) {
 }
 
 /* Dead paths */
-
-static sct_str missing_name(const sct_entity_ref *ref) {
-    SCT_EACH (const sct_path_step, step, ref->steps)
-        if (!step->entity) return step->name;
-    return SCT_STR("");
-}
 
 /* What an instance brings with it is checked in its own scene. */
 static bool is_own(sct_expansion *x, const sct_entity_ref *ref) {
@@ -56,44 +50,11 @@ static bool script_expects(sct_expansion *x, const scene_entity *node, sct_str n
 
 static bool is_dead(sct_expansion *x, const sct_entity_ref *ref) {
     return ref->outcome == SCT_MISSING && !(ref->flags & (SCT_PATH_OPTIONAL | SCT_PATH_PARTIAL)) &&
-           is_own(x, ref) && !script_expects(x, ref->holder, missing_name(ref));
+           is_own(x, ref) && !script_expects(x, ref->holder, sct_missing_name(ref));
 }
 
-/* Notes the places whose paths lead to a node in a scene that uses this file. */
-static void add_live_paths(sct_map *live, sct_project *project, const sct_file *file) {
-    if (!sct_map_add(live, file->path, 0)) return;
-    sct_files scenes = sct_scenes_using(project, file);
-    SCT_EACH (sct_file *const, scene, scenes) {
-        sct_arena *scratch = sct_arena_child(live->arena);
-        sct_expansion *x;
-        sct_entity_refs refs = { 0 };
-        if (sct_expand(&x, scratch, project, *scene, NULL) == SCT_OK)
-            refs = sct_godot_paths_of(x, x->entities);
-        SCT_EACH (const sct_entity_ref, ref, refs)
-            if (ref->outcome == SCT_FOUND && !sct_map_has(live, sct_entity_ref_key(scratch, ref)))
-                sct_map_add(live, sct_entity_ref_key(live->arena, ref), 0);
-        sct_arena_free(scratch);
-    }
-}
-
-static void report_dead_path(sct_expansion *x, const sct_entity_ref *ref, sct_severity severity) {
-    sct_doc *doc = x->scene->doc;
-    bool is_here = ref->file == x->scene->file;
-    sct_str path = sct_str_head(ref->path, sct_str_find(ref->path, SCT_STR(":"))), place = ref->field;
-    uint32_t section = is_here ? sct_doc_object_at(doc, ref->span.start) : section_of(x, ref->holder),
-             line = 0, column;
-    sct_problem problem = { SCT_RULE_NODE_PATH, severity, section,
-                            is_here ? ref->span.start : doc->objects.items[section].id_span.start,
-                            .hint = "correct the path, or restore the node" };
-    problem.subject =
-        is_here ? sct_str_copy(doc->arena, path) : sct_str_join(doc->arena, ref->file->name, ' ', path);
-    if (!is_here) sct_locate(&line, &column, &(sct_locator){ .text = ref->text }, ref->span.start);
-    if (ref->kind == SCT_IN_SCRIPT) place = SCT_STR("the script");
-    if (!is_here)
-        place = sct_str_format(x->arena, "%.*s:%u", SCT_FMT(sct_project_path(x->project, ref->file)),
-                               (unsigned)line);
-    sct_problems_add(&doc->problems, doc->arena, problem, "%.*s has the path %.*s, which leads to no node",
-                     SCT_FMT(place), SCT_FMT(path));
+static sct_entity_refs all_paths(sct_expansion *x) {
+    return sct_godot_paths_of(x, x->entities);
 }
 
 /* A scene may be meant to be completed by those that place it or inherit from it. A script or an animation
@@ -104,15 +65,16 @@ static void check_paths(sct_expansion *x, sct_entities nodes) {
     SCT_EACH (const sct_entity_ref, ref, refs) {
         if (!is_dead(x, ref)) continue;
         sct_str key = sct_entity_ref_key(x->arena, ref);
-        add_live_paths(&live, x->project, x->scene->file);
+        sct_add_live_paths(&live, x->project, x->scene->file, all_paths);
         if (sct_map_has(&live, key)) continue;
-        sct_str problem = SCT_CONCAT(x->arena, ref->file->path, missing_name(ref),
+        sct_str problem = SCT_CONCAT(x->arena, ref->file->path, sct_missing_name(ref),
                                      ref->kind == SCT_IN_ANIMATION ? SCT_STR("") : SCT_BYTES_OF(ref->holder));
         if (!sct_map_add(&told, problem, 0)) continue;
         bool may_be_shared = ref->file != x->scene->file && !(ref->flags & SCT_PATH_AT_START);
-        if (may_be_shared) add_live_paths(&shared, x->project, ref->file);
+        if (may_be_shared) sct_add_live_paths(&shared, x->project, ref->file, all_paths);
         bool may_be_meant = ref->flags & SCT_PATH_LOOSE || (may_be_shared && sct_map_has(&shared, key));
-        report_dead_path(x, ref, may_be_meant ? SCT_INFO : SCT_WARNING);
+        sct_report_dead_path(x, ref, ref->holder ? section_of(x, ref->holder) : SCT_NONE,
+                             may_be_meant ? SCT_INFO : SCT_WARNING, "node");
     }
 }
 
@@ -228,8 +190,9 @@ void sct_godot_check_scene(sct_expansion *x) {
     if (has_unique_names) check_unique_names(x);
 }
 
-void sct_godot_check_script(sct_project *project, sct_file *file, sct_doc *doc) {
-    if (!sct_path_has_extension(file->name, "gd") || !sct_str_has(doc->text, "class_name")) return;
+/* Classes */
+
+static void check_class_name(sct_project *project, sct_file *file, sct_doc *doc) {
     const sct_script *script = sct_script_of(project, file);
     const sct_token *name = sct_script_declaration(script, "class_name", SCT_STR(""));
     if (name && sct_str_is(name->text, "_CLASS_")) return; /* a template, which the editor fills in */
@@ -247,6 +210,74 @@ void sct_godot_check_script(sct_project *project, sct_file *file, sct_doc *doc) 
                          SCT_FMT(sct_project_path(project, *other)), SCT_FMT(name->text));
         return;
     }
+}
+
+static bool is_global_name(sct_project *project, sct_str name) {
+    return sct_class_files(project, name, SCT_GDSCRIPT).count ||
+           sct_class_files(project, name, SCT_CSHARP).count || sct_godot_class_named(name) ||
+           sct_godot_project_setting(project, "autoload", sct_str_copy(project->workspace->arena, name).ptr);
+}
+
+static bool is_member(sct_project *project, sct_script *script, sct_str name) {
+    sct_scripts family = sct_script_family(project, script);
+    SCT_EACH (sct_script *const, member, family)
+        if (sct_script_declaration(*member, "class const enum var", name)) return true;
+    return false;
+}
+
+/* Unlike the name of a node, as in `$Level/Player`. */
+static bool is_used_as_class(const sct_token *word) {
+    if (word->kind != SCT_TOKEN_WORD || sct_token_is_sign(word - 1, ".$%/")) return false;
+    return sct_token_is_word(word - 1, "extends is as") || sct_token_is_sign(word - 1, ":>[") ||
+           sct_token_is_sign(word + 1, ".");
+}
+
+static bool has_extension(sct_project *project) {
+    sct_files files = sct_project_files(project);
+    SCT_EACH (sct_file *const, file, files)
+        if (sct_path_has_extension((*file)->name, "gdextension gdns")) return true;
+    return false;
+}
+
+/* An unknown name may be anything, unless it was a script's class before. An extension may have taken it
+ * over. */
+static void check_lost_classes(sct_project *project, sct_project *earlier, sct_script *script, sct_doc *doc) {
+    sct_map seen = { .arena = doc->arena };
+    SCT_EACH (const sct_token, word, script->tokens) {
+        if (!is_used_as_class(word) || !sct_map_add(&seen, word->text, 0)) continue;
+        sct_files had = sct_class_files(earlier, word->text, SCT_GDSCRIPT);
+        if (had.count == 0 || is_global_name(project, word->text) || is_member(project, script, word->text))
+            continue;
+        sct_problem problem = { SCT_RULE_MISSING_ASSET,
+                                has_extension(project) ? SCT_WARNING : SCT_ERROR,
+                                SCT_NONE,
+                                (uint32_t)(word->text.ptr - script->text.ptr),
+                                .hint = "restore the class, or change this script too",
+                                .subject = word->text };
+        sct_problems_add(&doc->problems, doc->arena, problem,
+                         "no script declares the class %.*s any more; %.*s did", SCT_FMT(word->text),
+                         SCT_FMT(sct_project_path(earlier, had.items[0])));
+    }
+}
+
+void sct_godot_check_script(sct_project *project, sct_project *earlier, sct_file *file, sct_doc *doc) {
+    if (!sct_path_has_extension(file->name, "gd")) return;
+    if (sct_str_has(doc->text, "class_name")) check_class_name(project, file, doc);
+    if (earlier) check_lost_classes(project, earlier, sct_script_of(project, file), doc);
+}
+
+sct_files sct_godot_users_of_lost_class(sct_project *before, sct_file *old, sct_project *project) {
+    const sct_script *was = sct_script_of(before, old);
+    const sct_token *name = was ? sct_script_declaration(was, "class_name", SCT_STR("")) : NULL;
+    sct_files users = { 0 };
+    if (!name || is_global_name(project, name->text)) return users;
+    sct_files files = sct_project_files(project);
+    SCT_EACH (sct_file *const, file, files) {
+        const sct_script *script = sct_script_of(project, *file);
+        if (script && sct_str_find(script->text, name->text) != SCT_NO_INDEX)
+            SCT_PUSH(project->workspace->arena, users, *file);
+    }
+    return users;
 }
 
 bool sct_godot_script_affects_scenes(sct_project *before, sct_file *old, sct_project *project,

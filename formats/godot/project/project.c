@@ -5,9 +5,7 @@
 #include "godot/godot.h"
 #include "godot/project/node_refs.h"
 #include "godot/read/grammar.h"
-
-/* Their UIDs are in binary headers, which are not read. */
-#define BINARY_RESOURCES "scn res mesh material"
+#include "project/embedded.h"
 
 static sct_file *find_project_file(sct_workspace *workspace, sct_file *folder) {
     return sct_workspace_find(workspace, folder, SCT_STR("project.godot"), NULL);
@@ -28,6 +26,11 @@ static bool loads(const sct_project *project, const sct_file *file) {
 static sct_declared read_own_uid(sct_arena *arena, sct_str head) {
     sct_span uid = sct_godot_find_own_uid(head);
     return (sct_declared){ sct_godot_uid(arena, sct_span_text(head, uid)), uid.start };
+}
+
+static sct_str read_binary_uid(sct_arena *arena, sct_str head) {
+    uint64_t uid = sct_godot_binary_uid(arena, head);
+    return uid == SCT_GODOT_NO_UID ? SCT_STR("") : sct_godot_format_uid(arena, uid);
 }
 
 /* Bits of a project's `dialect`. */
@@ -126,8 +129,7 @@ static void index_assets(sct_project *project) {
         bool is_sidecar = sct_path_has_extension(file->name, "import uid");
         if (sct_str_ends(file->name, ".uid")) project->dialect |= HAS_UIDS | HAS_UID_FILES;
         if (sct_str_ends(file->name, ".import")) project->dialect |= KEEPS_IMPORT_FILES;
-        project->incomplete |=
-            sct_path_has_extension(file->name, BINARY_RESOURCES) || (file->is_folder && file->is_link);
+        project->incomplete |= file->is_folder && file->is_link;
         if (file->is_folder || (!is_sidecar && !sct_path_has_extension(file->name, "tscn tres"))) continue;
         SCT_PUSH(project->workspace->arena, id_files,
                  (sct_id_file){ file, is_sidecar ? sct_path_extension(file->name).len : 0 });
@@ -161,6 +163,13 @@ static sct_target resolve_path(sct_project *project, sct_file *referrer, sct_str
     return sct_project_target_by_path(project, referrer->parent, path);
 }
 
+/* The file at the path usually has the UID, which spares reading all the others. */
+static sct_target find_in_binary(sct_project *project, sct_str uid, sct_target by_path) {
+    if (by_path.file && sct_str_eq(sct_project_embedded_id(project, by_path.file), uid))
+        return (sct_target){ .outcome = SCT_FOUND, .file = by_path.file };
+    return sct_project_target_by_embedded_id(project, uid);
+}
+
 /* If several files have one UID, the path decides between them. */
 static sct_target resolve(sct_project *project, sct_file *referrer, const sct_ref *ref) {
     sct_target by_path =
@@ -170,10 +179,12 @@ static sct_target resolve(sct_project *project, sct_file *referrer, const sct_re
         return (sct_target){ .outcome = SCT_FOUND, .file = by_path.file, .asset = at_path };
     sct_target by_id = sct_project_target_by_id(project, ref->asset);
     if (by_id.file) return by_id;
+    sct_target in_binary = ref->asset.len ? find_in_binary(project, ref->asset, by_path) : by_id;
+    if (in_binary.file) return in_binary;
     if (by_path.outcome != SCT_MISSING) return by_path;
     if (project->root_kind != SCT_ROOT_PROJECT_FILE) return (sct_target){ .outcome = SCT_ELSEWHERE };
-    bool doubtful = project->incomplete && ref->asset.len && !by_id.asset &&
-                    (ref->path.len == 0 || sct_path_has_extension(ref->path, BINARY_RESOURCES));
+    bool doubtful = (project->incomplete || in_binary.doubtful) && ref->asset.len && !by_id.asset &&
+                    (ref->path.len == 0 || sct_godot_has_binary_name(ref->path));
     return doubtful ? (sct_target){ .outcome = SCT_ELSEWHERE, .doubtful = true } : by_id;
 }
 
@@ -186,9 +197,13 @@ const sct_project_rules sct_godot_project_rules = {
     .check_doc = sct_godot_check_doc,
     .check_scene = sct_godot_check_scene,
     .check_source = sct_godot_check_script,
+    .users_of_lost_class = sct_godot_users_of_lost_class,
     .script_affects_scenes = sct_godot_script_affects_scenes,
     .read_id = read_own_uid,
     .has_ids_in_documents = true,
+    .embeds_id = sct_godot_has_binary_name,
+    .read_embedded_id = read_binary_uid,
+    .embedded_id_noun = "ID",
     .sidecar = sidecar,
     .wrong_case = SCT_ERROR, /* it opens in the editor on Windows, and not once exported */
 };

@@ -103,7 +103,7 @@ static void scan_word(sct_scan *scan, const sct_token *word, sct_language langua
     sct_use use = { .asset = word->text, .field = SCT_STR("class"), .flags = SCT_USE_CLASS };
     use.offset = sct_scan_span(scan, word->text).start;
     if (sct_token_is_word(word - 1, "class_name") && language == SCT_GDSCRIPT)
-        scan->class_name = word->text;
+        SCT_PUSH(scan->arena, scan->names, word->text);
     else
         sct_scan_add(scan, use);
 }

@@ -64,7 +64,9 @@ static const char *why_kept(const sct_graph *graph, const sct_asset_node *node) 
     return NULL;
 }
 
+/* A script uses only names, which `check` does not follow. */
 static bool scans(const sct_asset_node *node, sct_str head) {
+    if (sct_path_has_extension(node->path, "cs")) return head.len > 0;
     return sct_path_has_extension(node->path,
                                   sct_is_binary(head) ? MAY_BE_BINARY : SHADERS " " GUID_REFERRERS);
 }
@@ -78,41 +80,55 @@ static void guess_guid(sct_scan *scan, sct_str digits, size_t offset) {
                                       .flags = SCT_USE_GUESS });
 }
 
+/* A GUID within a URL has been added with that URL. */
 static void scan_text_guids(sct_scan *scan) {
+    sct_map known = { .arena = scan->arena };
+    SCT_EACH (const sct_use, use, scan->uses) sct_map_add(&known, use->asset, 0);
     for (size_t start = 0, end = 0; end <= scan->text.len; end++) {
         if (sct_hex_value(scan->text.ptr[end]) >= 0) continue;
-        if (end - start == GUID_DIGITS)
-            guess_guid(scan, (sct_str){ scan->text.ptr + start, GUID_DIGITS }, start);
+        sct_str digits = { scan->text.ptr + start, end - start };
+        if (digits.len == GUID_DIGITS && !sct_map_has(&known, digits)) guess_guid(scan, digits, start);
         start = end + 1;
     }
 }
 
 /* url = ['project://database' | 'project://'] '/' path from the root | path from the file's folder, and then
- * perhaps a query with the GUID. `rest` starts after `url(` or `src=`. */
-static void scan_url(sct_scan *scan, sct_str rest) {
+ * perhaps a query with the GUID. `rest` starts after `url(` or `src=`. A package may be on another disk. */
+static void scan_url(sct_scan *scan, sct_str rest, uint32_t flags) {
     rest = sct_str_trim(rest);
     bool is_escaped = sct_str_starts(rest, "&apos;") || sct_str_starts(rest, "&quot;"),
          is_quoted = sct_str_starts(rest, "\"") || sct_str_starts(rest, "'");
     const char *ends = rest.ptr[0] == '"' ? "\"?#&\n" : is_quoted || is_escaped ? "\"'?#&\n" : ")?#&\n";
     rest = sct_str_from(rest, is_escaped ? strlen("&apos;") : is_quoted);
-    sct_str url = sct_str_head(rest, strcspn(rest.ptr, ends));
+    sct_str url = sct_str_head(rest, strcspn(rest.ptr, ends)),
+            query = sct_str_head(sct_str_from(rest, url.len), strcspn(sct_str_end(url), "\"')#\n"));
     if (sct_str_starts(url, "project://")) url = sct_str_from(url, strlen("project://"));
     if (url.ptr != rest.ptr && sct_str_starts(url, "database/")) url = sct_str_from(url, strlen("database"));
     bool from_root = sct_str_starts(url, "/");
     url = sct_str_from(url, from_root);
-    if (url.len)
-        sct_scan_add(scan, (sct_use){ .path = sct_decode_uri(scan->arena, url),
-                                      .field = SCT_STR("url"),
-                                      .path_span = sct_scan_span(scan, url),
-                                      .flags = SCT_USE_GUESS | SCT_USE_URI |
-                                               (from_root ? SCT_USE_FROM_ROOT : SCT_USE_RELATIVE) });
+    query = sct_str_from(query, sct_str_find(query, SCT_STR("guid=")));
+    sct_use use = { .asset = sct_unity_guid(scan->arena,
+                                            sct_str_head(sct_str_from(query, strlen("guid=")), GUID_DIGITS)),
+                    .path = sct_decode_uri(scan->arena, url),
+                    .field = SCT_STR("url"),
+                    .path_span = sct_scan_span(scan, url),
+                    .flags = flags | SCT_USE_URI | (from_root ? SCT_USE_FROM_ROOT : SCT_USE_RELATIVE) };
+    bool is_own = from_root ? sct_str_starts(url, "Assets/") : !sct_str_has(url, ":");
+    if (!is_own && !flags) use.flags |= SCT_USE_GUESS | SCT_USE_WEAK;
+    if (url.len) sct_scan_add(scan, use);
 }
 
-static void scan_urls(sct_scan *scan, const char *opening) {
-    sct_str rest = scan->text;
-    for (size_t at; (at = sct_str_find(rest, sct_str_of(opening))) != SCT_NO_INDEX;) {
-        rest = sct_str_from(rest, at + strlen(opening));
-        if (sct_str_trim(rest).len) scan_url(scan, rest);
+/* A URL in a comment follows a move, but need not lead anywhere. */
+static void scan_urls(sct_scan *scan) {
+    bool is_xml = sct_path_has_extension(scan->node->path, "uxml"), in_comment = false;
+    const char *comment_marks[] = { is_xml ? "<!--" : "/*", is_xml ? "-->" : "*/" };
+    for (sct_str rest = scan->text; rest.len > strlen(" src="); rest = sct_str_from(rest, 1)) {
+        if (sct_str_starts(rest, comment_marks[in_comment])) in_comment = !in_comment;
+        size_t opening = sct_str_starts(rest, "url(")    ? strlen("url(")
+                         : sct_str_starts(rest, " src=") ? strlen(" src=")
+                                                         : 0;
+        if (opening && sct_str_trim(sct_str_from(rest, opening)).len)
+            scan_url(scan, sct_str_from(rest, opening), in_comment ? SCT_USE_GUESS : 0);
     }
 }
 
@@ -133,7 +149,7 @@ static void scan_binary_guids(sct_scan *scan) {
 
 static uint32_t include_flags(sct_str path) {
     bool from_root = sct_str_starts(path, "Assets/") || sct_str_starts(path, "Packages/");
-    return SCT_USE_GUESS | (from_root ? SCT_USE_FROM_ROOT : SCT_USE_RELATIVE);
+    return SCT_USE_GUESS | SCT_USE_WEAK | (from_root ? SCT_USE_FROM_ROOT : SCT_USE_RELATIVE);
 }
 
 /* A listed scene has a path and, since 5.6, a GUID. One that is not enabled is not built. */
@@ -165,18 +181,23 @@ static void scan_build_settings(sct_scan *scan) {
                 scan_listed_scene(scan, scene);
 }
 
+static void scan_text(sct_scan *scan) {
+    sct_str path = scan->node->path;
+    if (sct_path_has_extension(path, "cs")) sct_unity_scan_script(scan);
+    if (sct_path_has_extension(path, "asmdef asmref")) sct_unity_scan_assembly(scan);
+    if (sct_path_has_extension(path, "shader")) sct_unity_scan_shader(scan);
+    if (sct_path_has_extension(path, SHADERS)) sct_scan_includes(scan, include_flags);
+    if (sct_path_has_extension(path, UI_FILES)) scan_urls(scan);
+    if (sct_path_has_extension(path, GUID_REFERRERS)) scan_text_guids(scan);
+}
+
 static void scan(sct_scan *scan) {
     if (scan->doc)
         scan_build_settings(scan);
-    else if (sct_is_binary(scan->text))
+    else if (!sct_is_binary(scan->text))
+        scan_text(scan);
+    else if (scan->graph)
         scan_binary_guids(scan);
-    else if (sct_path_has_extension(scan->node->path, SHADERS))
-        sct_scan_includes(scan, include_flags);
-    else
-        scan_text_guids(scan);
-    if (scan->doc || !sct_path_has_extension(scan->node->path, UI_FILES)) return;
-    scan_urls(scan, "url(");
-    scan_urls(scan, " src=");
 }
 
 /* Unity decodes UTF-8 only between double quotes. */
@@ -224,6 +245,7 @@ const sct_asset_rules sct_unity_asset_rules = {
     .is_asset = is_asset,
     .why_root = why_root,
     .why_kept = why_kept,
+    .may_name = sct_unity_may_name,
     .scans = scans,
     .scan = scan,
     .format_moved_path = format_moved_path,

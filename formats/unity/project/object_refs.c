@@ -1,6 +1,7 @@
 /* What goes by name in a scene: the paths in animation clips and scripts, and the methods of events. */
 #include "base/path.h"
 #include "common/classes.h"
+#include "common/dead_paths.h"
 #include "unity/unity.h"
 
 typedef struct sct_scene_entity scene_entity;
@@ -55,6 +56,22 @@ static void add_clip(walker *w, scene_entity *animator, sct_file *file, const sc
     }
 }
 
+/* An override controller lists pairs. A null reference is not in the index, so an original that is followed
+ * by an override has been replaced, and is never played. */
+static void skip_replaced_clips(sct_project *project, sct_file *file, sct_map *seen) {
+    const sct_refs refs = file->doc->refs;
+    for (size_t i = 0; i + 1 < refs.count; i++) {
+        const sct_ref *original = &refs.items[i], *override = original + 1;
+        if (!sct_str_is(override->field, "m_OverrideClip")) continue;
+        bool is_played = false;
+        SCT_EACH (const sct_ref, other, refs)
+            is_played |=
+                sct_str_is(other->field, "m_OverrideClip") && sct_str_eq(other->asset, original->asset);
+        const sct_file *clip = is_played ? NULL : sct_project_resolve(project, file, original).file;
+        if (clip && sct_path_has_extension(clip->name, "anim")) sct_map_add(seen, clip->path, 0);
+    }
+}
+
 static void add_animations(walker *w, scene_entity *animator, sct_file *file, sct_map *seen) {
     if (!file || !sct_path_has_extension(file->name, "anim controller overridecontroller mask") ||
         !sct_map_add(seen, file->path, 0))
@@ -64,11 +81,13 @@ static void add_animations(walker *w, scene_entity *animator, sct_file *file, sc
     SCT_EACH (const sct_object, object, doc->objects)
         if (sct_str_among(object->type, "AnimationClip AvatarMask"))
             add_clip(w, animator, file, sct_unity_fields(doc, object));
+    skip_replaced_clips(w->x->project, file, seen);
     SCT_EACH (const sct_ref, ref, doc->refs)
         add_animations(w, animator, sct_project_resolve(w->x->project, file, ref).file, seen);
 }
 
 static void add_animator(walker *w, scene_component *component) {
+    if (!sct_str_among(component->type, "Animator Animation")) return;
     const sct_node *fields = sct_component_fields(w->x, component);
     sct_map seen = { .arena = w->x->arena };
     add_animations(w, component->entity,
@@ -140,13 +159,18 @@ static sct_script *script_of(sct_expansion *x, scene_component *component) {
     return has_one ? sct_script_of(x->project, sct_component_script(x, component).file) : NULL;
 }
 
+static void add_player(walker *w, scene_component *component) {
+    if (sct_str_is(component->type, "PlayableDirector"))
+        add_director(w, component);
+    else
+        add_animator(w, component);
+}
+
 void sct_unity_add_paths(sct_entity_refs *out, sct_expansion *x) {
     walker w = { out, x, .finder.x = x };
     SCT_EACH (scene_entity *const, entity, x->entities) {
         for (scene_component *component = (*entity)->components; component; component = component->next) {
-            if (sct_str_is(component->type, "Animator") || sct_str_is(component->type, "Animation"))
-                add_animator(&w, component);
-            if (sct_str_is(component->type, "PlayableDirector")) add_director(&w, component);
+            add_player(&w, component);
             sct_scripts family = sct_script_family(x->project, script_of(x, component));
             SCT_EACH (sct_script *const, script, family) add_lookups(&w, *entity, *script);
         }
@@ -157,6 +181,51 @@ void sct_unity_add_script_paths(sct_entity_refs *out, sct_project *project, sct_
     sct_expansion nothing = { .arena = project->workspace->arena };
     const sct_script *script = sct_project_is_read_only(project, file) ? NULL : sct_script_of(project, file);
     if (script) add_lookups(&(walker){ out, &nothing, .finder.x = &nothing }, NULL, script);
+}
+
+/* Dead paths */
+
+static sct_entity_refs animation_paths(sct_expansion *x) {
+    sct_entity_refs refs = { 0 };
+    walker w = { &refs, x, .finder.x = x };
+    SCT_EACH (scene_entity *const, entity, x->entities)
+        for (scene_component *component = (*entity)->components; component; component = component->next)
+            add_player(&w, component);
+    return refs;
+}
+
+/* The children of a model are not known, and nor is the name of an instance that does not override it. A path
+ * may also mean any of several siblings with one name. */
+static bool is_dead(const sct_entity_ref *ref) {
+    const scene_entity *last = ref->holder;
+    for (size_t i = 0; !ref->target && i < ref->steps.count && last->instance->doc; i++) {
+        const sct_path_step *step = &ref->steps.items[i];
+        for (const scene_entity *child = last->first_child; child; child = child->next_sibling)
+            if (child != step->entity && (child->name.len == 0 || sct_str_eq(child->name, step->name)))
+                return false;
+        if (!step->entity) return true;
+        last = step->entity;
+    }
+    return false;
+}
+
+/* A clip may serve several objects, each of which has only some of its targets. A mask may list a whole rig.
+ */
+static void check_animator(walker *w, scene_component *animator) {
+    sct_project *project = w->x->project;
+    sct_map told = { .arena = w->x->arena };
+    w->out->count = 0;
+    add_animator(w, animator);
+    SCT_EACH (const sct_entity_ref, ref, *w->out) {
+        if (sct_path_has_extension(ref->file->name, "mask") || !is_dead(ref) ||
+            sct_map_has(&told, sct_missing_name(ref)))
+            continue;
+        project->live_paths.arena = project->workspace->arena;
+        sct_add_live_paths(&project->live_paths, project, ref->file, animation_paths);
+        if (sct_map_has(&project->live_paths, sct_entity_ref_key(w->x->arena, ref))) continue;
+        sct_map_add(&told, sct_missing_name(ref), 0);
+        sct_report_dead_path(w->x, ref, animator->object, SCT_WARNING, "GameObject");
+    }
 }
 
 /* Events */
@@ -212,10 +281,13 @@ static bool names_method(const sct_expansion *x, const scene_component *componen
            sct_str_has(sct_doc_slice(doc, doc->objects.items[component->object].body_span), "m_MethodName");
 }
 
-void sct_unity_check_events(sct_expansion *x) {
+void sct_unity_check_scene(sct_expansion *x) {
+    walker w = { &(sct_entity_refs){ 0 }, x, .finder.x = x };
     SCT_EACH (scene_entity *const, entity, x->entities)
-        for (scene_component *component = (*entity)->components; component; component = component->next)
+        for (scene_component *component = (*entity)->components; component; component = component->next) {
+            if (component->instance == x->scene) check_animator(&w, component);
             if (names_method(x, component)) check_calls(x, component, sct_component_fields(x, component));
+        }
 }
 
 bool sct_unity_script_affects_scenes(sct_project *before, sct_file *old, sct_project *project,

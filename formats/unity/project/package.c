@@ -276,7 +276,6 @@ static sct_status read_package(sct_package_contents *out, sct_arena *arena, sct_
 const sct_package_rules sct_unity_package_rules = {
     .extension = "unitypackage",
     .is_ours = is_ours,
-    .prepare = sct_unity_reach_scripts,
     .write = write_package,
     .read = read_package,
 };

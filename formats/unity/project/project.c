@@ -1,6 +1,7 @@
 /* A Unity project: each asset's GUID is in the .meta file beside it. */
 #include "base/path.h"
 #include "engine/engine.h"
+#include "project/embedded.h"
 #include "project/selection.h"
 #include "unity/unity.h"
 
@@ -118,6 +119,31 @@ static bool lacks_packages(sct_project *project, bool has_cache) {
     return false;
 }
 
+static sct_str letters_and_digits(sct_arena *arena, sct_str text) {
+    sct_buf out = { .arena = arena };
+    for (size_t i = 0; i < text.len; i++)
+        if (sct_is_letter(text.ptr[i]) || sct_is_digit(text.ptr[i]))
+            sct_buf_add_char(&out, sct_to_lower(text.ptr[i]));
+    return sct_buf_str(&out);
+}
+
+/* A vendor's files keep their GUIDs when `Assets/Post Processing` makes way for `com.unity.postprocessing`.
+ */
+static bool may_be_in_package(sct_project *project, sct_str path) {
+    if (!sct_unity_is_package(project) && !sct_str_starts(path, "Assets/")) return true;
+    sct_arena *arena = project->workspace->arena;
+    sct_str folders = letters_and_digits(arena, sct_path_folder(path));
+    for (sct_str text = read_manifest(project); text.len;) {
+        sct_str_cut(&text, '"');
+        sct_str name = sct_str_cut(&text, '"');
+        sct_str_cut(&name, '.');
+        sct_str_cut(&name, '.');
+        name = sct_str_starts(sct_str_trim(text), ":") ? letters_and_digits(arena, name) : SCT_STR("");
+        if (name.len && sct_str_has(folders, name.ptr)) return true;
+    }
+    return false;
+}
+
 static void index_assets(sct_project *project) {
     sct_workspace *workspace = project->workspace;
     if (project->root_kind == SCT_ROOT_LONE) return;
@@ -157,8 +183,13 @@ static sct_sidecar sidecar(sct_project *project, sct_file *file) {
                           .always_has_id = true };
 }
 
+static bool is_assembly_definition(sct_str name) {
+    return sct_path_has_extension(name, "asmdef");
+}
+
 static sct_target resolve(sct_project *project, sct_file *referrer, const sct_ref *ref) {
-    (void)referrer;
+    if (referrer && sct_path_has_extension(referrer->name, "asmdef asmref") && !sct_unity_is_guid(ref->asset))
+        return sct_project_target_by_embedded_id(project, ref->asset);
     sct_target target = sct_project_target_by_id(project, ref->asset);
     if (target.file || target.asset) return target;
     bool is_built_in = sct_str_among(ref->asset, built_in_guids);
@@ -174,12 +205,16 @@ const sct_project_rules sct_unity_project_rules = {
     .index = index_assets,
     .resolve = resolve,
     .check_doc = sct_unity_check_doc,
-    .check_scene = sct_unity_check_events,
+    .check_scene = sct_unity_check_scene,
     .script_affects_scenes = sct_unity_script_affects_scenes,
     .read_id = read_meta,
     .sidecar = sidecar,
     .folder_mark = "folderAsset: yes",
     .package_cache = "Library/PackageCache",
     .local_packages = local_packages,
-    .wrong_case = SCT_ERROR,
+    .may_be_in_package = may_be_in_package,
+    .embeds_id = is_assembly_definition,
+    .read_embedded_id = sct_unity_assembly_name,
+    .embedded_id_noun = "assembly name",
+    .wrong_case = SCT_WARNING,
 };

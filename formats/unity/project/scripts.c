@@ -1,30 +1,27 @@
-/* The C# that a script needs in order to compile. Names are only matched, not resolved, so this may find a
- * file too many, which does no harm. */
-#include "base/parallel.h"
+/* The types that a script needs in order to compile, its assembly, and the shaders that it finds. Names are
+ * only matched, not resolved, so this may find a file too many, which does no harm. */
 #include "base/path.h"
 #include "common/tokens.h"
 #include "engine/assets.h"
-#include "engine/package.h"
 #include "text/lines.h"
 #include "unity/unity.h"
 
-typedef struct script {
-    sct_asset_node *node;
-    sct_strs declared; /* its outermost types, and its extension methods */
-    sct_strs words;    /* each once */
-} script;
+#define TYPE_FIELD "the code"
+#define SHADER_FIELD "a shader's name"
 
-typedef struct declaration {
-    const script *script;
-    size_t next; /* of the same name, or SCT_NO_INDEX */
-} declaration;
+static sct_tokens tokenize(sct_arena *arena, sct_str text) {
+    return sct_tokenize(arena, sct_str_from(text, sct_bom_length(text)), SCT_CSHARP);
+}
 
-typedef struct scripts {
-    sct_package_build *build;
-    SCT_VEC(script) all;
-    SCT_VEC(declaration) declarations;
-    sct_map by_path, by_name;
-} scripts;
+/* `name` is a part of the text. */
+static void add_use(sct_scan *scan, sct_str name, const char *field, uint32_t flags) {
+    sct_scan_add(scan, (sct_use){ .asset = name,
+                                  .field = sct_str_of(field),
+                                  .offset = sct_scan_span(scan, name).start,
+                                  .flags = flags });
+}
+
+/* Scripts */
 
 /* The name of a delegate comes before its brackets, and after a result that may have brackets of its own. */
 static const sct_token *declared_type(const sct_token *token) {
@@ -40,118 +37,131 @@ static const sct_token *declared_type(const sct_token *token) {
     return name;
 }
 
-static void add_word(script *s, sct_arena *arena, sct_map *seen, sct_str word) {
-    if (sct_map_add(seen, word, 0)) SCT_PUSH(arena, s->words, sct_str_copy(arena, word));
+/* An attribute is used without the end of its name. */
+static void declare(sct_scan *scan, sct_str name) {
+    SCT_PUSH(scan->arena, scan->names, name);
+    if (sct_str_ends(name, "Attribute"))
+        SCT_PUSH(scan->arena, scan->names, sct_str_head(name, name.len - strlen("Attribute")));
 }
 
-static void add_words(script *s, sct_arena *arena, sct_map *seen, const sct_token *token) {
-    if (token->kind == SCT_TOKEN_WORD) add_word(s, arena, seen, token->text);
-    for (size_t start = 0, end = 0, braces = 0; token->is_interpolated && end < token->text.len; end++) {
-        if (sct_is_word_byte(token->text.ptr[end])) continue;
-        if (braces && end > start)
-            add_word(s, arena, seen, sct_str_from(sct_str_head(token->text, end), start));
-        if (token->text.ptr[end] == '{') braces++;
-        if (token->text.ptr[end] == '}' && braces) braces--;
-        start = end + 1;
-    }
-}
-
-/* A nested type is used through the one around it, and many have names such as `State`. */
-static sct_status read_script(sct_arena *arena, void *context, size_t index, sct_error *err) {
-    const scripts *all = context;
-    script *s = &all->all.items[index];
-    sct_arena *scratch = sct_arena_child(arena);
-    sct_map seen = { .arena = scratch };
-    sct_str code;
-    SCT_TRY(sct_workspace_read(&code, scratch, all->build->graph->project->workspace, s->node->file, SIZE_MAX,
-                               err));
-    sct_tokens tokens = sct_tokenize(scratch, sct_str_from(code, sct_bom_length(code)), SCT_CSHARP);
+/* The outermost types, and the extension methods. A nested type is used through the one around it, and many
+ * have names such as `State`. */
+static void add_declarations(sct_scan *scan, sct_tokens tokens) {
     size_t depth = 0; /* of braces, within a type */
     bool in_heading = false;
     SCT_EACH (const sct_token, token, tokens) {
-        add_words(s, arena, &seen, token);
         const sct_token *name = depth == 0 && !in_heading ? declared_type(token) : NULL;
         in_heading |= name != NULL;
         if (depth == 1 && sct_token_is_word(token, "this") && token[1].kind == SCT_TOKEN_WORD)
             name = sct_token_callee(token - 1);
-        if (name && name->kind == SCT_TOKEN_WORD)
-            SCT_PUSH(arena, s->declared, sct_str_copy(arena, name->text));
+        if (name && name->kind == SCT_TOKEN_WORD) declare(scan, name->text);
         if (sct_token_is_sign(token, "{") && (depth || in_heading)) depth++;
         if (sct_token_is_sign(token, "}") && depth) depth--;
         if (sct_token_is_sign(token, "{;")) in_heading = false;
     }
-    sct_arena_free(scratch);
-    return SCT_OK;
 }
 
-static void declare(scripts *all, const script *s, sct_str name) {
-    size_t *first = sct_map_at(&all->by_name, name);
-    SCT_PUSH(all->by_name.arena, all->declarations, (declaration){ s, *first });
-    *first = all->declarations.count - 1;
+static void add_word(sct_scan *scan, sct_map *seen, sct_str word) {
+    if (sct_map_add(seen, word, 0)) add_use(scan, word, TYPE_FIELD, SCT_USE_CLASS);
 }
 
-static sct_status read_scripts(scripts *all, sct_error *err) {
-    sct_graph *graph = all->build->graph;
-    SCT_EACH (sct_asset_node *const, each, graph->nodes) {
-        const sct_asset_node *node = *each;
-        if (!sct_path_has_extension(node->path, "cs") || node->file->is_folder || node->escapes ||
-            !graph->rules->is_asset(graph->project, node->path))
-            continue;
-        sct_map_add(&all->by_path, node->path, all->all.count);
-        SCT_PUSH(graph->arena, all->all, (script){ .node = *each });
+static void add_interpolated_words(sct_scan *scan, sct_map *seen, sct_str text) {
+    for (size_t start = 0, end = 0, braces = 0; end < text.len; end++) {
+        if (sct_is_word_byte(text.ptr[end])) continue;
+        if (braces && end > start) add_word(scan, seen, sct_str_from(sct_str_head(text, end), start));
+        if (text.ptr[end] == '{') braces++;
+        if (text.ptr[end] == '}' && braces) braces--;
+        start = end + 1;
     }
-    SCT_TRY(sct_parallel_for(graph->arena, all->all.count, graph->threads, read_script, all, err));
-    SCT_EACH (const script, s, all->all)
-        SCT_EACH (const sct_str, name, s->declared) {
-            declare(all, s, *name);
-            if (sct_str_ends(*name, "Attribute"))
-                declare(all, s, sct_str_head(*name, name->len - strlen("Attribute")));
+}
+
+/* The nearest definition above the script says which assembly it is in, and which others it may use. */
+static void add_assembly(sct_scan *scan) {
+    const sct_file *root = scan->graph->project->root;
+    for (const sct_file *folder = scan->node->file->parent; sct_file_within(folder, root);
+         folder = folder->parent)
+        SCT_EACH (sct_file *const, file, folder->children) {
+            if (!sct_path_has_extension((*file)->name, "asmdef asmref")) continue;
+            sct_scan_add(scan, (sct_use){ .asset = sct_file_path_from(root, *file),
+                                          .field = SCT_STR("its assembly"),
+                                          .flags = SCT_USE_CLASS });
+            return;
         }
-    return SCT_OK;
+}
+
+/* The name for Shader.Find is often a constant, so any string may be one. */
+void sct_unity_scan_script(sct_scan *scan) {
+    sct_tokens tokens = tokenize(scan->arena, scan->text);
+    sct_map seen = { .arena = scan->arena };
+    add_declarations(scan, tokens);
+    add_assembly(scan);
+    SCT_EACH (const sct_token, token, tokens) {
+        if (token->kind == SCT_TOKEN_WORD)
+            add_word(scan, &seen, token->text);
+        else if (token->is_interpolated)
+            add_interpolated_words(scan, &seen, token->text);
+        else if (token->kind == SCT_TOKEN_STRING &&
+                 (sct_str_has(token->text, "/") || sct_token_is_word(token - 4, "Shader")))
+            add_use(scan, token->text, SHADER_FIELD, SCT_USE_CLASS | SCT_USE_GUESS);
+    }
+}
+
+/* Assembly definitions, which are JSON */
+
+/* The first token of the value of one of the outermost object's keys, or NULL. */
+static const sct_token *find_value(sct_tokens tokens, const char *keys) {
+    int depth = 0;
+    SCT_EACH (const sct_token, token, tokens) {
+        depth += sct_token_is_sign(token, "{") - sct_token_is_sign(token, "}");
+        if (depth == 1 && sct_token_is_sign(token + 1, ":") && sct_str_among(token->text, keys))
+            return token + 2;
+    }
+    return NULL;
+}
+
+sct_str sct_unity_assembly_name(sct_arena *arena, sct_str definition) {
+    const sct_token *name = find_value(tokenize(arena, definition), "name");
+    return name && name->kind == SCT_TOKEN_STRING ? name->text : SCT_STR("");
+}
+
+/* A reference is a name or `GUID:digits`. Unity ignores one that it cannot find, as to an optional package.
+ */
+void sct_unity_scan_assembly(sct_scan *scan) {
+    SCT_PUSH(scan->arena, scan->names, scan->node->path);
+    const sct_token *at = find_value(tokenize(scan->arena, scan->text), "references reference");
+    if (!at) return;
+    bool is_list = sct_token_is_sign(at, "[");
+    for (at += is_list; at->kind == SCT_TOKEN_STRING; at += 2) {
+        if (at->text.len && !sct_str_starts(at->text, "GUID:"))
+            add_use(scan, at->text, "references", SCT_USE_GUESS);
+        if (!is_list || !sct_token_is_sign(at + 1, ",")) break;
+    }
+}
+
+/* Shaders */
+
+/* Shader "name" { ... UsePass "name/PASS" ... Fallback "name" ... Dependency "role" = "name" } */
+void sct_unity_scan_shader(sct_scan *scan) {
+    sct_tokens tokens = tokenize(scan->arena, scan->text);
+    SCT_EACH (const sct_token, string, tokens) {
+        if (string->kind != SCT_TOKEN_STRING) continue;
+        sct_str keyword = string[-1].text, name = string->text;
+        bool is_pass = sct_str_eq_nocase(keyword, SCT_STR("UsePass"));
+        if (is_pass) name = sct_str_head(name, sct_str_find_last(name, '/'));
+        if (sct_str_eq_nocase(keyword, SCT_STR("Shader")))
+            SCT_PUSH(scan->arena, scan->names, name);
+        else if (is_pass || sct_str_eq_nocase(keyword, SCT_STR("Fallback")) ||
+                 sct_token_is_word(string - 3, "Dependency"))
+            add_use(scan, name, SHADER_FIELD, SCT_USE_CLASS);
+    }
 }
 
 static bool is_for_editor(const sct_asset_node *node) {
     return sct_str_starts(node->path, "Editor/") || sct_str_has(node->path, "/Editor/");
 }
 
-static void reach(const scripts *all, sct_asset_node *user, sct_asset_node *target, sct_str name) {
-    if (!target->reached)
-        sct_reach_add_use(
-            all->build->reach, user,
-            (sct_use){ .asset = name, .field = SCT_STR("the code"), .outcome = SCT_FOUND, .target = target });
-}
-
-/* The nearest one above the script says which assembly it is in, and which others it may use. */
-static sct_asset_node *assembly_of(const sct_graph *graph, const sct_asset_node *node) {
-    for (const sct_file *folder = node->file->parent; sct_file_within(folder, graph->project->root);
-         folder = folder->parent)
-        SCT_EACH (sct_file *const, file, folder->children)
-            if (sct_path_has_extension((*file)->name, "asmdef asmref"))
-                return sct_graph_at(graph, sct_project_path(graph->project, *file));
-    return NULL;
-}
-
-static void reach_needs(const scripts *all, const script *s) {
-    sct_asset_node *assembly = assembly_of(all->build->graph, s->node);
-    if (assembly) reach(all, s->node, assembly, assembly->file->name);
-    SCT_EACH (const sct_str, word, s->words)
-        for (size_t i = sct_map_get(&all->by_name, *word); i != SCT_NO_INDEX;
-             i = all->declarations.items[i].next) {
-            sct_asset_node *other = all->declarations.items[i].script->node;
-            if (is_for_editor(s->node) || !is_for_editor(other)) reach(all, s->node, other, *word);
-        }
-}
-
-/* Without roots of the user's, every script has been reached already. */
-sct_status sct_unity_reach_scripts(sct_package_build *build, sct_error *err) {
-    const char *const *roots = build->packer->opts.roots;
-    if (!roots || !*roots) return SCT_OK;
-    scripts all = { build, .by_path.arena = build->graph->arena, .by_name.arena = build->graph->arena };
-    SCT_TRY(read_scripts(&all, err));
-    for (size_t i = 0; i < build->reach->nodes.count; i++) {
-        size_t index = sct_map_get(&all.by_path, build->reach->nodes.items[i]->path);
-        if (index < all.all.count) reach_needs(&all, &all.all.items[index]);
-    }
-    sct_reach_add_folder_sidecars(build->reach);
-    return SCT_OK;
+bool sct_unity_may_name(const sct_asset_node *user, const sct_use *use, const sct_asset_node *target) {
+    if (sct_str_is(use->field, SHADER_FIELD)) return target->type == SCT_ASSET_SHADER;
+    return !sct_str_is(use->field, TYPE_FIELD) ||
+           (target->type == SCT_ASSET_SCRIPT && (is_for_editor(user) || !is_for_editor(target)));
 }
