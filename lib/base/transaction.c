@@ -3,6 +3,7 @@
 #include "base/transaction.h"
 
 #include "base/map.h"
+#include "base/parallel.h"
 #include "base/path.h"
 
 #include <inttypes.h>
@@ -117,13 +118,27 @@ static sct_status list_entries(transaction *t, sct_error *err) {
     return SCT_OK;
 }
 
-static void remove_journal(const journal *j, const char *path) {
-    if (sct_os_remove(path, NULL) != SCT_OK) return;
-    SCT_EACH (const sct_str, backup, j->backups) (void)sct_os_remove(backup->ptr, NULL);
+static sct_status remove_backup(sct_arena *arena, void *backups, size_t index, sct_error *err) {
+    (void)arena, (void)err;
+    (void)sct_os_remove(((const sct_str *)backups)[index].ptr, NULL);
+    return SCT_OK;
+}
+
+/* Freeing a file's blocks can wait for the disk, so many are freed at once. */
+static sct_status remove_backups(sct_arena *arena, void *context, sct_error *err) {
+    enum { FILES_PER_THREAD = 64 };
+    const journal *j = context;
+    return sct_parallel_for(arena, j->backups.count, (unsigned)(j->backups.count / FILES_PER_THREAD + 1),
+                            remove_backup, j->backups.items, err);
+}
+
+/* Backups that stay are cleared later, as temp files are. */
+static void remove_journal(journal *j, const char *path) {
+    if (sct_os_remove(path, NULL) == SCT_OK) (void)sct_call(NULL, remove_backups, j, NULL);
 }
 
 static void drop_plan(void *context) {
-    const journal *j = context;
+    journal *j = context;
     if (j->planned) remove_journal(j, j->planned);
 }
 

@@ -62,7 +62,6 @@ typedef struct sct_repairer {
     sct_project *project;
     sct_file *file;
     sct_doc *doc;
-    const sct_doc *original; /* before this run's repairs; may be NULL */
     const sct_id_source *ids;
     bool is_commit; /* repair only what this commit introduces */
 
@@ -71,9 +70,10 @@ typedef struct sct_repairer {
 
     /* Whether the user wants this object to keep its ID. */
     bool (*keeps)(const struct sct_repairer *repairer, const sct_object *object);
+    bool (*had_key)(const struct sct_repairer *repairer, sct_str key); /* before this run's repairs */
 
     void (*report)(const struct sct_repairer *repairer, uint32_t offset, sct_repair_note note);
-    void *job; /* for those three */
+    void *job; /* for those four */
 } sct_repairer;
 
 typedef struct sct_id_rules {

@@ -8,10 +8,11 @@ typedef struct reassignment {
     sct_fixer *fixer;
     sct_project *project;
     const sct_asset_id_rules *rules;
-    sct_str *new_ids; /* for each asset of the project; empty for one that keeps its ID */
-    sct_map keepers;  /* from each ID that an asset gives up, to the asset that references to it default to */
-    sct_map guessed;  /* the IDs whose keeper was chosen only by the order of the paths */
-    bool everywhere;  /* an ID leaves the project, so every file that has it must change */
+    sct_arena *scratch; /* for one file */
+    sct_str *new_ids;   /* for each asset of the project; empty for one that keeps its ID */
+    sct_map keepers; /* from each ID that an asset gives up, to the asset that references to it default to */
+    sct_map guessed; /* the IDs whose keeper was chosen only by the order of the paths */
+    bool everywhere; /* an ID leaves the project, so every file that has it must change */
     bool has_ages;
     sct_map ages; /* see sct_git_commit_order */
 } reassignment;
@@ -223,9 +224,8 @@ static const sct_asset *identified_target(const reassignment *r, sct_file *file,
  * path from `file` as `target` has from `original`, they were copied together. */
 static const sct_asset *copied_along(const reassignment *r, const sct_file *file, const sct_file *original,
                                      const sct_asset *target) {
-    sct_arena *arena = r->fixer->arena;
-    sct_str relative = sct_path_relative(arena, original->parent->path, target->file->parent->path);
-    sct_str folder = sct_path_join(arena, file->parent->path, relative);
+    sct_str relative = sct_path_relative(r->scratch, original->parent->path, target->file->parent->path);
+    sct_str folder = sct_path_join(r->scratch, file->parent->path, relative);
     if (sct_str_eq(folder, target->file->parent->path)) return NULL;
     const sct_asset *found = NULL;
     for (const sct_asset *asset = first_owner(r, target->id); asset; asset = next_owner(r, asset))
@@ -278,10 +278,11 @@ static void rewrite(const reassignment *r, sct_file *file, const sct_ref *ref, s
     const sct_asset *copy = follow_copy(r, file, target), *chosen = copy ? copy : target,
                     *own = owner_of(r, file);
     sct_str id = r->new_ids[asset_index(r, chosen)];
-    sct_edits *edits = sct_changeset_edit(r->fixer->changes, r->project, file);
-    if (id.len) sct_edit_replace(edits, ref->asset_span, id);
+    sct_changeset *changes = r->fixer->changes;
+    if (id.len) sct_edit_replace(sct_changeset_edit(changes, r->project, file), ref->asset_span, id);
     if (copy && copy != target && ref->path.len && r->rules->format_path)
-        sct_edit_replace(edits, ref->path_span, r->rules->format_path(r->project, copy->file));
+        sct_edit_replace(sct_changeset_edit(changes, r->project, file), ref->path_span,
+                         r->rules->format_path(r->project, copy->file));
     if (copy && copy != target && copy != own && sct_map_add(reported, ref->asset, 0))
         sct_fixer_note(r->fixer, file, ref->asset_span.start,
                        (sct_repair_note){ copy->path, ref->asset, id.len ? id : ref->asset,
@@ -296,14 +297,12 @@ static void rewrite(const reassignment *r, sct_file *file, const sct_ref *ref, s
 
 static bool is_text(const reassignment *r, const sct_file *file) {
     enum { HEAD_BYTES = 8000 };
-    sct_arena *scratch = sct_arena_child(r->fixer->arena);
     sct_str head;
-    sct_workspace *workspace = r->fixer->changes->workspace;
-    bool text = !file->is_folder &&
-                sct_workspace_read(&head, scratch, workspace, file, HEAD_BYTES, NULL) == SCT_OK &&
-                !sct_is_binary(head);
-    sct_arena_free(scratch);
-    return text;
+    if (file->doc && file->doc->indexed) return true;
+    return !file->is_folder &&
+           sct_workspace_read(&head, r->scratch, r->fixer->changes->workspace, file, HEAD_BYTES, NULL) ==
+               SCT_OK &&
+           !sct_is_binary(head);
 }
 
 /* Scripts and other plain files can contain IDs too, so the text is searched, and not only the index. */
@@ -311,11 +310,10 @@ static sct_status rewrite_file(const reassignment *r, sct_file *file, sct_error 
     if (!is_text(r, file)) return SCT_OK;
     sct_doc *doc = sct_workspace_doc(r->fixer->changes->workspace, file, NULL);
     bool damaged = !sct_doc_index(doc) && doc->error.rule != SCT_RULE_UNREADABLE;
-    sct_map reported = { .arena = r->fixer->arena };
+    sct_map reported = { .arena = r->scratch };
     size_t next_ref = 0;
     for (sct_span span = { 0, 0 }; (span = r->rules->find(doc->text, span.end)).end;) {
-        sct_ref bare = { .asset = r->rules->read(r->fixer->arena, sct_doc_slice(doc, span)),
-                         .asset_span = span };
+        sct_ref bare = { .asset = r->rules->read(r->scratch, sct_doc_slice(doc, span)), .asset_span = span };
         if (!sct_map_has(&r->keepers, bare.asset) || span.start == doc->asset_id_span.start) continue;
         if (r->everywhere && damaged) return sct_doc_fail(doc, err);
         if (damaged) return SCT_OK;
@@ -349,6 +347,7 @@ static sct_files files_to_search(const reassignment *r) {
 static sct_status update_references(reassignment *r, sct_error *err) {
     sct_files files = files_to_search(r);
     SCT_EACH (sct_file *const, file, files) {
+        sct_arena_reset(r->scratch);
         SCT_TRY(rewrite_file(r, *file, err));
         if (r->everywhere && sct_engine_expected((*file)->name) && !(*file)->is_folder && !is_text(r, *file))
             return sct_fail(err, SCT_ERR_FORMAT, sct_fixer_show(r->fixer, *file),
@@ -361,7 +360,8 @@ static sct_status update_references(reassignment *r, sct_error *err) {
 
 static reassignment start(sct_fixer *fixer, sct_project *project) {
     sct_project_index(project);
-    reassignment r = { fixer, project, .rules = project->engine->ids->assets };
+    reassignment r = { fixer, project, project->engine->ids->assets,
+                       .scratch = sct_arena_child(fixer->arena) };
     r.new_ids = SCT_NEW_ARRAY(fixer->arena, sct_str, project->assets.count);
     r.keepers.arena = r.guessed.arena = fixer->arena;
     return r;

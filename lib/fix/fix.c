@@ -61,6 +61,22 @@ static sct_status select_files(sct_fixer *fixer, const fixing *call, sct_error *
     return sct_select_files(&fixer->selection, fixer->changes->workspace, files, err);
 }
 
+/* So that each file is in memory once: the next step gets the documents that are unchanged, and the others
+ * are freed. A staged repair still needs them, to compare. */
+static void hand_over_documents(sct_fixer *fixer) {
+    sct_changeset *changes = fixer->changes;
+    if (fixer->staged || changes->transaction.moves.count) return;
+    SCT_EACH (const sct_selected, item, fixer->selection.items) {
+        if (sct_changeset_has_changed(changes, item->file)) {
+            sct_arena_free(item->doc->arena);
+            item->file->doc = NULL;
+            continue;
+        }
+        sct_file *same = sct_workspace_at(changes->workspace, item->file->path);
+        if (same) same->doc = item->doc;
+    }
+}
+
 static sct_status run_step(sct_fixer *fixer, const fixing *call, sct_fix_step *step, sct_error *err) {
     SCT_EACH (sct_project *const, project, fixer->selection.projects) {
         SCT_TRY(sct_engine_require((*project)->engine, (*project)->engine->ids, "fixing IDs", NULL, err));
@@ -71,7 +87,9 @@ static sct_status run_step(sct_fixer *fixer, const fixing *call, sct_fix_step *s
     }
     const sct_workspace *before = fixer->changes->workspace;
     SCT_TRY(sct_changeset_apply(fixer->changes, err));
-    return fixer->changes->workspace == before ? SCT_OK : select_files(fixer, call, err);
+    if (fixer->changes->workspace == before) return SCT_OK;
+    hand_over_documents(fixer);
+    return select_files(fixer, call, err);
 }
 
 /* Damage that a parent commit already had is not reported. */

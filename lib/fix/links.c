@@ -48,23 +48,26 @@ static bool keeps(const sct_repairer *repairer, const sct_object *object) {
                            &(sct_locator){ .text = repairer->doc->text });
 }
 
+static bool had_key(const sct_repairer *repairer, sct_str key) {
+    sct_workspace *now = repairer->changes->workspace, *first = now->present ? now->present : now;
+    sct_file *original = sct_workspace_at(first, repairer->file->path);
+    return original && sct_doc_find(sct_workspace_doc(first, original, NULL), key);
+}
+
 static void report(const sct_repairer *repairer, uint32_t offset, sct_repair_note note) {
     sct_fixer_note(repairer->job, repairer->file, offset, note);
 }
 
 static sct_status run_engine_repairs(sct_fixer *fixer, const sct_selected *item, sct_error *err) {
-    sct_workspace *workspace = fixer->changes->workspace;
-    const sct_file *original =
-        sct_workspace_at(workspace->present ? workspace->present : workspace, item->file->path);
     sct_repairer repairer = { .changes = fixer->changes,
                               .project = item->project,
                               .file = item->file,
                               .doc = item->doc,
-                              .original = original ? original->doc : NULL,
                               .ids = &fixer->ids,
                               .is_commit = fixer->staged != NULL,
                               .base_versions = base_versions,
                               .keeps = keeps,
+                              .had_key = had_key,
                               .report = report,
                               .job = fixer };
     return item->project->engine->ids->repair(&repairer, err);

@@ -74,8 +74,7 @@ static unsigned priority(renumbering *r, uint32_t index) {
     if (!r->bases.count) r->bases = repairer->base_versions(repairer);
     bool had = false;
     SCT_EACH (sct_doc *const, old, r->bases) had |= had_it(r, *old, index);
-    return 4U * repairer->keeps(repairer, node) + 2U * had +
-           (repairer->original && sct_doc_find(repairer->original, node->key));
+    return 4U * repairer->keeps(repairer, node) + 2U * had + repairer->had_key(repairer, node->key);
 }
 
 static bool is_old_error(const renumbering *r, uint32_t index, uint32_t keeper) {

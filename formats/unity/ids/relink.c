@@ -54,10 +54,12 @@ static void append(const sct_repairer *repairer, uint32_t parent, const char *ke
 }
 
 /* A parent lists an instance by the stand-in for its root's transform. */
-static void list_instances(const sct_repairer *repairer, const uint8_t *listed) {
+static void list_instances(const sct_repairer *repairer, sct_arena *scratch, const uint8_t *listed) {
     sct_doc *doc = repairer->doc;
     sct_expansion *x;
-    if (sct_expand(&x, repairer->changes->arena, repairer->project, repairer->file, NULL) != SCT_OK) return;
+    if (!sct_doc_has_role(doc, SCT_ROLE_STAND_IN) ||
+        sct_expand(&x, scratch, repairer->project, repairer->file, NULL) != SCT_OK)
+        return;
     for (uint32_t i = 0; i < doc->objects.count; i++) {
         const struct sct_scene_component *component = x->scene->components[i];
         if (doc->objects.items[i].role != SCT_ROLE_STAND_IN || listed[i] || !component ||
@@ -76,8 +78,9 @@ sct_status sct_unity_repair(const sct_repairer *repairer, sct_error *err) {
     sct_doc *doc = repairer->doc;
     bool renumbered = sct_changeset_has_changed(repairer->changes, repairer->file);
     if (repairer->is_commit && !renumbered) return SCT_OK;
+    sct_arena *scratch = sct_arena_child(repairer->changes->arena);
     /* For each object, a bit for each kind of list that has it. */
-    uint8_t *listed = SCT_NEW_ARRAY(repairer->changes->arena, uint8_t, doc->objects.count);
+    uint8_t *listed = SCT_NEW_ARRAY(scratch, uint8_t, doc->objects.count);
     SCT_EACH (const sct_ref, ref, doc->refs)
         if ((ref->kind == SCT_REF_CHILD || ref->kind == SCT_REF_COMPONENT) && ref->object != SCT_NONE)
             listed[ref->object] |= (uint8_t)(1U << ref->kind);
@@ -89,10 +92,11 @@ sct_status sct_unity_repair(const sct_repairer *repairer, sct_error *err) {
         if (ref->kind == SCT_REF_OWNER && !sct_unity_is_transform(&doc->objects.items[ref->referrer]))
             append(repairer, ref->object, "m_Component", ref->referrer);
     }
-    sct_objects roots = sct_unity_unlisted_roots(repairer->changes->arena, doc);
+    sct_objects roots = sct_unity_unlisted_roots(scratch, doc);
     SCT_EACH (const uint32_t, root, roots)
         append(repairer, sct_object_index(doc, sct_doc_find(doc, SCT_STR(SCT_UNITY_SCENE_ROOTS_ID))),
                "m_Roots", *root);
-    if (renumbered) list_instances(repairer, listed);
+    if (renumbered) list_instances(repairer, scratch, listed);
+    sct_arena_free(scratch);
     return SCT_OK;
 }

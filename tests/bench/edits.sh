@@ -1,0 +1,43 @@
+#!/bin/bash
+# dup, mv and fix on large inputs, each also against a tenth of itself.
+. tests/support/assets.sh
+. tests/support/bench.sh
+
+SIZE=${SIZE:-100000}
+
+# Each of these works in a new folder, and prints the job's result and then that of check.
+dup_of_siblings() {
+    printf '[gd_scene format=3]\n\n[node name="Level" type="Node2D"]\n' >level.tscn
+    seq -f $'\n[node name="Coin%.0f" type="Node2D" parent="."]' $(($1 * 3 / 10)) >>level.tscn
+    best 1 scenetool dup level.tscn --name 'Coin*'
+    best 3 scenetool check
+}
+
+mv_of_the_art_folder() {
+    godot_assets "$1" && sync
+    best 1 scenetool mv art pictures
+    best 3 scenetool check
+}
+
+fix_of_a_copy_of_everything() {
+    unity_assets "$1"
+    cp -r Assets/Game Assets/Copy && cp Assets/{Game,Copy}.meta && sync
+    best 1 scenetool fix
+    best 1 scenetool check
+}
+
+# compare JOB WHAT TARGET: the target is against check.
+compare() {
+    local size results=()
+    for size in $((SIZE / 10)) "$SIZE"; do
+        mkdir project
+        mapfile -t -O ${#results[@]} results < <(cd project && "$1" "$size")
+        rm -r project
+    done
+    ratio "${1//_/ }, $2" "${results[2]}" check "${results[3]}" "$3"
+    ratio "the same" "${results[2]}" "a tenth" "${results[0]}" 12 12
+}
+
+compare dup_of_siblings "$((SIZE * 3 / 10)) Godot nodes" none
+compare mv_of_the_art_folder "$SIZE Godot assets" 5
+compare fix_of_a_copy_of_everything "$SIZE Unity assets" none
