@@ -4,7 +4,7 @@
 
 FAULTY := $(BUILD)/tests/faults
 FAULTY_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tests/faults/*.c))
-WRAPPED := open64 read pread64 mmap64 write fsync close rename link mkdir chmod remove flock malloc calloc realloc
+WRAPPED := open64 read pread64 mmap64 write fsync syncfs close rename link mkdir chmod remove flock malloc calloc realloc
 
 test: $(FAULTY)/faulty
 

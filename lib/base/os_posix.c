@@ -12,7 +12,6 @@
 #include <sys/mman.h>
 #include <sys/random.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 struct sct_os_file {
@@ -214,14 +213,15 @@ sct_status sct_os_sync(sct_os_file *file, sct_error *err) {
 }
 
 #ifdef __linux__
+int syncfs(int fd); /* declared only with _GNU_SOURCE, which would change strerror_r */
+
 uint64_t sct_os_volume(const sct_os_file *file) {
     struct stat st;
     return fstat(file->fd, &st) == 0 ? st.st_dev : 0;
 }
 
-/* The C library declares syncfs only with _GNU_SOURCE, which would change strerror_r. */
 sct_status sct_os_sync_volume(sct_os_file *file, sct_error *err) {
-    return syscall(SYS_syncfs, file->fd) == 0 ? SCT_OK : sct_posix_fail(err, file->path, "write it");
+    return syncfs(file->fd) == 0 ? SCT_OK : sct_posix_fail(err, file->path, "write it");
 }
 #else
 uint64_t sct_os_volume(const sct_os_file *file) {

@@ -60,7 +60,10 @@ static sct_status plan_field(setter *s, const struct sct_scene_entity *entity,
         sct_editor_note_change(editor, entity, assignment->text);
     if (ref.component && sct_editor_inherits(editor, ref.component, ref.top, assignment->field))
         return SCT_OK;
-    if (ref.node) return plan_writes(editor, &s->writes, entity, assignment, &ref, err);
+    sct_assignment by_id = *assignment;
+    if (ref.node && editor->rules->id_for_path)
+        by_id.text = editor->rules->id_for_path(editor, ref.node, by_id.text);
+    if (ref.node) return plan_writes(editor, &s->writes, entity, &by_id, &ref, err);
     if (!can_add_field(s, assignment, &ref))
         return sct_entity_fail_no_field(editor->arena, entity, assignment->field, editor->doc->path, err);
     sct_write write = sct_assignment_new_field(assignment, assignment->force ? NULL : s->model);
@@ -89,19 +92,15 @@ static const char *plan_tags(sct_scene_editor *editor, const struct sct_scene_en
                                    sct_editor_inherits(editor, entity->components, NULL, what));
 }
 
-static const char *why_not_named(const struct sct_scene_entity *entity) {
-    return entity->parent ? "name= renames only what is in a scene or a prefab; to name this object, set the "
-                            "field of its component that `scenetool get` shows"
-                          : "this has the name of its file; rename that with `scenetool mv`";
-}
-
 static sct_status plan(setter *s, const sct_entity_assignment *item, sct_error *err) {
     sct_scene_editor *editor = s->editor;
     const struct sct_scene_entity *entity = sct_editor_entity(editor, item->entity);
     const sct_assignment *assignment = item->assignment;
     bool is_scene = sct_doc_has_entities(editor->doc);
     if (!is_scene && sct_str_is(assignment->field, "name"))
-        return sct_editor_refuse(editor, entity, why_not_named(entity), err);
+        return sct_editor_refuse(
+            editor, entity,
+            "name= renames only what is in a scene or a prefab; to rename a file, use `scenetool mv`", err);
     if (is_scene && sct_str_among(assignment->field, sct_entity_rules_of(entity->engine)->tag_list))
         return sct_editor_refuse(editor, entity, plan_tags(editor, entity, assignment), err);
     return plan_field(s, entity, assignment, err);

@@ -146,6 +146,10 @@ typedef struct sct_edit_rules {
 
     sct_value_type (*type)(const sct_node *parent, const sct_node *node);
 
+    /* Optional, where a reference is a bare number: the ID of the asset whose path was typed for such a
+     * value, or else the same text. */
+    sct_str (*id_for_path)(sct_scene_editor *editor, const sct_node *value, sct_str text);
+
     /* Writes values. `ref->node` is NULL for a field that the component does not have yet. */
     const char *(*write)(sct_scene_editor *editor, const struct sct_scene_entity *entity,
                          const sct_field_ref *ref, sct_writes writes);

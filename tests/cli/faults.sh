@@ -24,6 +24,13 @@ test_a_fix_of_several_files_is_whole_or_absent() {
     faulty memory --most 100 fix --seed 1
 }
 
+# With this many, they are flushed together.
+test_a_move_that_changes_many_files_is_whole_or_absent() {
+    project godot
+    for i in $(seq 16); do sed '1s/ uid="[^"]*"//' coin.tscn >"coin$i.tscn"; done
+    faulty $DISK --most 25 mv coin.gd money.gd
+}
+
 test_a_move_is_whole_or_absent() {
     cp -r "$TESTDATA/pack/godot4/." .
     file=$(find . -name '*.png' | sort | head -n 1)

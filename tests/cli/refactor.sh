@@ -185,6 +185,16 @@ test_hazel_replaces_paths_and_handles() {
     has Assets/AssetRegistry.hzr 8000000001
 }
 
+test_a_hazel_material_is_set_and_a_handle_may_be_a_path() {
+    hazel_yard
+    write Assets/Oak.hmaterial Material: '  AlbedoColor: [1, 1, 1]' '  Roughness: 0.5' '  AlbedoMap: 0'
+    expect 0 scenetool set Assets --with Material 'Material.Roughness*=0.5' Material.AlbedoMap=Wood.png
+    is "$(tail -n 2 Assets/Oak.hmaterial | xargs)" "Roughness: 0.25 AlbedoMap: 8000000001"
+    expect 0 scenetool set Assets/Yard.hscene --name Cart SpriteRenderer.Texture=Assets/Iron.png
+    is "$(scenetool get Assets/Yard.hscene --name Cart SpriteRenderer.Texture)" 8000000002
+    expect 2 scenetool set Assets/Yard.hscene --name Cart SpriteRenderer.Texture=Gold.png
+}
+
 test_rename_field_in_hazel() {
     cp -r "$TESTDATA/pack/hazel/." .
     write Assets/Scripts/Door.cs 'namespace Game { class Door : Entity { public float Speed; } }'
@@ -202,7 +212,7 @@ test_rename_field_in_hazel() {
 test_an_asset_is_renamed_with_mv() {
     godot_project && resource hero.tres 'speed = 1'
     expect 2 scenetool set hero.tres --all name=villain
-    has "$ERR" "this has the name of its file; rename that with \`scenetool mv\`"
+    has "$ERR" "to rename a file, use \`scenetool mv\`"
 }
 
 run_suite

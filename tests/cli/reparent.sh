@@ -46,6 +46,16 @@ test_a_node_keeps_its_place_in_the_world() {
     has "$ERR" "Hall/Button: its place in the world cannot be worked out"
 }
 
+test_a_godot_3_node_keeps_its_place_and_gets_groups() {
+    write main.tscn '[gd_scene format=2]' "$(node Main '' Spatial)" "$(node Hill . Spatial)" \
+        'transform = Transform( 2, 0, 0, 0, 2, 0, 0, 0, 2, 4, 0, 0 )' "$(node Rock . Spatial)"
+    expect 0 scenetool set main.tscn --name Rock parent=Hill groups=stones
+    is "$(tail -n 4 main.tscn)" '[node name="Rock" type="Spatial" parent="Hill" groups=[
+"stones",
+]]
+transform = Transform( 0.5, 0, 0, 0, 0.5, 0, 0, 0, 0.5, -2, 0, 0 )'
+}
+
 test_a_moved_player_keeps_its_root_and_an_instance_gets_editable_children() {
     start godot_orchard
     expect 0 scenetool set tree.tscn --name Player parent=Trunk/Roots name=Mover

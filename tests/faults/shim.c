@@ -71,6 +71,10 @@ WRAP(int, fsync, int fd) {
     return change_fails(true) ? -1 : 0;
 }
 
+WRAP(int, syncfs, int fd) {
+    return __wrap_fsync(fd);
+}
+
 /* A network file system tells of a full disk only now. */
 WRAP(int, close, int fd) {
     bool was_written = is_ordinary(fd) && (fcntl(fd, F_GETFL) & O_ACCMODE) != O_RDONLY;

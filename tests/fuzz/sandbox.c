@@ -128,6 +128,7 @@ WRAPPED(sct_os_make_folders);
 WRAPPED(sct_os_rename);
 WRAPPED(sct_os_remove);
 WRAPPED(sct_os_sync);
+WRAPPED(sct_os_sync_volume);
 WRAPPED(sct_os_spawn);
 WRAPPED(sct_os_core_count);
 
@@ -160,6 +161,10 @@ sct_status __wrap_sct_os_remove(const char *path, sct_error *err) {
 sct_status __wrap_sct_os_sync(sct_os_file *file, sct_error *err) {
     (void)file, (void)err;
     return SCT_OK;
+}
+
+sct_status __wrap_sct_os_sync_volume(sct_os_file *file, sct_error *err) {
+    return __wrap_sct_os_sync(file, err);
 }
 
 sct_status __wrap_sct_os_spawn(sct_os_process **out, sct_arena *arena, const char *const *argv,

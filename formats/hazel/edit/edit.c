@@ -1,5 +1,7 @@
 /* Editing Hazel's entities. A component is named by its key, with or without the suffix `Component`. */
 #include "hazel/edit/edit.h"
+#include "base/number.h"
+#include "base/path.h"
 #include "change/yaml_edit.h"
 #include "text/lines.h"
 #include "text/yaml.h"
@@ -113,6 +115,21 @@ static sct_value_type type(const sct_node *parent, const sct_node *node) {
     return is_whole && sct_infer_type(node) == SCT_TYPE_FLOAT ? SCT_TYPE_INTEGER : sct_infer_type(node);
 }
 
+/* The path counts from the asset folder, as in the registry, or from the project's root. */
+static sct_str id_for_path(sct_scene_editor *editor, const sct_node *value, sct_str text) {
+    sct_project *project = editor->project;
+    uint64_t handle;
+    if (!sct_str_has(text, ".") || sct_is_plain_decimal(text) || type(NULL, value) == SCT_TYPE_TEXT ||
+        !sct_hazel_read_u64(&handle, sct_node_text(value)))
+        return text;
+    sct_project_index(project);
+    sct_str path = sct_path_forward(editor->arena, text);
+    const sct_file *file = sct_workspace_find(project->workspace, project->asset_folder, path, NULL);
+    if (!file) file = sct_workspace_find(project->workspace, project->root, path, NULL);
+    const sct_asset *asset = file ? sct_project_asset_of(project, file) : NULL;
+    return asset ? asset->id : text;
+}
+
 static const char *write_values(sct_scene_editor *editor, const struct sct_scene_entity *entity,
                                 const sct_field_ref *ref, sct_writes writes) {
     (void)entity;
@@ -129,10 +146,25 @@ static const char *name_field(const struct sct_scene_entity *entity) {
     return fields[0];
 }
 
+/* A material, or another file that is no scene, has an entity for each of its top-level maps. */
+static void add_objects(sct_expansion *x) {
+    sct_doc *doc = x->scene->doc;
+    SCT_EACH (const sct_object, object, doc->objects) {
+        const sct_node *map =
+            object->role == SCT_ROLE_ASSET ? NULL : sct_node_first(sct_doc_body(doc, object));
+        if (!map || map->kind != SCT_MAP) continue;
+        struct sct_scene_entity *entity = sct_expansion_add_object(x, sct_object_index(doc, object), NULL);
+        entity->id = entity->components->type = map->key;
+        entity->name = sct_path_stem(x->scene->file->name);
+        entity->components->fields = map;
+    }
+}
+
 const sct_entity_rules sct_hazel_entity_rules = {
     .item_name = "Name",
     .tag_field = "Tag.Tag",
     .find_type = find_type,
+    .add_objects = add_objects,
     .axes = axes,
     .name_field = name_field,
 };
@@ -400,6 +432,7 @@ const sct_edit_rules sct_hazel_edit_rules = {
     .default_components = "Tag Transform",
     .type_named = type_named,
     .type = type,
+    .id_for_path = id_for_path,
     .write = write_values,
     .assign_id = assign_id,
     .create = create,
