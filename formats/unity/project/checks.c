@@ -95,8 +95,8 @@ static void check_sprites(sct_project *project, sct_file *file, sct_doc *doc) {
         sct_str name = sct_str_join(doc->arena, ref->asset, ' ', ref->target);
         if (!sct_map_add(&seen, name, 0)) continue;
         sct_str meta = sct_workspace_doc(project->workspace, sheet.asset->id_file, NULL)->text;
-        if (!sct_str_has(meta, "\nTextureImporter:") || !sct_str_has(meta, " spriteSheet:") ||
-            sct_str_find(meta, ref->target) != SCT_NO_INDEX)
+        if (sct_str_find(meta, ref->target) != SCT_NO_INDEX || !sct_str_has(meta, "\nTextureImporter:") ||
+            !sct_str_has(meta, " spriteSheet:"))
             continue;
         sct_problem problem = { SCT_RULE_DANGLING_REFERENCE,
                                 SCT_WARNING,
