@@ -416,6 +416,12 @@ test_images_in_the_text_of_a_scene_are_drawn() {
     color 0 0 '#ff0000' && color 1 0 '#0000ff' && color 2 0 '#00ff00'
 }
 
+test_what_is_missing_is_counted_once_for_each_node() {
+    { node Root HBoxContainer '' && for name in A B; do node $name TextureRect . 'texture = ExtResource(2)'; done; } |
+        DRAW=look scene 3 lost.png
+    has "$ERR" 'and 1 more)'
+}
+
 test_a_mask_shows_only_its_children() {
     { node Root Control '' && rectangle Mask . 20 20 'clip_children = 1' && rectangle Beam Mask 90 10; } | DRAW=look scene 3
     boxes 'Root/Mask/Beam 0,0,20,10'

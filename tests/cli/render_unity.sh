@@ -308,7 +308,7 @@ test_custom_shaders_give_a_main_colour_or_are_left_out_as_effects() {
 
 # Both files have 3x3 heights, 2 units apart, of which the far right one is 4 units high.
 test_terrain_is_drawn_from_binary_or_text() {
-    image green.tga 1 "$GREEN" && asset green.tga 1 <green.tga
+    image pixels 1 "$GREEN" && asset green.tga 1 <pixels
     { header && document 1953259897:TerrainLayer 5 "m_DiffuseTexture: {fileID: 2800000, guid: $(guid 1), type: 3}"; } |
         asset grass.terrainlayer 2
     { header && document 156:TerrainData 15600000 "m_SplatDatabase: {m_TerrainLayers: [{fileID: 5, guid: $(guid 2), type: 2}]}" \

@@ -193,7 +193,7 @@ sct_unity_value sct_unity_member(sct_unity_value value, const char *name) {
 /* A vector is a value whose only member is the array. */
 static sct_unity_value unwrap(sct_unity_value value) {
     const sct_unity_layout *first = value.layout ? value.layout->first : NULL;
-    if (element_of(first) && !first->next) value.layout = first;
+    if (first && element_of(first) && !first->next) value.layout = first;
     return value;
 }
 

@@ -26,19 +26,13 @@ static const sct_color bare = { 0.6f, 0.6f, 0.56f, 1 };
 
 /* The file is a texture, or a TerrainLayer that names one. */
 static sct_color layer_color(sct_unity_scene *s, sct_file *file) {
-    enum { SAMPLES = 1021 };
     if (file && sct_path_has_extension(file->name, "terrainlayer asset")) {
         sct_resolved layer = sct_unity_main_object(s, file);
         file = sct_follow(layer, sct_node_get(layer.fields, "m_DiffuseTexture")).file;
     }
     const sct_texture *texture =
         file ? sct_unity_find_texture(s, (sct_link){ SCT_FOUND, .file = file }).texture : NULL;
-    if (!texture) return bare;
-    float sums[3] = { 0 };
-    for (size_t i = 0; i < SAMPLES; i++)
-        for (size_t k = 0; k < 3; k++)
-            sums[k] += texture->pixels[4 * (i * texture->width * texture->height / SAMPLES) + k];
-    return (sct_color){ sums[0] / (255 * SAMPLES), sums[1] / (255 * SAMPLES), sums[2] / (255 * SAMPLES), 1 };
+    return texture ? sct_texture_mean(texture) : bare;
 }
 
 static void read_text(terrain *t, sct_unity_scene *s, sct_resolved data) {

@@ -104,9 +104,12 @@ static sct_vec2 densest_half(sample *samples, size_t count, float total) {
     sct_vec2 best = { samples[0].value, samples[count - 1].value };
     double within = 0;
     for (size_t low = 0, high = 0; high < count; high++) {
-        for (within += samples[high].weight; within > 0.501 * total; within -= samples[low++].weight)
+        within += samples[high].weight;
+        while (within > 0.501 * total) {
             if (samples[high].value - samples[low].value < best.y - best.x)
                 best = SCT_VEC2(samples[low].value, samples[high].value);
+            within -= samples[low++].weight;
+        }
     }
     return best;
 }

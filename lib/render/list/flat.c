@@ -6,6 +6,16 @@ sct_image sct_image_of(sct_texture *texture) {
     return (sct_image){ texture, { 0, 0, (float)texture->width, (float)texture->height }, false, 0 };
 }
 
+sct_color sct_texture_mean(const sct_texture *texture) {
+    enum { SAMPLES = 1021 };
+    float mean[4] = { 0 };
+    for (size_t i = 0; i < SAMPLES; i++) {
+        const uint8_t *pixel = texture->pixels + 4 * (i * texture->width * texture->height / SAMPLES);
+        for (size_t k = 0; k < 4; k++) mean[k] += (float)pixel[k] / (255 * SAMPLES);
+    }
+    return (sct_color){ mean[0], mean[1], mean[2], mean[3] };
+}
+
 void sct_add_rect(sct_list *list, sct_item item, sct_rect rect) {
     if (rect.width == 0 || rect.height == 0) return;
     item.transform = sct_scaled(sct_moved(item.transform, SCT_VEC3(rect.x, rect.y, 0)),

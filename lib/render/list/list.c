@@ -7,7 +7,7 @@ sct_list sct_list_start(sct_arena *arena, sct_assets *assets, const sct_render_o
     sct_list list = { arena, assets, .opts = opts, .camera = SCT_NONE, .view.pose = SCT_IDENTITY };
     list.width = opts->width ? opts->width : 1280;
     list.height = opts->height ? opts->height : 720;
-    list.omission_by_text.arena = arena;
+    list.omission_by_text.arena = list.omitted.arena = arena;
     return list;
 }
 
@@ -189,8 +189,8 @@ void sct_list_omit(sct_list *list, uint32_t entity, const char *format, ...) {
     sct_str what = sct_str_vformat(list->arena, format, args);
     va_end(args);
     if (sct_map_add(&list->omission_by_text, what, list->omissions.count))
-        SCT_PUSH(list->arena, list->omissions, (sct_list_omission){ what, 1, entity, entity });
+        SCT_PUSH(list->arena, list->omissions, (sct_list_omission){ what, 0, entity });
     sct_list_omission *omission = &list->omissions.items[sct_map_get(&list->omission_by_text, what)];
-    omission->count += omission->last != entity;
-    omission->last = entity;
+    const uint32_t pair[] = { (uint32_t)(omission - list->omissions.items), entity };
+    omission->count += sct_map_add(&list->omitted, sct_str_copy(list->arena, SCT_BYTES_OF(pair)), 0);
 }

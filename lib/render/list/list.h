@@ -105,7 +105,7 @@ typedef struct sct_view {
 typedef struct sct_list_omission {
     sct_str what;
     size_t count;
-    uint32_t first, last; /* entities */
+    uint32_t first; /* of the entities that are counted */
 } sct_list_omission;
 
 typedef struct sct_list {
@@ -131,6 +131,7 @@ typedef struct sct_list {
 
     SCT_VEC(sct_list_omission) omissions;
     sct_map omission_by_text;
+    sct_map omitted; /* each pair of an omission and an entity, which may be reported many times */
     bool is_full;
 } sct_list;
 

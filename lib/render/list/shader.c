@@ -68,11 +68,7 @@ float sct_list_area(const sct_list *list, size_t first) {
 
 /* Whether an image would hide nearly all that is behind it. */
 static bool is_opaque(const sct_texture *texture) {
-    enum { SAMPLES = 251 };
-    size_t sum = 0;
-    for (size_t i = 0; texture && i < SAMPLES; i++)
-        sum += texture->pixels[4 * (i * texture->width * texture->height / SAMPLES) + 3];
-    return sum > SAMPLES * 230;
+    return texture && sct_texture_mean(texture).a > 0.9f;
 }
 
 void sct_shade_flat(sct_list *list, size_t first, const sct_shader *shader, float screens) {

@@ -20,6 +20,9 @@ typedef struct sct_image {
 /* All of a texture. With NULL it is missing, and has no size. */
 sct_image sct_image_of(sct_texture *texture);
 
+/* The mean colour of a sample of its pixels. */
+sct_color sct_texture_mean(const sct_texture *texture);
+
 typedef struct sct_edges {
     float left, top, right, bottom;
 } sct_edges;

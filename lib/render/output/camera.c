@@ -105,7 +105,8 @@ static bool shows_little(const sct_list *list, grid g) {
     /* A player that carries its camera and its HUD is a speck between them. */
     bool is_carried = list->entities.items[list->camera].parent != SCT_NONE;
     if (is_carried && total > 0 && s.menus > s.level && s.level < 0.01f) return true;
-    return (seen < 0.5 && s.detail < 0.02f) || (seen < 0.15 && s.detail < 0.06f);
+    /* The less is in view, the more that part must show. A corner of a 3D level never tells its plan. */
+    return (seen < 0.5 && s.detail < 0.02f) || (seen < 0.15 && (s.detail < 0.06f || list->view.fov != 0));
 }
 
 static uint32_t step_for(const sct_list *list) {
