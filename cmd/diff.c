@@ -1,5 +1,6 @@
 #include "support/command.h"
 #include "support/drawing.h"
+#include "support/markdown.h"
 #include "support/os.h"
 #include "support/output.h"
 #include "support/results.h"
@@ -51,6 +52,8 @@ static int report(const invocation *call, sct_changes *changes) {
         write_changes(&json, changes);
         if (sct_changes_asset(changes, 0)) write_asset_changes(&json, changes);
         sct_json_end_object(&json);
+    } else if (option_is(call, "format", "markdown")) {
+        print_markdown(stdout, changes, !has_option(call, "stat"));
     } else if (has_option(call, "stat")) {
         print_change_counts(stdout, changes);
     } else {
@@ -243,6 +246,8 @@ static bool is_pack(const char *path) {
 static int diff_packs(const invocation *call) {
     if (has_option(call, "html"))
         return usage_error(call, "--html cannot be used with packs; it compares scenes");
+    if (option_is(call, "format", "markdown"))
+        return usage_error(call, "--format markdown cannot be used with packs; use text or json");
     sct_pack *before, *after = NULL;
     sct_pack_changes *changes = NULL;
     sct_error err;
@@ -317,10 +322,11 @@ const command diff_command = {
         (const option[]){
             { "stat", NULL, "only count the changed entities in each file", 0 },
             { "html", "FILE", "also write a page that shows each scene before and after", 0 },
-            { "all", NULL, "show save noise too", 0 },
+            { "all", NULL, "show save noise too, and all that a summary stands for", 0 },
             { "for-pager", NULL, "filter git's patch from standard input, showing scenes by entity", 0 },
             { "git", NULL, "run as git's external diff driver; prints a patch when redirected", 0 },
-            FORMAT_OPTION,
+            { "format", "text|json|markdown", "how to print the result; Markdown fits a pull-request comment",
+              0 },
             { 0 },
         },
     .max_operands = ANY_NUMBER,

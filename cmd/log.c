@@ -77,7 +77,7 @@ const command log_command = {
     .options =
         (const option[]){ { "id", "ID", "the entity's ID", 0 },
                           { "name", "GLOB", "the entity's current name, which must match only one", 0 },
-                          { "all", NULL, "show save noise too", 0 },
+                          { "all", NULL, "show save noise too, and all that a summary stands for", 0 },
                           FORMAT_OPTION,
                           { 0 } },
     .min_operands = 1,

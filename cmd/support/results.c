@@ -13,13 +13,19 @@ static bool same_file(const sct_change *a, const sct_change *b) {
     return a && strcmp(a->file, b->file) == 0;
 }
 
+bool is_added_or_removed(const sct_change *change) {
+    return change->kind <= SCT_REMOVED && !*change->component && !*change->field;
+}
+
 static bool same_entity(const sct_change *a, const sct_change *b) {
     return same_file(a, b) && strcmp(a->id, b->id) == 0 && strcmp(a->name, b->name) == 0;
 }
 
-/* Whether the whole entity or file was added or removed. */
-static bool is_added_or_removed(const sct_change *change) {
-    return change->kind <= SCT_REMOVED && !*change->component && !*change->field;
+bool starts_heading(const sct_change *last, const sct_change *change) {
+    if (is_added_or_removed(change) || !*change->name) return is_added_or_removed(change);
+    bool follows_removal =
+        last && is_added_or_removed(last) && last->kind == SCT_REMOVED; /* its ID may be reused */
+    return follows_removal || !same_entity(last, change) || strcmp(last->part, change->part) != 0;
 }
 
 static void print_sign(FILE *out, const char *indent, sct_change_kind kind) {
@@ -43,31 +49,49 @@ static void end_line(FILE *out, const sct_change *change) {
     fputc('\n', out);
 }
 
-static void print_detail(FILE *out, const sct_change *change) {
+static void put_words(FILE *out, const char *text, colour wanted) {
+    if (wanted == PLAIN)
+        print_text(out, text);
+    else
+        print_value(out, text, wanted);
+}
+
+void word_detail(FILE *out, const sct_change *change, text_writer *put) {
     static const char *const words[] = {
         [SCT_RENAMED] = "renamed", [SCT_MOVED] = "moved", [SCT_ID_CHANGED] = "ID changed"
     };
-    print_sign(out, *change->name ? "      " : "  ", change->kind);
-    print_text(out, change->component);
-    if (*change->component && *change->field && *change->field != '[') fputc('.', out);
-    print_text(out, change->field);
-    if (change->kind == SCT_REORDERED)
-        fputs(": reordered", out);
-    else if (change->kind >= SCT_RENAMED)
-        fputs(words[change->kind], out);
-    if ((change->before || change->after || change->summary) &&
+    put(out, change->component, PLAIN);
+    if (*change->component && *change->field && *change->field != '[') put(out, ".", PLAIN);
+    put(out, change->field, PLAIN);
+    if (change->kind >= SCT_RENAMED)
+        put(out, change->kind == SCT_REORDERED ? ": reordered" : words[change->kind], PLAIN);
+    bool has_values = change->before || change->after;
+    if ((has_values || change->summary) &&
         (*change->component || *change->field || change->kind >= SCT_RENAMED))
-        fputs(": ", out);
-    if (change->before) print_value(out, change->before, RED);
-    if (change->before && change->after) fputs(" -> ", out);
-    if (change->after) print_value(out, change->after, GREEN);
-    if (change->summary) print_text(out, change->summary);
+        put(out, ": ", PLAIN);
+    if (change->before) put(out, *change->before ? change->before : "\"\"", RED);
+    if (change->before && change->after) put(out, " -> ", PLAIN);
+    if (change->after) put(out, *change->after ? change->after : "\"\"", GREEN);
+    if (change->summary && has_values) put(out, "; ", PLAIN);
+    if (change->summary) put(out, change->summary, PLAIN);
+}
+
+void word_heading(FILE *out, const sct_change *change, text_writer *put) {
+    put(out, *change->part ? change->part : *change->name ? change->name : "(the whole file)", PLAIN);
+    if (!is_added_or_removed(change) || !change->summary) return;
+    put(out, ": ", PLAIN);
+    put(out, change->summary, FAINT);
+}
+
+static void print_detail(FILE *out, const sct_change *change) {
+    print_sign(out, *change->name ? "      " : "  ", change->kind);
+    word_detail(out, change, put_words);
     end_line(out, change);
 }
 
 static void print_heading(FILE *out, const sct_change *change) {
     print_sign(out, "  ", is_added_or_removed(change) ? change->kind : SCT_CHANGED);
-    print_text(out, *change->name ? change->name : "(the whole file)");
+    word_heading(out, change, put_words);
     if (is_added_or_removed(change))
         end_line(out, change);
     else
@@ -81,26 +105,33 @@ void print_changes(FILE *out, const sct_changes *changes, bool with_files) {
             print_value(out, change->file, BOLD);
             fputc('\n', out);
         }
-        bool follows_removal =
-            last && is_added_or_removed(last) && last->kind == SCT_REMOVED; /* its ID may be reused */
-        if (is_added_or_removed(change) || (*change->name && (follows_removal || !same_entity(last, change))))
-            print_heading(out, change);
+        if (starts_heading(last, change)) print_heading(out, change);
         if (!is_added_or_removed(change)) print_detail(out, change);
     }
 }
 
-bool change_same_levels(const sct_asset_change *a, const sct_asset_change *b) {
-    bool same = b && a->level_count == b->level_count;
+static bool change_same_levels(const sct_asset_change *a, const sct_asset_change *b) {
+    bool same = a->level_count == b->level_count;
     for (size_t i = 0; same && i < a->level_count; i++) same = strcmp(a->levels[i], b->levels[i]) == 0;
     return same;
 }
 
+static size_t next_with_same_levels(const sct_changes *changes, const sct_asset_change *asset, size_t from) {
+    const sct_asset_change *other;
+    while ((other = sct_changes_asset(changes, from)) && !change_same_levels(asset, other)) from++;
+    return from;
+}
+
 void print_asset_changes(FILE *out, const sct_changes *changes, size_t most_levels) {
-    const sct_asset_change *asset;
-    for (size_t i = 0, files = 1; (asset = sct_changes_asset(changes, i)); i++, files++) {
-        print_value(out, asset->file, BOLD);
-        fputs(asset->kind == SCT_REMOVED ? " (removed)\n" : "\n", out);
-        if (change_same_levels(asset, sct_changes_asset(changes, i + 1))) continue;
+    const sct_asset_change *asset, *same;
+    for (size_t i = 0; (asset = sct_changes_asset(changes, i)); i++) {
+        if (next_with_same_levels(changes, asset, 0) < i) continue;
+        size_t files = 0;
+        for (size_t at = i; (same = sct_changes_asset(changes, at));
+             at = next_with_same_levels(changes, asset, at + 1), files++) {
+            print_value(out, same->file, BOLD);
+            fputs(same->kind == SCT_REMOVED ? " (removed)\n" : "\n", out);
+        }
         fprintf(out, "  change%s %zu level%s:\n", files == 1 ? "s" : "", asset->level_count,
                 plural(asset->level_count));
         for (size_t level = 0; level < asset->level_count && level < most_levels; level++) {
@@ -110,7 +141,6 @@ void print_asset_changes(FILE *out, const sct_changes *changes, size_t most_leve
         }
         if (asset->level_count > most_levels)
             fprintf(out, "      and %zu more\n", asset->level_count - most_levels);
-        files = 0;
     }
 }
 
@@ -154,20 +184,26 @@ void write_changes(sct_json *json, const sct_changes *changes) {
     sct_json_end_array(json);
 }
 
+file_changes count_file_changes(const sct_changes *changes, size_t start) {
+    const sct_change *first = sct_changes_at(changes, start), *change, *last = NULL;
+    file_changes file = { .end = start, .is_whole = is_added_or_removed(first) && !*first->name };
+    for (; same_file(change = sct_changes_at(changes, file.end), first); last = change, file.end++) {
+        bool is_whole = is_added_or_removed(change) && !*change->part;
+        if (is_whole || !same_entity(last, change)) file.counts[is_whole ? change->kind : SCT_CHANGED]++;
+    }
+    return file;
+}
+
 void print_change_counts(FILE *out, const sct_changes *changes) {
-    size_t counts[SCT_CHANGED + 1] = { 0 };
-    const sct_change *change, *last = NULL;
-    for (size_t i = 0; (change = sct_changes_at(changes, i)); last = change, i++) {
-        if (is_added_or_removed(change) || !same_entity(last, change))
-            counts[is_added_or_removed(change) ? change->kind : SCT_CHANGED]++;
-        if (same_file(sct_changes_at(changes, i + 1), change)) continue;
-        print_text(out, change->file);
-        if (is_added_or_removed(change) && !*change->name)
-            fprintf(out, ": file %s\n", sct_change_kind_name(change->kind));
+    const sct_change *first;
+    for (file_changes file = { 0 }; (first = sct_changes_at(changes, file.end));) {
+        file = count_file_changes(changes, file.end);
+        print_text(out, first->file);
+        if (file.is_whole)
+            fprintf(out, ": file %s\n", sct_change_kind_name(first->kind));
         else
-            fprintf(out, ": %zu added, %zu removed, %zu changed\n", counts[SCT_ADDED], counts[SCT_REMOVED],
-                    counts[SCT_CHANGED]);
-        memset(counts, 0, sizeof counts);
+            fprintf(out, ": %zu added, %zu removed, %zu changed\n", file.counts[SCT_ADDED],
+                    file.counts[SCT_REMOVED], file.counts[SCT_CHANGED]);
     }
 }
 

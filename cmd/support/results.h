@@ -3,13 +3,33 @@
 #define CMD_RESULTS_H
 
 #include "command.h"
+#include "output.h"
+
+/* Whether the whole entity, part or file was added or removed. */
+bool is_added_or_removed(const sct_change *change);
+
+/* Whether a change is not listed under the same entity as the one before it, which may be NULL. */
+bool starts_heading(const sct_change *last, const sct_change *change);
+
+/* The words of an entity's heading, and of a change under it, in any format. */
+typedef void text_writer(FILE *out, const char *text, colour wanted);
+void word_heading(FILE *out, const sct_change *change, text_writer *put);
+void word_detail(FILE *out, const sct_change *change, text_writer *put);
+
+/* The changes of one file, from the index of its first. */
+typedef struct file_changes {
+    size_t end;
+    size_t counts[SCT_CHANGED + 1]; /* of entities, by the kind of change */
+    bool is_whole;                  /* the file was added or removed */
+} file_changes;
+
+file_changes count_file_changes(const sct_changes *changes, size_t start);
 
 /* As a hierarchy, under the name of each file if `with_files`. */
 void print_changes(FILE *out, const sct_changes *changes, bool with_files);
 
-/* The levels that each changed file changes. Neighbours that change the same ones share a list. */
+/* The levels that each changed file changes. Files that change the same ones share a list. */
 void print_asset_changes(FILE *out, const sct_changes *changes, size_t most_levels);
-bool change_same_levels(const sct_asset_change *a, const sct_asset_change *b); /* `b` may be NULL */
 
 /* Adds the array "levels_changed_by" to an open object. */
 void write_asset_changes(sct_json *json, const sct_changes *changes);

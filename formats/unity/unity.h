@@ -126,6 +126,15 @@ bool sct_unity_components_conflict(uint32_t a_class, uint32_t b_class);
  * requires one which the GameObject has in `base` and has lost. */
 void sct_unity_find_component_problems(sct_doc *base, sct_doc *doc);
 
+/* merge/words.c */
+
+/* The class of a script that is not among the project's sources, by its GUID or its user's fields; or
+ * nothing. */
+sct_str sct_unity_script_class(sct_str guid, const sct_node *fields);
+
+/* The name that an importer's settings give to an object of its asset, or nothing. */
+sct_str sct_unity_imported_name(const sct_node *importer, sct_str file_id);
+
 /* project/project.c: whether the project is a package with no project around it. */
 bool sct_unity_is_package(const sct_project *project);
 

@@ -261,6 +261,12 @@ sct_str sct_str_join(sct_arena *arena, sct_str a, char between, sct_str b) {
     return SCT_CONCAT(arena, a, { &between, 1 }, b);
 }
 
+sct_str sct_str_shorten(sct_arena *arena, sct_str s, size_t max) {
+    if (s.len <= max) return s;
+    while (max && (s.ptr[max] & 0xc0) == 0x80) max--;
+    return SCT_CONCAT(arena, sct_str_head(s, max), SCT_STR("…"));
+}
+
 sct_str sct_str_vformat(sct_arena *arena, const char *format, va_list args) {
     sct_buf buf = { .arena = arena };
     buf_vformat(&buf, format, args);

@@ -133,6 +133,9 @@ sct_str sct_str_concat(sct_arena *arena, const sct_str *parts, size_t count);
 sct_str sct_str_vformat(sct_arena *arena, const char *format, va_list args) SCT_PRINTF(2, 0);
 sct_str sct_str_format(sct_arena *arena, const char *format, ...) SCT_PRINTF(2, 3);
 
+/* The string itself; or, if it is longer, its whole characters within `max` bytes and then `…`. */
+sct_str sct_str_shorten(sct_arena *arena, sct_str s, size_t max);
+
 /* Concatenates strings, several times faster than sct_str_format. */
 #define SCT_CONCAT(arena, ...)                                                                               \
     sct_str_concat(arena, (const sct_str[]){ __VA_ARGS__ }, SCT_COUNT(((const sct_str[]){ __VA_ARGS__ })))

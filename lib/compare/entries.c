@@ -5,7 +5,8 @@
 
 sct_rulebook sct_rulebook_make(sct_arena *arena, const sct_engine *engine, const sct_settings *settings) {
     const sct_merge_rules *rules = sct_merge_rules_of(engine);
-    sct_rulebook book = { arena, rules, sct_syntax_of(engine), .first_rules.arena = arena };
+    sct_rulebook book = { arena, rules, sct_syntax_of(engine), sct_word_rules_of(engine),
+                          .first_rules.arena = arena };
     for (size_t i = 0; rules->fields[i].names; i++)
         for (sct_str names = sct_str_of(rules->fields[i].names); names.len;)
             sct_map_add(&book.first_rules, sct_str_cut(&names, ' '), i);
@@ -227,13 +228,7 @@ sct_strs sct_describe_items(sct_arena *arena, const sct_node *list) {
 
 sct_str sct_describe_briefly(sct_arena *arena, const sct_node *value) {
     enum { MAX_BYTES = 400 };
-    if (!value) return (sct_str){ 0 };
-    sct_buf text = { .arena = arena };
-    sct_node_describe(&text, value);
-    if (text.len <= MAX_BYTES) return sct_buf_str(&text);
-    for (text.len = MAX_BYTES; text.len && (text.ptr[text.len] & 0xc0) == 0x80;) text.len--;
-    sct_buf_add(&text, SCT_STR("…"));
-    return sct_buf_str(&text);
+    return value ? sct_str_shorten(arena, sct_describe(arena, value), MAX_BYTES) : (sct_str){ 0 };
 }
 
 void sct_path_add_step(sct_buf *path, const sct_rulebook *book, const sct_node *parent, sct_str key) {

@@ -11,6 +11,7 @@ typedef struct sct_rulebook {
     sct_arena *arena; /* for scratch work */
     const sct_merge_rules *rules;
     const sct_syntax *syntax;
+    const sct_word_rules *words;
     sct_map first_rules; /* for each name, the first of the engine's rules that has it */
     SCT_VEC(sct_field_rule) project;
     sct_str type;          /* of the current object */

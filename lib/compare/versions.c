@@ -74,15 +74,21 @@ static sct_file *find_file(sct_workspace *workspace, const char *path) {
     return file->parent ? file : NULL;
 }
 
+sct_project *sct_project_near(sct_file **file, sct_workspace *workspace, const char *path,
+                              const sct_engine *engine) {
+    if (!*file) *file = find_file(workspace, path);
+    return *file ? sct_project_around(workspace, (*file)->parent, engine) : NULL;
+}
+
 sct_project *sct_versions_project(sct_file **file, sct_versions *versions) {
     const sct_doc *ours = versions->docs[SCT_OURS];
     sct_error err;
     if (!versions->workspace && sct_workspace_open_in(&versions->workspace, versions->arena, &sct_disk,
                                                       versions->folder, NULL, &err) != SCT_OK)
         return NULL;
-    if (!versions->file) versions->file = find_file(versions->workspace, ours->path);
+    sct_project *project = sct_project_near(&versions->file, versions->workspace, ours->path, ours->engine);
     *file = versions->file;
-    return *file ? sct_project_around(versions->workspace, (*file)->parent, ours->engine) : NULL;
+    return project;
 }
 
 sct_outcome sct_versions_find_path(sct_versions *versions, sct_str path) {

@@ -29,6 +29,10 @@ const sct_doc *sct_versions_open(sct_versions *out, sct_arena *arena, const char
  * a merge, the disk has our versions of the other files. */
 sct_project *sct_versions_project(sct_file **file, sct_versions *versions);
 
+/* The same in any workspace. It sets `*file` unless that is known already. */
+sct_project *sct_project_near(sct_file **file, sct_workspace *workspace, const char *path,
+                              const sct_engine *engine);
+
 /* Whether that project has the asset at this path; SCT_NO_TARGET if there is no project. */
 sct_outcome sct_versions_find_path(sct_versions *versions, sct_str path);
 

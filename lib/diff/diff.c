@@ -60,6 +60,10 @@ const sct_asset_change *sct_changes_asset(const sct_changes *changes, size_t ind
 
 /* Two revisions. */
 
+typedef struct sidecars {
+    size_t first, count;
+} sidecars;
+
 typedef struct revision_diff {
     sct_changes **out;
     const char *revisions[2];
@@ -71,7 +75,8 @@ typedef struct revision_diff {
     sct_workspace *workspace; /* the disk */
     sct_level_finder sides[2];
     sct_changes *changes;
-    sct_map assets; /* the paths of those in `changes` */
+    sct_map assets;                     /* the paths of those in `changes` */
+    sidecars sidecars[SCT_RENAMED + 1]; /* by the kind of change */
 } revision_diff;
 
 static const char *shown(const revision_diff *d, sct_str path) {
@@ -104,7 +109,10 @@ static sct_status compare_file(bool *differs, sct_arena *arena, const revision_d
         return SCT_OK;
     const char *file = shown(d, path), *names[2];
     if (!paths[0].len || !paths[1].len) {
-        sct_changes_add_file(d->changes, paths[1].len ? SCT_ADDED : SCT_REMOVED, file, NULL, NULL);
+        sct_change *whole =
+            sct_changes_add_file(d->changes, paths[1].len ? SCT_ADDED : SCT_REMOVED, file, NULL, NULL);
+        if (paths[1].len)
+            whole->summary = sct_sum_up_file(d->changes->arena, d->sides[1].workspace, file, texts[1]);
         return SCT_OK;
     }
     if (!sct_str_eq(paths[0], paths[1]))
@@ -113,8 +121,11 @@ static sct_status compare_file(bool *differs, sct_arena *arena, const revision_d
         names[i] =
             d->revisions[i] ? sct_str_format(arena, "%s:%.*s", d->revisions[i], SCT_FMT(paths[i])).ptr : file;
     size_t first = d->changes->list.count;
+    const sct_name_sources sources = { { d->sides[0].workspace, d->sides[1].workspace },
+                                       .paths = { shown(d, paths[0]), file } };
     if (sct_str_eq(texts[0], texts[1]) ||
-        sct_compare(d->changes, d->workspace, file, texts, names, d->opts.flags, err) == SCT_OK) {
+        sct_compare_revisions(d->changes, d->sides[1].workspace, file, &sources, texts, names, d->opts.flags,
+                              err) == SCT_OK) {
         *differs = false;
         for (size_t i = first; i < d->changes->list.count; i++)
             *differs |= !d->changes->list.items[i].is_noise;
@@ -143,13 +154,33 @@ static void add_levels(revision_diff *d, const sct_git_change *change) {
              (sct_asset_change){ kind, shown(d, asset->path), paths.items, paths.count });
 }
 
-static sct_status open_sides(revision_diff *d, sct_error *err) {
-    for (int i = 0; i < 2; i++) {
-        const sct_store *store = NULL;
-        if (d->revisions[i]) SCT_TRY(sct_git_store(&store, d->git, d->revisions[i], err));
-        d->sides[i].workspace = store ? sct_workspace_version(d->workspace, store) : d->workspace;
+/* Whether a file is a sidecar that has come, gone or moved together with its asset. */
+static bool follows_asset(const revision_diff *d, const sct_git_change *change) {
+    bool exists = change->path.len, is_sidecar = false;
+    sct_str path = exists ? change->path : change->old_path;
+    for (const sct_engine *const *engine = sct_engines; *engine; engine++)
+        is_sidecar |= sct_engine_has_type(*engine, path, SCT_FILE_SIDECAR);
+    if (!is_sidecar) return false;
+    sct_str asset = sct_git_absolute(d->git, sct_path_stem(path));
+    return sct_workspace_at(d->sides[exists].workspace, asset) &&
+           !sct_workspace_at(d->sides[!exists].workspace, asset);
+}
+
+/* Such sidecars say little, and an import makes hundreds. The first of each kind of change stands for the
+ * rest. `index` is that of the only change that the file has. */
+static void sum_up_sidecar(revision_diff *d, size_t index) {
+    sct_change *all = d->changes->list.items;
+    if (all[index].kind > SCT_RENAMED) return;
+    sidecars *same = &d->sidecars[all[index].kind];
+    if (same->count++ == 0) {
+        same->first = index;
+        return;
     }
-    return SCT_OK;
+    all[same->first].summary =
+        sct_str_format(d->changes->arena, "and %zu more sidecar%s, %s with the assets", same->count - 1,
+                       sct_plural(same->count - 1), sct_change_kind_name(all[index].kind))
+            .ptr;
+    d->changes->list.count--;
 }
 
 static sct_status list_changed(sct_str *out, revision_diff *d, sct_error *err) {
@@ -179,11 +210,18 @@ static sct_status diff_revisions(sct_arena *arena, void *context, sct_error *err
     SCT_TRY(sct_workspace_open_in(&d->workspace, scratch, &sct_disk, d->opts.repository, d->opts.log, err));
     SCT_TRY(list_changed(&listing, d, err));
     sct_arena *for_file = sct_arena_child(scratch);
-    if (listing.len) SCT_TRY(open_sides(d, err));
+    for (int i = 0; i < 2; i++)
+        d->sides[i].workspace =
+            d->revisions[i] ? sct_workspace_version(d->workspace, sct_git_lazy_store(d->git, d->revisions[i]))
+                            : d->workspace;
     d->assets.arena = scratch;
     for (sct_git_change change; sct_git_take_change(&change, &listing); sct_arena_reset(for_file)) {
         bool differs;
+        size_t first = d->changes->list.count;
         SCT_TRY(compare_file(&differs, for_file, d, &change, err));
+        bool sums_up = (d->opts.flags & (SCT_DIFF_BRIEF | SCT_DIFF_ALL)) == SCT_DIFF_BRIEF;
+        if (sums_up && d->changes->list.count == first + 1 && follows_asset(d, &change))
+            sum_up_sidecar(d, first);
         if (differs && change.old_path.len && d->opts.flags & SCT_DIFF_LEVELS) add_levels(d, &change);
     }
     sct_arena_free(scratch);

@@ -1,12 +1,11 @@
 /* The changes between two versions of a file, object by object, in the order of the editor's hierarchy. */
-#include "compare/names.h"
 #include "diff/diff.h"
 #include "document/hierarchy.h"
 #include "project/settings.h"
 
 typedef struct places {
     uint32_t *in_walk[2]; /* each entity's place in its version's hierarchy */
-    uint32_t *user[2];    /* for each object, one that refers to it, or SCT_NONE */
+    uint32_t *user[2]; /* for each object, one that refers to it, if possible in both versions; or SCT_NONE */
 } places;
 
 sct_changes *sct_changes_new(sct_arena *arena) {
@@ -15,15 +14,12 @@ sct_changes *sct_changes_new(sct_arena *arena) {
     return changes;
 }
 
-void sct_changes_add_file(sct_changes *changes, sct_change_kind kind, const char *file, const char *before,
-                          const char *after) {
+sct_change *sct_changes_add_file(sct_changes *changes, sct_change_kind kind, const char *file,
+                                 const char *before, const char *after) {
     SCT_PUSH(changes->arena, changes->list,
              (sct_change){ kind, file, "", "", "", "", before, after, false, false, 0, "", "", "",
                            .summary = NULL });
-}
-
-static const char *keep(const sct_comparer *c, sct_str text) {
-    return text.ptr ? sct_str_copy(c->kept, text).ptr : NULL;
+    return &changes->list.items[changes->list.count - 1];
 }
 
 sct_change *sct_comparer_add(sct_comparer *comparer, sct_change_kind kind, sct_str field, sct_str before,
@@ -31,9 +27,9 @@ sct_change *sct_comparer_add(sct_comparer *comparer, sct_change_kind kind, sct_s
     sct_sorted_change added = comparer->template;
     added.serial = comparer->changes.count;
     added.change.kind = kind;
-    added.change.field = field.len ? keep(comparer, field) : "";
-    added.change.before = keep(comparer, before);
-    added.change.after = keep(comparer, after);
+    added.change.field = field.len ? sct_comparer_keep(comparer, field) : "";
+    added.change.before = sct_comparer_keep(comparer, before);
+    added.change.after = sct_comparer_keep(comparer, after);
     SCT_PUSH(comparer->arena, comparer->changes, added);
     return &comparer->changes.items[added.serial].change;
 }
@@ -53,6 +49,10 @@ static uint32_t parent_of(const sct_comparer *c, sct_side side, uint32_t entity)
     return sct_doc_hierarchy(c->versions.docs[side])->entities.items[entity].parent;
 }
 
+static bool is_in_both(const sct_comparer *c, sct_side side, uint32_t object) {
+    return sct_doc_find_peer(c->versions.docs[!side], &c->versions.docs[side]->objects.items[object]);
+}
+
 static places find_places(const sct_comparer *c) {
     places p;
     for (sct_side side = SCT_BASE; side <= SCT_OURS; side++) {
@@ -61,10 +61,13 @@ static places find_places(const sct_comparer *c) {
         p.in_walk[side] = SCT_NEW_ARRAY(c->arena, uint32_t, hierarchy->entities.count);
         for (uint32_t i = 0; i < hierarchy->entities.count; i++) p.in_walk[side][hierarchy->walk[i]] = i;
         p.user[side] = sct_indexes_none(c->arena, doc->objects.count);
-        SCT_EACH (const sct_ref, ref, doc->refs)
-            if (ref->object != SCT_NONE && ref->referrer > ref->object &&
-                p.user[side][ref->object] == SCT_NONE)
-                p.user[side][ref->object] = ref->referrer;
+        SCT_EACH (const sct_ref, ref, doc->refs) {
+            if (ref->object == SCT_NONE || ref->referrer <= ref->object) continue;
+            uint32_t *user = &p.user[side][ref->object];
+            if (*user == SCT_NONE || (ref->kind == SCT_REF_OBJECT && !is_in_both(c, side, *user) &&
+                                      is_in_both(c, side, ref->referrer)))
+                *user = ref->referrer;
+        }
     }
     return p;
 }
@@ -83,30 +86,47 @@ static uint64_t place_of(const sct_comparer *c, const places *p, sct_side side, 
     return ((uint64_t)(SCT_NONE - 1) << 32) + among_removed;
 }
 
-/* A resource that is saved only while in use is reported as part of the entity that uses it. */
-static void set_template(sct_comparer *c, const places *p, sct_side side) {
-    sct_doc *doc = c->versions.docs[side];
-    const sct_object *object = c->triple->objects[side], *owner = object;
+/* A resource that is saved only while in use is reported as part of what uses it. */
+static const sct_object *owner_of(const sct_comparer *c, const places *p, sct_side side) {
+    const sct_doc *doc = c->versions.docs[side];
+    const sct_object *owner = c->triple->objects[side];
     while (sct_lifetime_of(c->book.rules, owner) == SCT_WHEN_USED &&
            p->user[side][sct_object_index(doc, owner)] != SCT_NONE)
         owner = &doc->objects.items[p->user[side][sct_object_index(doc, owner)]];
-    uint32_t entity = entity_of(c, side, owner);
-    bool is_part = entity != SCT_NONE && object->role != SCT_ROLE_ENTITY;
-    c->template = (sct_sorted_change){
-        .change = { .file = c->path, .part = "", .part_id = "", .is_entity = entity != SCT_NONE },
-        .place = UINT64_MAX
+    return owner;
+}
+
+/* An entity that is still there goes by its new name. */
+static sct_str name_entity(sct_comparer *c, sct_side side, uint32_t entity) {
+    uint32_t now = side == SCT_OURS
+                       ? entity
+                       : entity_of(c, SCT_OURS,
+                                   sct_doc_find_peer(c->versions.docs[SCT_OURS], object_of(c, side, entity)));
+    return now == SCT_NONE ? sct_name_entity(&c->namers[side], entity)
+                           : sct_name_entity(&c->namers[SCT_OURS], now);
+}
+
+static void set_template(sct_comparer *c, const places *p, sct_side side) {
+    sct_namer *namer = &c->namers[side];
+    const sct_object *object = c->triple->objects[side];
+    uint32_t entity = entity_of(c, side, owner_of(c, p, side));
+    c->template =
+        (sct_sorted_change){ .place = entity == SCT_NONE ? UINT64_MAX : place_of(c, p, side, entity) };
+    sct_change *change = &c->template.change;
+    *change = (sct_change){
+        .file = c->path, .component = "", .part = "", .part_id = "", .is_entity = entity != SCT_NONE
     };
-    c->template.change.component =
-        is_part ? keep(c, sct_name_type(&c->versions, object,
-                                        sct_doc_refs_of(doc, sct_object_index(doc, object))))
-                : "";
-    c->template.change.id =
-        sct_str_copy(c->kept, (entity == SCT_NONE ? object : object_of(c, side, entity))->id).ptr;
-    c->template.change.old_id = c->template.change.id;
-    c->template.change.name =
-        keep(c, entity == SCT_NONE ? sct_object_label(c->arena, doc, sct_object_index(doc, object))
-                                   : sct_hierarchy_path(c->arena, doc, entity));
-    if (entity != SCT_NONE) c->template.place = place_of(c, p, side, entity);
+    change->id = change->old_id =
+        sct_str_copy(c->kept, (change->is_entity ? object_of(c, side, entity) : object)->id).ptr;
+    if (c->only)
+        c->namers[SCT_BASE].is_local = c->namers[SCT_OURS].is_local =
+            !sct_map_has(c->only, sct_str_of(change->id));
+    if (change->is_entity && object->role != SCT_ROLE_ENTITY)
+        change->component = sct_comparer_keep(c, sct_name_type(namer, object));
+    sct_str name = change->is_entity ? name_entity(c, side, entity) : sct_name_object(namer, object);
+    change->name = sct_str_copy(c->kept, name).ptr;
+    c->template.is_nameless =
+        !change->is_entity && !object->name.len && object->id.len && sct_str_ends(name, change->id);
 }
 
 static bool has_moved(const sct_comparer *c, uint32_t old_entity, uint32_t new_entity) {
@@ -116,10 +136,28 @@ static bool has_moved(const sct_comparer *c, uint32_t old_entity, uint32_t new_e
     return old && new ? !sct_str_eq(old->key, new->key) : old != new;
 }
 
-static sct_str parent_path(const sct_comparer *c, sct_side side, uint32_t entity) {
-    uint32_t parent = parent_of(c, side, entity);
-    return parent == SCT_NONE ? SCT_STR("(top level)")
-                              : sct_hierarchy_path(c->arena, c->versions.docs[side], parent);
+/* Under an instance, the parent is one of its parts. */
+static sct_str parent_path(sct_comparer *c, sct_side side, uint32_t entity) {
+    if (parent_of(c, side, entity) == SCT_NONE) return SCT_STR("(top level)");
+    const struct sct_scene_component *own = sct_name_component(&c->namers[side], object_of(c, side, entity));
+    return own && own->entity->parent && own->entity->parent->is_inner
+               ? sct_entity_path(c->arena, own->entity->parent)
+               : sct_name_entity(&c->namers[side], parent_of(c, side, entity));
+}
+
+/* An instance has the name of its root, which only its source can tell from its other parts. */
+static sct_str own_name(sct_comparer *c, sct_side side) {
+    const sct_object *object = c->triple->objects[side];
+    const struct sct_scene_component *root =
+        object->flags & SCT_OBJECT_INSTANCE ? sct_name_component(&c->namers[side], object) : NULL;
+    return root && root->instance->file ? root->entity->name : object->name;
+}
+
+/* Whether the object only overrides an entity that an instance has in any case. */
+static bool is_override(sct_comparer *c, sct_side side, const sct_object *object) {
+    if (!c->book.words->overrides_are_entities || object->flags & SCT_OBJECT_INSTANCE) return false;
+    const struct sct_scene_component *component = sct_name_component(&c->namers[side], object);
+    return component && component->instance->outer;
 }
 
 static void report_added_or_removed(sct_comparer *c, const places *p, sct_side side) {
@@ -132,15 +170,25 @@ static void report_added_or_removed(sct_comparer *c, const places *p, sct_side s
                     sct_object_is_generated(c->noise, side, object);
     if (with_its_entity || object->role == SCT_ROLE_FRAME || (is_noise && !c->with_noise)) return;
     set_template(c, p, side);
-    sct_change_kind kind = side == SCT_OURS ? SCT_ADDED : SCT_REMOVED;
-    sct_comparer_add(c, kind, SCT_STR(""), (sct_str){ 0 }, (sct_str){ 0 })->is_noise = is_noise;
+    if (is_override(c, side, object)) {
+        sct_list_fields(c, side);
+        return;
+    }
+    sct_change *change = sct_comparer_add(c, side == SCT_OURS ? SCT_ADDED : SCT_REMOVED, SCT_STR(""),
+                                          (sct_str){ 0 }, (sct_str){ 0 });
+    change->is_noise = is_noise;
+    sct_str summary = is_noise || side == SCT_BASE || c->namers[side].is_local
+                          ? SCT_STR("")
+                          : sct_describe_object(&c->namers[side], object);
+    if (summary.len) change->summary = sct_comparer_keep(c, summary);
 }
 
 static void report_key_change(sct_comparer *c, const sct_key_change *key_change) {
-    c->template.change.old_id = keep(c, key_change->old_key);
+    c->template.change.old_id = sct_comparer_keep(c, key_change->old_key);
+    bool shows_ids = !c->is_brief || c->with_noise;
     if (!key_change->old_name.len && !key_change->old_parent.len)
-        sct_comparer_add(c, SCT_ID_CHANGED, SCT_STR(""), key_change->old_key,
-                         c->triple->objects[SCT_OURS]->id);
+        sct_comparer_add(c, SCT_ID_CHANGED, SCT_STR(""), shows_ids ? key_change->old_key : (sct_str){ 0 },
+                         shows_ids ? c->triple->objects[SCT_OURS]->id : (sct_str){ 0 });
     if (key_change->old_name.len)
         sct_comparer_add(c, SCT_RENAMED, SCT_STR(""), key_change->old_name,
                          c->triple->objects[SCT_OURS]->name);
@@ -158,14 +206,18 @@ static void report_object(sct_comparer *c, const places *p, const sct_key_change
     uint32_t old_entity = entity_of(c, SCT_BASE, old), new_entity = entity_of(c, SCT_OURS, new);
     bool is_entity = old->role == SCT_ROLE_ENTITY && new->role == SCT_ROLE_ENTITY;
     c->moved = has_moved(c, old_entity, new_entity);
-    c->renamed = is_entity && !sct_str_eq(old->name, new->name);
     bool same = sct_objects_identical(c->versions.docs[SCT_BASE], old, c->versions.docs[SCT_OURS], new);
     if (same && !key_change && !(is_entity && c->moved)) return;
+    const sct_object *entity = object_of(c, SCT_OURS, entity_of(c, SCT_OURS, owner_of(c, p, SCT_OURS)));
+    if (entity && !sct_doc_find_peer(c->versions.docs[SCT_BASE], entity)) return; /* all of it is new */
     set_template(c, p, SCT_OURS);
     if (key_change) report_key_change(c, key_change);
-    if (c->renamed)
-        sct_comparer_add(c, SCT_RENAMED, SCT_STR(""), sct_str_copy(c->arena, old->name),
-                         sct_str_copy(c->arena, new->name));
+    c->names[SCT_BASE] = own_name(c, SCT_BASE), c->names[SCT_OURS] = own_name(c, SCT_OURS);
+    if (is_entity && !sct_str_eq(c->names[SCT_BASE], c->names[SCT_OURS]))
+        sct_comparer_add(c, SCT_RENAMED, SCT_STR(""), sct_str_copy(c->arena, c->names[SCT_BASE]),
+                         sct_str_copy(c->arena, c->names[SCT_OURS]));
+    else
+        c->names[SCT_BASE] = c->names[SCT_OURS] = (sct_str){ 0 };
     if (is_entity && c->moved)
         sct_comparer_add(c, SCT_MOVED, SCT_STR(""), parent_path(c, SCT_BASE, old_entity),
                          parent_path(c, SCT_OURS, new_entity));
@@ -200,7 +252,8 @@ static void report_other_reorderings(sct_comparer *c, const places *p, sct_objec
         sct_str now = { 0 },
                 where = reordering->object < reordering->other ? SCT_STR("before") : SCT_STR("after");
         if (reordering->other != SCT_NONE)
-            now = sct_str_join(c->arena, where, ' ', sct_object_label(c->arena, doc, reordering->other));
+            now = sct_str_join(c->arena, where, ' ',
+                               sct_name_object(&c->namers[SCT_OURS], &doc->objects.items[reordering->other]));
         c->triple = &(sct_object_triple){ { NULL, &doc->objects.items[reordering->object] } };
         set_template(c, p, SCT_OURS);
         sct_comparer_add(c, SCT_REORDERED, sct_str_of(reordering->what), (sct_str){ 0 }, now);
@@ -210,7 +263,13 @@ static void report_other_reorderings(sct_comparer *c, const places *p, sct_objec
 
 static int compare_places(const void *left, const void *right) {
     const sct_sorted_change *a = left, *b = right;
-    return a->place != b->place ? SCT_ORDER(a->place, b->place) : SCT_ORDER(a->serial, b->serial);
+    if (a->place != b->place) return SCT_ORDER(a->place, b->place);
+    if (a->part_place != b->part_place) return SCT_ORDER(a->part_place, b->part_place);
+    return a->serial != b->serial ? SCT_ORDER(a->serial, b->serial) : SCT_ORDER(b->level, a->level);
+}
+
+void sct_sort_changes(sct_comparer *comparer) {
+    SCT_SORT(comparer->changes, compare_places);
 }
 
 static void report_all(sct_comparer *c, sct_object_triples triples) {
@@ -233,7 +292,7 @@ static void report_all(sct_comparer *c, sct_object_triples triples) {
     }
     if (c->book.rules->nested_order_matters) report_child_order(c, &p, triples);
     report_other_reorderings(c, &p, triples);
-    SCT_SORT(c->changes, compare_places);
+    sct_sort_changes(c);
 }
 
 static sct_status fail_on_version(const sct_comparer *c, const sct_doc *unreadable,
@@ -343,6 +402,10 @@ static sct_status compare(sct_comparer *c, const sct_str texts[2], const char *c
     c->book = sct_rulebook_make(c->arena, engine, settings);
     c->book.arena = sct_arena_child(c->arena);
     c->noise = sct_noise_open(&c->versions, settings);
+    for (sct_side side = SCT_BASE; side <= SCT_OURS; side++) {
+        c->namers[side].version = &c->noise->evidence[side];
+        c->namers[side].other = &c->namers[!side];
+    }
     report_all(c,
                is_narrow ? triples : sct_match_again_by_name(&c->versions, sct_match_objects(&c->versions)));
     return SCT_OK;
@@ -350,21 +413,33 @@ static sct_status compare(sct_comparer *c, const sct_str texts[2], const char *c
 
 sct_status sct_compare(sct_changes *changes, sct_workspace *workspace, const char *path,
                        const sct_str texts[2], const char *const names[2], uint64_t flags, sct_error *err) {
+    const sct_name_sources sources = { { workspace, workspace }, .paths = { path, path } };
+    return sct_compare_revisions(changes, workspace, path, &sources, texts, names, flags, err);
+}
+
+sct_status sct_compare_revisions(sct_changes *changes, sct_workspace *workspace, const char *path,
+                                 const sct_name_sources *sources, const sct_str texts[2],
+                                 const char *const names[2], uint64_t flags, sct_error *err) {
     sct_arena *arena = sct_arena_child(changes->arena);
     sct_comparer c = { arena,
                        changes->arena,
                        workspace,
+                       .only = sources->only,
                        .with_noise = flags & SCT_DIFF_ALL,
                        .is_brief = flags & SCT_DIFF_BRIEF,
                        .reported.arena = arena };
-    c.path = keep(&c, sct_str_of(path));
+    c.path = sct_comparer_keep(&c, sct_str_of(path));
+    for (sct_side side = SCT_BASE; side <= SCT_OURS; side++)
+        c.namers[side] = (sct_namer){ .workspace = sources->workspaces[side],
+                                      .path = sources->paths[side],
+                                      .is_local = flags & SCT_DIFF_UNNAMED };
     sct_status status = compare(&c, texts, names, err);
+    if (c.is_brief) sct_sum_up_changes(&c);
     SCT_EACH (const sct_sorted_change, sorted, c.changes)
         SCT_PUSH(changes->arena, changes->list, sorted->change);
-    if (status == SCT_OK && c.with_noise && c.changes.count == 0 && !sct_str_eq(texts[0], texts[1])) {
-        sct_changes_add_file(changes, SCT_CHANGED, c.path, NULL, "only in order, layout or numbering");
-        changes->list.items[changes->list.count - 1].is_noise = true;
-    }
+    if (status == SCT_OK && c.with_noise && c.changes.count == 0 && !sct_str_eq(texts[0], texts[1]))
+        sct_changes_add_file(changes, SCT_CHANGED, c.path, NULL, "only in order, layout or numbering")
+            ->is_noise = true;
     sct_arena_free(arena);
     return status;
 }

@@ -1,10 +1,15 @@
 /* Summing up: a few words in the place of many changes. */
 #include "base/number.h"
+#include "base/path.h"
 #include "diff/diff.h"
+#include "document/hierarchy.h"
 
 #include <inttypes.h>
 
 enum { KINDS = SCT_CHANGED + 1, AXES = 3 };
+
+/* What a reader takes in at a glance. */
+enum { LONG_BYTES = 120, MANY = 8, FEW_NAMES = 5 };
 
 /* `14 cells painted, 1 erased`, from a count and a verb for each kind of change. */
 static void add_counts(sct_buf *out, const size_t counts[KINDS], const char *noun,
@@ -69,4 +74,337 @@ void sct_sum_up_cells(sct_comparer *comparer, const sct_rulebook *book, sct_str 
     change->summary = sct_buf_str(&words).ptr;
     change->cells = changed.items;
     change->cell_count = changed.count;
+}
+
+/* Long values. */
+
+static size_t count_numbers(sct_str packed) {
+    size_t count = 0;
+    for (; packed.len; count++) sct_str_cut(&packed, ',');
+    return count;
+}
+
+static sct_str sum_up_numbers(sct_arena *arena, sct_str before, sct_str after) {
+    size_t old = count_numbers(before), new = count_numbers(after), changed = 0;
+    if (!old || !new) return sct_str_format(arena, "%zu numbers", old + new);
+    if (old != new) return sct_str_format(arena, "%zu numbers -> %zu numbers", old, new);
+    while (before.len)
+        changed += !sct_numbers_equal(sct_str_trim(sct_str_cut(&before, ',')),
+                                      sct_str_trim(sct_str_cut(&after, ',')));
+    return sct_str_format(arena, "%zu of %zu numbers changed", changed, new);
+}
+
+/* The text from a little before `start`. */
+static const char *excerpt(sct_arena *arena, sct_str text, size_t start) {
+    enum { CONTEXT_BYTES = 24 };
+    start = start > 2 * (size_t)CONTEXT_BYTES ? start - CONTEXT_BYTES : 0;
+    while (start && (text.ptr[start] & 0xc0) == 0x80) start--;
+    return SCT_CONCAT(arena, start ? SCT_STR("…") : SCT_STR(""),
+                      sct_str_shorten(arena, sct_str_from(text, start), LONG_BYTES))
+        .ptr;
+}
+
+static bool is_hexadecimal(sct_str text) {
+    for (size_t i = 0; i < text.len; i++)
+        if (sct_hex_value(text.ptr[i]) < 0) return false;
+    return true;
+}
+
+void sct_sum_up_values(sct_comparer *comparer, sct_change *change, const sct_node *const values[SCT_SIDES]) {
+    sct_arena *kept = comparer->kept;
+    const sct_node *old = values[SCT_BASE], *new = values[SCT_OURS], *any = sct_any_version(values);
+    sct_str texts[2] = { sct_str_of(change->before), sct_str_of(change->after) };
+    if (texts[0].len <= LONG_BYTES && texts[1].len <= LONG_BYTES) return;
+    bool are_scalars = (!old || old->kind == SCT_SCALAR) && (!new || new->kind == SCT_SCALAR);
+    if (sct_node_packed(old).len || sct_node_packed(new).len)
+        change->summary = sum_up_numbers(kept, sct_node_packed(old), sct_node_packed(new)).ptr;
+    else if (are_scalars && is_hexadecimal(sct_node_text(old)) && is_hexadecimal(sct_node_text(new)))
+        change->summary = sct_str_format(kept, "%zu bytes of data", any->text.len / 2).ptr;
+    if (change->summary) {
+        change->before = change->after = NULL;
+        return;
+    }
+    if (old && new && (are_scalars || sct_str_eq(texts[0], texts[1]))) /* they may differ past the cut */
+        texts[0] = sct_describe(comparer->arena, old), texts[1] = sct_describe(comparer->arena, new);
+    size_t shared = sct_str_shared_start(texts[0], texts[1]);
+    if (change->before) change->before = excerpt(kept, texts[0], shared);
+    if (change->after) change->after = excerpt(kept, texts[1], shared);
+}
+
+/* Many changes. */
+
+static bool is_whole_entity(const sct_change *change) {
+    return change->is_entity && change->kind <= SCT_REMOVED && !*change->component && !*change->field &&
+           !*change->part;
+}
+
+/* The first few different names of a list. Start it with `text.arena` and `seen.arena`. */
+typedef struct name_list {
+    sct_buf text;
+    sct_map seen;
+} name_list;
+
+static void add_name(name_list *list, sct_str name) {
+    if (list->seen.count > FEW_NAMES || !sct_map_add(&list->seen, name, 0)) return;
+    if (list->text.len) sct_buf_add(&list->text, SCT_STR(", "));
+    sct_buf_add(&list->text, list->seen.count > FEW_NAMES ? SCT_STR("…") : name);
+}
+
+/* An entity that comes or goes with many descendants stands for them all. */
+static void sum_up_descendants(sct_comparer *c, size_t index) {
+    sct_change *root = &c->changes.items[index].change;
+    sct_str path = sct_str_of(root->name);
+    name_list names = { .text.arena = c->arena, .seen.arena = c->arena };
+    SCT_VEC(sct_change *) under = { 0 };
+    for (size_t i = index + 1; i < c->changes.count; i++) {
+        sct_change *change = &c->changes.items[i].change;
+        sct_str name = sct_str_of(change->name);
+        if (name.len <= path.len || !sct_path_within(name, path)) break;
+        if (!is_whole_entity(change) || change->kind != root->kind) continue;
+        SCT_PUSH(c->arena, under, change);
+        name = sct_str_from(name, path.len + 1);
+        add_name(&names, sct_str_cut(&name, '/'));
+    }
+    if (under.count <= MANY) return;
+    SCT_EACH (sct_change *const, change, under) (*change)->is_detail = true;
+    root->summary = sct_str_format(c->kept, "%s; with %zu under it: %s", root->summary ? root->summary : "",
+                                   under.count, sct_buf_str(&names.text).ptr)
+                        .ptr;
+}
+
+/* A change as one of a group: what the group has in common, and what tells its members apart. */
+typedef struct membership {
+    sct_str field;
+    sct_str member;       /* empty if the change is in no group */
+    sct_change_kind kind; /* of the change to the member as a whole */
+} membership;
+
+static membership by_item(const sct_change *change, bool is_numbered) {
+    sct_str field = sct_str_of(change->field);
+    for (size_t i = 0; i < field.len; i++) {
+        if (field.ptr[i] != '[') continue;
+        sct_str rest = sct_str_from(field, i + 1), item = sct_str_cut(&rest, ']');
+        uint64_t number;
+        if (!is_numbered || sct_parse_digits(&number, item, 10))
+            return (membership){ sct_str_head(field, i), item, rest.len ? SCT_CHANGED : change->kind };
+    }
+    return (membership){ 0 };
+}
+
+static membership by_numbered_item(const sct_sorted_change *sorted) {
+    return by_item(&sorted->change, true);
+}
+
+static membership by_named_item(const sct_sorted_change *sorted) {
+    return by_item(&sorted->change, false);
+}
+
+static membership by_part(const sct_sorted_change *sorted) {
+    sct_str field = sct_str_of(sorted->change.field), part = sct_path_name(sct_str_of(sorted->change.part));
+    return field.len ? (membership){ sct_str_cut(&field, '.'), part, SCT_CHANGED } : (membership){ 0 };
+}
+
+static membership by_stale_part(const sct_sorted_change *sorted) {
+    return (membership){ .member = sct_str_of(sorted->is_stale ? sorted->change.part : ""),
+                         .kind = SCT_CHANGED };
+}
+
+static membership by_field(const sct_sorted_change *sorted) {
+    return (membership){ .member = sct_str_of(sorted->change.field), .kind = sorted->change.kind };
+}
+
+static membership by_nameless_object(const sct_sorted_change *sorted) {
+    const sct_change *change = &sorted->change;
+    return (membership){ .member = sct_str_of(sorted->is_nameless ? change->id : ""),
+                         .kind = *change->field ? SCT_CHANGED : change->kind };
+}
+
+/* What a group lies within. */
+typedef enum scope { IN_COMPONENT, IN_INSTANCE, IN_FILE } scope;
+
+typedef struct grouping {
+    membership (*of)(const sct_sorted_change *sorted);
+    size_t most; /* members that are still listed one by one */
+    const char *lead, *noun;
+    scope scope;
+    bool names_members;
+} grouping;
+
+/* Each is tried on what the ones before it have left. */
+static const grouping groupings[] = {
+    { by_nameless_object, MANY, "", "unnamed object", IN_FILE, false },
+    { by_stale_part, 0, "the leftover overrides of ", "deleted part", IN_INSTANCE, false },
+    { by_numbered_item, MANY / 2, "", "item", IN_COMPONENT, false },
+    { by_named_item, (size_t)2 * MANY, "", "item", IN_COMPONENT, true },
+    { by_part, MANY, "", "part", IN_INSTANCE, true },
+    { by_field, (size_t)3 * MANY, "", "field", IN_COMPONENT, true },
+};
+
+typedef struct group {
+    sct_sorted_change summary;
+    SCT_VEC(size_t) changes;
+    sct_map members;
+    size_t counts[KINDS];
+    name_list names;
+} group;
+
+/* The change that would stand for this one's group, as yet without words. */
+static sct_sorted_change widened(sct_sorted_change sorted, scope to) {
+    sct_change *change = &sorted.change;
+    sorted.level++;
+    sorted.is_stale = sorted.is_nameless = false;
+    change->kind = SCT_CHANGED;
+    change->before = change->after = NULL;
+    if (to >= IN_INSTANCE) change->part = change->part_id = "", sorted.part_place = 0;
+    if (to == IN_FILE) change->id = change->old_id = change->name = change->component = "";
+    return sorted;
+}
+
+static void add_to_group(group *g, size_t index, const sct_change *change, membership m) {
+    sct_arena *arena = g->members.arena;
+    SCT_PUSH(arena, g->changes, index);
+    if (!sct_map_add(&g->members, sct_str_join(arena, sct_str_of(change->part), '\n', m.member), 0)) return;
+    g->counts[m.kind < SCT_CHANGED ? m.kind : SCT_CHANGED]++;
+    add_name(&g->names, m.member);
+}
+
+static void add_summary(sct_comparer *c, group *g, const grouping *how) {
+    sct_buf words = { .arena = c->kept };
+    sct_buf_add(&words, sct_str_of(how->lead));
+    add_counts(&words, g->counts, how->noun, (const char *const[]){ "added", "removed", "changed" });
+    if (how->names_members) sct_buf_format(&words, ": %s", sct_buf_str(&g->names.text).ptr);
+    g->summary.change.field =
+        sct_str_copy(c->kept, how->of(&c->changes.items[g->changes.items[0]]).field).ptr;
+    g->summary.change.summary = sct_buf_str(&words).ptr;
+    SCT_EACH (const size_t, index, g->changes) c->changes.items[*index].change.is_detail = true;
+    SCT_PUSH(c->arena, c->changes, g->summary);
+}
+
+static void sum_up_groups(sct_comparer *c, const grouping *how) {
+    sct_arena *scratch = sct_arena_child(c->arena);
+    SCT_VEC(group) groups = { 0 };
+    sct_map by_key = { .arena = scratch };
+    size_t count = c->changes.count;
+    for (size_t i = 0; i < count; i++) {
+        const sct_change *change = &c->changes.items[i].change;
+        membership m = how->of(&c->changes.items[i]);
+        if (!m.member.len || change->is_detail || change->is_noise || change->cells) continue;
+        group g = { widened(c->changes.items[i], how->scope), .members.arena = scratch,
+                    .names = { .text.arena = scratch, .seen.arena = scratch } };
+        const sct_change *shared = &g.summary.change;
+        sct_str key = sct_str_format(scratch, "%s\n%s\n%s\n%s\n%.*s", shared->id, shared->name, shared->part,
+                                     shared->component, SCT_FMT(m.field));
+        if (sct_map_add(&by_key, key, groups.count)) SCT_PUSH(scratch, groups, g);
+        add_to_group(&groups.items[sct_map_get(&by_key, key)], i, change, m);
+    }
+    SCT_EACH (group, g, groups)
+        if (g->members.count > how->most) add_summary(c, g, how);
+    sct_arena_free(scratch);
+    if (c->changes.count > count) sct_sort_changes(c);
+}
+
+/* Whether a change is to one axis of a vector or a colour. */
+static bool is_axis(const sct_change *change) {
+    sct_str field = sct_str_of(change->field);
+    return change->kind <= SCT_CHANGED && !change->summary && *change->field &&
+           sct_path_has_extension(field, "x y z w r g b a");
+}
+
+static bool is_next_axis(const sct_change *a, const sct_change *b) {
+    return is_axis(b) && a->kind == b->kind && strcmp(a->id, b->id) == 0 && strcmp(a->part, b->part) == 0 &&
+           strcmp(a->component, b->component) == 0 && strcmp(a->field, b->field) != 0 &&
+           sct_str_eq(sct_path_stem(sct_str_of(a->field)), sct_path_stem(sct_str_of(b->field)));
+}
+
+/* Each axis of a vector is an override of its own. They read better as one value. Returns how many it joined.
+ */
+static size_t join_axes(sct_comparer *c, size_t start) {
+    sct_change *first = &c->changes.items[start].change;
+    size_t end = start + 1;
+    while (is_axis(first) && end < c->changes.count && is_next_axis(first, &c->changes.items[end].change))
+        end++;
+    if (end == start + 1) return 1;
+    sct_buf texts[2] = { { .arena = c->kept }, { .arena = c->kept } };
+    for (size_t i = start; i < end; i++) {
+        const sct_change *axis = &c->changes.items[i].change;
+        const char *const values[2] = { axis->before, axis->after },
+                          *letter = axis->field + strlen(axis->field) - 1;
+        for (size_t side = 0; side < 2; side++)
+            if (values[side])
+                sct_buf_format(&texts[side], "%s%s: %s%s", i == start ? "{" : ", ", letter, values[side],
+                               i + 1 == end ? "}" : "");
+    }
+    first->field = sct_comparer_keep(c, sct_path_stem(sct_str_of(first->field)));
+    if (first->before) first->before = sct_buf_str(&texts[0]).ptr;
+    if (first->after) first->after = sct_buf_str(&texts[1]).ptr;
+    return end - start;
+}
+
+void sct_sum_up_changes(sct_comparer *comparer) {
+    sct_sorted_changes *changes = &comparer->changes;
+    size_t kept = 0;
+    for (size_t i = 0, joined; i < changes->count; i += joined) {
+        joined = comparer->with_noise ? 1 : join_axes(comparer, i);
+        changes->items[kept++] = changes->items[i];
+    }
+    changes->count = kept;
+    for (size_t i = 0; i < changes->count && !comparer->only; i++)
+        if (is_whole_entity(&changes->items[i].change) && !changes->items[i].change.is_detail)
+            sum_up_descendants(comparer, i);
+    for (size_t i = 0; i < SCT_COUNT(groupings); i++) sum_up_groups(comparer, &groupings[i]);
+    kept = 0;
+    SCT_EACH (const sct_sorted_change, sorted, *changes)
+        if (comparer->with_noise || !sorted->change.is_detail) changes->items[kept++] = *sorted;
+    changes->count = kept;
+}
+
+/* A whole file. */
+
+static sct_str sum_up_entities(sct_namer *namer) {
+    sct_doc *doc = sct_namer_doc(namer);
+    const sct_hierarchy *hierarchy = sct_doc_hierarchy(doc);
+    const sct_hierarchy_node *all = hierarchy->entities.items, *root = &all[hierarchy->first_root];
+    bool has_one_root = root->next_sibling == SCT_NONE;
+    name_list names = { .text.arena = doc->arena, .seen.arena = doc->arena };
+    for (uint32_t at = has_one_root ? root->first_child : hierarchy->first_root;
+         at != SCT_NONE && names.seen.count <= FEW_NAMES; at = all[at].next_sibling) {
+        sct_str name = doc->objects.items[all[at].object].name;
+        add_name(&names, name.len ? name : sct_path_name(sct_name_entity(namer, at)));
+    }
+    const char *listed = sct_buf_str(&names.text).ptr;
+    if (!has_one_root)
+        return sct_str_format(doc->arena, "%zu entities: %s", hierarchy->entities.count, listed);
+    sct_str own = sct_describe_object(namer, &doc->objects.items[root->object]);
+    if (root->first_child == SCT_NONE) return own;
+    return sct_str_format(doc->arena, "%s; with %zu under it: %s", own.ptr, hierarchy->entities.count - 1,
+                          listed);
+}
+
+/* A resource's main object is the one that nothing else in the file uses. */
+static sct_str sum_up_resource(sct_namer *namer) {
+    sct_doc *doc = sct_namer_doc(namer);
+    bool *is_used = SCT_NEW_ARRAY(doc->arena, bool, doc->objects.count);
+    SCT_EACH (const sct_ref, ref, doc->refs)
+        if (ref->object != SCT_NONE) is_used[ref->object] = true;
+    for (size_t i = doc->objects.count; i-- > 0;) {
+        const sct_object *object = &doc->objects.items[i];
+        if (is_used[i] || object->role == SCT_ROLE_FRAME) continue;
+        sct_str name = object->name.len ? sct_name_object(namer, object) : sct_name_type(namer, object),
+                features = sct_describe_object(namer, object);
+        return features.len ? SCT_CONCAT(doc->arena, name, SCT_STR("; "), features) : name;
+    }
+    return SCT_STR("");
+}
+
+const char *sct_sum_up_file(sct_arena *kept, sct_workspace *workspace, const char *path, sct_str text) {
+    sct_arena *scratch = sct_arena_child(kept);
+    sct_doc *doc = sct_doc_open(scratch, path, text, NULL);
+    sct_versions versions = { scratch, { NULL, doc }, .workspace = workspace };
+    sct_namer namer = { .version = &(sct_evidence){ .versions = &versions, .side = SCT_OURS } };
+    sct_str words = SCT_STR("");
+    if (doc->engine && (sct_doc_has_entities(doc) || doc->kind == SCT_DOC_ASSET) && sct_doc_index(doc))
+        words = sct_doc_hierarchy(doc)->entities.count ? sum_up_entities(&namer) : sum_up_resource(&namer);
+    const char *summary = words.len ? sct_str_copy(kept, words).ptr : NULL;
+    sct_arena_free(scratch);
+    return summary;
 }

@@ -87,6 +87,9 @@ sct_str sct_git_absolute(const sct_git *git, sct_str path);
 /* The files of a revision, or with NULL those of the index, as if they lay in the work tree. */
 sct_status sct_git_store(const sct_store **out, sct_git *git, const char *revision, sct_error *err);
 
+/* The same for a revision that may never be looked at: git is not run before that. */
+const sct_store *sct_git_lazy_store(sct_git *git, const char *revision);
+
 /* If the working folder of a new workspace on the disk is in a sparse checkout, adds what that leaves out. */
 sct_status sct_git_add_sparse_files(sct_workspace *workspace, sct_error *err);
 

@@ -124,6 +124,45 @@ sct_status sct_git_store(const sct_store **out, sct_git *git, const char *revisi
     return SCT_OK;
 }
 
+typedef struct lazy_store {
+    sct_store store;
+    sct_git *git;
+    const char *revision;
+    const sct_store **opened;
+} lazy_store;
+
+static sct_status open_lazily(const sct_store **store, sct_error *err) {
+    const lazy_store *s = (const lazy_store *)*store;
+    if (!*s->opened) SCT_TRY(sct_git_store(s->opened, s->git, s->revision, err));
+    *store = *s->opened;
+    return SCT_OK;
+}
+
+static sct_status list_lazily(const sct_store *store, sct_os_entries *out, sct_arena *arena, const char *path,
+                              sct_error *err) {
+    SCT_TRY(open_lazily(&store, err));
+    return list(store, out, arena, path, err);
+}
+
+static sct_status read_lazily(const sct_store *store, sct_str *out, sct_arena *arena, const char *path,
+                              size_t max, sct_error *err) {
+    SCT_TRY(open_lazily(&store, err));
+    return read_blob(store, out, arena, path, max, err);
+}
+
+static sct_str lazy_version(const sct_store *store, sct_str path) {
+    return open_lazily(&store, NULL) == SCT_OK ? sct_git_store_object(store, path) : SCT_STR("");
+}
+
+const sct_store *sct_git_lazy_store(sct_git *git, const char *revision) {
+    lazy_store *s = SCT_NEW(git->arena, lazy_store);
+    *s = (lazy_store){ { list_lazily, read_lazily, 1, .version = lazy_version },
+                       git,
+                       revision,
+                       SCT_NEW(git->arena, const sct_store *) };
+    return &s->store;
+}
+
 static int compare_paths(const void *a, const void *b) {
     return sct_str_compare(((const tracked *)a)->path, ((const tracked *)b)->path);
 }

@@ -2,6 +2,8 @@
  * position; items that claim the same name; and parallel arrays. If both sides changed such a group, all of
  * it comes from one side. */
 #include "base/number.h"
+#include "base/path.h"
+#include "compare/names.h"
 #include "compare/pairing.h"
 #include "merge/fields.h"
 
@@ -260,8 +262,12 @@ static sct_str describe_group(const sct_field_merger *fm, sct_entry_triples entr
         if (fm->book->rules->display_value) value = fm->book->rules->display_value(value);
         sct_str shown = sct_str_from(entry->key, sct_str_find_last(entry->key, '\n') + 1),
                 label = sct_str_cut(&shown, ' ');
+        if (g->name.len && sct_path_within(label, g->name) && label.len > g->name.len)
+            label = sct_str_from(label, g->name.len + 1);
         sct_buf_format(&text, "%s%.*s: %s", text.len ? ", " : "", SCT_FMT(label),
-                       sct_describe_briefly(fm->arena, value).ptr);
+                       sct_describe_value(fm->book, fm->arena,
+                                          (sct_value_site){ value, .base = entry->values[SCT_BASE] })
+                           .ptr);
     }
     return text.len ? sct_buf_str(&text) : (sct_str){ 0 };
 }
@@ -341,6 +347,12 @@ static sct_side ask(sct_merged_entry *merged, sct_field_merger *fm, const sct_fi
     if (can_keep_both) conflict.choices = SCT_BOTH_CHOICES;
     for (sct_side side = SCT_BASE; side < SCT_SIDES; side++)
         conflict.values[side] = describe_group(fm, entries, g, side);
+    if (!conflict.code && conflict.values[SCT_BASE].ptr &&
+        !conflict.values[SCT_OURS].ptr != !conflict.values[SCT_THEIRS].ptr) {
+        conflict.code = conflict.reason;
+        conflict.reason = conflict.values[SCT_OURS].ptr ? "we changed it, and they removed it"
+                                                        : "we removed it, and they changed it";
+    }
     sct_decision taken;
     sct_side winner = sct_field_resolve(&taken, fm, conflict);
     if (!can_keep_both || sct_first_of_both(taken.choice) == SCT_SIDES) return winner;

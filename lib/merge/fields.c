@@ -1,6 +1,7 @@
 /* Merging one field: by its bytes if they decide, else entry by entry, else by comparing values. */
 #include "merge/fields.h"
 
+#include "compare/names.h"
 #include "compare/pairing.h"
 
 static bool is_word_byte(char c) {
@@ -102,7 +103,8 @@ static sct_conflict_record conflict_of(const sct_field_merger *fm, const sct_fie
     for (sct_side side = SCT_BASE; side < SCT_SIDES; side++) {
         const sct_node *value = field->values[side];
         if (value && fm->book->rules->display_value) value = fm->book->rules->display_value(value);
-        conflict.values[side] = sct_describe_briefly(fm->arena, value);
+        conflict.values[side] = sct_describe_value(
+            fm->book, fm->arena, (sct_value_site){ value, .base = field->values[SCT_BASE] });
         is_long |= sct_str_ends(conflict.values[side], "…");
     }
     size_t shared = is_long ? count_shared_start(field) : 0;

@@ -494,7 +494,7 @@ static sct_changes *changes_from_base(sct_arena *arena, sct_workspace *workspace
 enum { EXACT, ANY_ENTITY, ANY_FIELD, MATCH_KINDS };
 
 static sct_str describe(sct_arena *arena, const sct_change *change, int match_by) {
-    return sct_str_format(arena, "%d %d\n%s\n%s\n%s\n%s", match_by, (int)change->kind,
+    return sct_str_format(arena, "%d %d\n%s\n%s\n%s\n%s\n%s", match_by, (int)change->kind, change->part_id,
                           match_by == ANY_ENTITY ? "" : change->id, change->component,
                           match_by == ANY_FIELD ? "" : change->field,
                           match_by == ANY_ENTITY && change->after ? change->after : "");
@@ -627,7 +627,7 @@ bool sct_is_only_resaved(sct_arena *arena, sct_workspace *workspace, const char 
     const sct_str old[2] = { before, before }, new[2] = { after, after };
     bool is_resaved = engine && before.len &&
                       sct_compare(changes, workspace, path, (sct_str[]){ before, after },
-                                  (const char *[]){ path, path }, 0, NULL) == SCT_OK &&
+                                  (const char *[]){ path, path }, SCT_DIFF_UNNAMED, NULL) == SCT_OK &&
                       changes->list.count == 0 && keeps_comments(scratch, engine, old, new);
     sct_arena_free(scratch);
     return is_resaved;

@@ -2,6 +2,7 @@
 #include "merge/merger.h"
 
 #include "base/parallel.h"
+#include "compare/names.h"
 #include "text/lines.h"
 
 #include <inttypes.h>
@@ -140,8 +141,9 @@ void sct_describe_difference(sct_str shown[2], const sct_rulebook *book, const s
     for (size_t i = 0; i < 2; i++) {
         const sct_node *value =
             values[i] && book->rules->display_value ? book->rules->display_value(values[i]) : values[i];
-        shown[i] = sct_str_format(book->arena, "%s = %s", field.ptr,
-                                  value ? sct_describe_briefly(book->arena, value).ptr : "(none)");
+        shown[i] = sct_str_format(
+            book->arena, "%s = %s", field.ptr,
+            value ? sct_describe_value(book, book->arena, (sct_value_site){ .value = value }).ptr : "(none)");
     }
 }
 

@@ -105,7 +105,8 @@ static void read_scene(renamer *r, sct_arena *scratch, sct_changed_asset *scene)
     const sct_str texts[] = { sct_asset_own_text(op, scene, SCT_BASE),
                               sct_asset_own_text(op, scene, r->side) };
     sct_changes *changes = sct_changes_new(scratch);
-    (void)sct_compare(changes, NULL, shown, texts, (const char *const[]){ shown, shown }, 0, NULL);
+    (void)sct_compare(changes, NULL, shown, texts, (const char *const[]){ shown, shown }, SCT_DIFF_UNNAMED,
+                      NULL);
     scene_pair pair = { .changes = changes, .by_new_id.arena = scratch, .old_ids.arena = scratch };
     bool matters = false;
     for (size_t i = 0; i < changes->list.count; i++) {

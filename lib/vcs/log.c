@@ -23,18 +23,17 @@ typedef struct log_call {
     sct_history *history;
     sct_git *git;
     sct_workspace *workspace;
-    sct_strs ids;  /* all that the entity has had: branches interleave, so an old ID can return */
-    blob blobs[2]; /* the file before and after the last commit that was read */
+    sct_strs ids;   /* all that the entity has had: branches interleave, so an old ID can return */
+    sct_map traced; /* the same */
+    blob blobs[2];  /* the file before and after the last commit that was read */
 } log_call;
 
 static const char *keep(const log_call *t, const char *text) {
     return text ? sct_str_copy(t->history->arena, sct_str_of(text)).ptr : NULL;
 }
 
-static bool is_traced(const log_call *t, sct_str id) {
-    SCT_EACH (const sct_str, known, t->ids)
-        if (sct_str_eq(*known, id)) return true;
-    return false;
+static void trace_id(log_call *t, sct_str id) {
+    if (sct_map_add(&t->traced, id, 0)) SCT_PUSH(t->history->arena, t->ids, id);
 }
 
 /* Where IDs are paths, renaming an ancestor changes the entity's ID too. */
@@ -45,14 +44,14 @@ static void learn_old_ids(log_call *t, const sct_change *change) {
         if (!sct_path_within(t->ids.items[i], id)) continue;
         sct_str old = sct_str_format(t->history->arena, "%s%.*s", change->old_id,
                                      SCT_FMT(sct_str_from(t->ids.items[i], id.len)));
-        if (!is_traced(t, old)) SCT_PUSH(t->history->arena, t->ids, old);
+        trace_id(t, old);
     }
 }
 
 static sct_changes *select_changes(log_call *t, const sct_changes *all) {
     sct_changes *own = sct_changes_new(t->history->arena);
     SCT_EACH (const sct_change, change, all->list) {
-        if (!is_traced(t, sct_str_of(change->id))) continue;
+        if (!sct_map_has(&t->traced, sct_str_of(change->id))) continue;
         sct_change kept = *change;
         const char **const strings[] = { &kept.file,      &kept.id,      &kept.old_id, &kept.name,
                                          &kept.component, &kept.field,   &kept.before, &kept.after,
@@ -98,8 +97,9 @@ static bool take_revision(revision *out, sct_arena *arena, sct_str *log) {
 static bool covers(const sct_changes *changes, const sct_change *change) {
     SCT_EACH (const sct_change, other, changes->list) {
         bool is_whole = !*other->field && (other->kind == SCT_ADDED || other->kind == SCT_REMOVED);
-        bool same_component = strcmp(other->component, change->component) == 0;
-        if (is_whole ? same_component || !*other->component
+        bool same_component =
+            strcmp(other->component, change->component) == 0 && strcmp(other->part_id, change->part_id) == 0;
+        if (is_whole ? same_component || (!*other->component && !*other->part)
                      : same_component && strcmp(other->field, change->field) == 0)
             return true;
     }
@@ -130,6 +130,21 @@ static sct_status read_blob(log_call *t, size_t index, sct_str object, sct_error
     return object.len ? sct_git_read(&own->text, own->arena, t->git, object, err) : SCT_OK;
 }
 
+/* Names come from a commit's own files. All that is read of those is freed with `scratch`. */
+static sct_name_sources sources_of(const log_call *t, sct_arena *scratch, const char *commit, size_t parent,
+                                   sct_str path) {
+    sct_git *git = SCT_NEW(scratch, sct_git);
+    *git = (sct_git){ scratch, t->git->top, .environment = t->git->environment };
+    const char *const revisions[2] = { sct_str_format(scratch, "%s^%zu", commit, parent + 1).ptr, commit };
+    sct_name_sources sources = { .only = &t->traced };
+    for (size_t i = 0; i < 2; i++) {
+        sources.workspaces[i] = sct_workspace_version(t->workspace, sct_git_lazy_store(git, revisions[i]));
+        sources.workspaces[i]->arena = scratch;
+        sources.paths[i] = sct_git_absolute(git, path).ptr;
+    }
+    return sources;
+}
+
 static sct_status add_commit(log_call *t, sct_arena *scratch, sct_str facts, const revision *r,
                              sct_error *err) {
     sct_commit commit = { 0 };
@@ -143,7 +158,10 @@ static sct_status add_commit(log_call *t, sct_arena *scratch, sct_str facts, con
         SCT_TRY(read_blob(t, 0, *parent, err));
         const sct_str texts[2] = { t->blobs[0].text, t->blobs[1].text };
         sct_changes *all = sct_changes_new(scratch);
-        if (sct_compare(all, t->workspace, t->scene, texts, names, t->opts.flags, err) != SCT_OK)
+        sct_name_sources sources =
+            sources_of(t, scratch, commit.id, (size_t)(parent - r->parents.items), r->path);
+        if (sct_compare_revisions(all, t->workspace, t->scene, &sources, texts, names, t->opts.flags, err) !=
+            SCT_OK)
             sct_log_note(t->opts.log, SCT_WARNING, err->file, "skipped commit %.10s: %s", commit.id,
                          err->text);
         sct_changes *own = select_changes(t, all);
@@ -160,7 +178,8 @@ static sct_status trace(sct_arena *arena, void *context, sct_error *err) {
     sct_arena *scratch = sct_arena_child(arena);
     t->history = SCT_NEW(arena, sct_history);
     t->history->arena = arena;
-    SCT_PUSH(arena, t->ids, sct_str_of(t->id));
+    t->traced.arena = arena;
+    trace_id(t, sct_str_of(t->id));
     for (size_t i = 0; i < SCT_COUNT(t->blobs); i++) t->blobs[i].arena = sct_arena_child(scratch);
     sct_str log;
     SCT_TRY(sct_git_open(&t->git, scratch, t->opts.repository, err));

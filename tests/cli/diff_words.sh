@@ -3,6 +3,8 @@
 . tests/support/suite.sh
 . tests/support/unity_merging.sh
 
+LEVEL=Assets/Level.unity
+
 commit() {
     git add -A && git commit -qm "${1:-change}"
 }
@@ -87,6 +89,142 @@ test_a_scene_changes_only_the_levels_that_place_it() {
     scenetool set coin.tscn --id . Node2D.z_index=3 -q
     expect 1 scenetool diff --format json
     is "$(json '.levels_changed_by[].levels')" '["level.tscn","gold.tscn"]'
+}
+
+# override FILE-ID PATH VALUE: adds one to the level's instance of GoldChest.
+override() {
+    sed -i "0,/^    m_Modifications:/s//&\n    - target: {fileID: $1, guid: e8c17da30864128a6c4347d9cd729a23, type: 3}\n      propertyPath: $2\n      value: $3\n      objectReference: {fileID: 0}/" $LEVEL
+}
+
+test_an_override_names_its_part_and_component_as_its_revision_had_them() {
+    repository instances/unity
+    scenetool set $LEVEL --expand --name GoldChest/Prize Coin.id=second Transform.localPosition=7,8,9 -q && commit
+    local want=('  ~ GoldChest/Prize' '      ~ Transform.m_LocalPosition.y: 5 -> 8'
+        '      + Transform.m_LocalPosition: {x: 7, z: 9}' '      ~ Coin.id: chest-coin -> second')
+    git mv Assets/Coin.cs Assets/Money.cs && git mv Assets/Coin.cs.meta Assets/Money.cs.meta && git rm -q Assets/Chest.prefab* && commit
+    expect 1 scenetool diff HEAD~2 HEAD~1
+    is "$(sort "$OUT")" "$(printf '%s\n' $LEVEL "${want[@]}" | sort)"
+    expect 0 scenetool log $LEVEL --id 20
+    for line in "${want[@]}"; do has "$OUT" "$line"; done
+    expect 1 scenetool diff HEAD~2 HEAD~1 --format json
+    is "$(json '.changes[] | select(.field == "id") | [.id, .name, .part, .part_id, .component, .new]')" \
+        "[\"20\",\"GoldChest\",\"GoldChest/Prize\",\"$(git checkout -q HEAD~1 && scenetool query $LEVEL --expand --name GoldChest/Prize | cut -f 1)\",\"Coin\",\"second\"]"
+}
+
+test_what_an_instance_renames_removes_or_has_left_over() {
+    repository instances/unity
+    sed -i 's/value: Shine/value: Gleam/; /- {fileID: 1002,/d' $LEVEL
+    override 404 speed 3
+    expect 1 scenetool diff
+    has "$OUT" 'GameObject.m_Name: Shine -> Gleam'
+    has "$OUT" 'the leftover overrides of 1 deleted part changed'
+    has "$OUT" '      + Coin'
+    lacks "$OUT" renamed
+    lacks "$OUT" 1002
+    expect 1 scenetool diff --all
+    has "$OUT" 'GoldChest/(deleted part 404)'
+}
+
+test_a_conflict_names_the_part_that_is_overridden() {
+    repository instances/unity
+    cp $LEVEL ../base && sed s/chest-coin/theirs/ $LEVEL >../theirs && sed -i s/chest-coin/ours/ $LEVEL
+    expect 1 scenetool merge ../base $LEVEL ../theirs
+    has "$ERR" 'GoldChest/Prize (Coin): id: both sides changed it'
+}
+
+test_a_conflict_over_a_removed_tile_layer_reads_as_in_the_editor() {
+    tile_map 3 TileMap 'format = 2' 'layer_0/name = "Ground"' >removed.tscn
+    { cat removed.tscn && printf '%s\n' 'layer_1/name = "Walls"' 'layer_1/tile_data = PackedInt32Array(5, 0, 0)'; } >base.tscn
+    sed 's/5, 0, 0/&, 6, 0, 1/' base.tscn >painted.tscn
+    expect 1 scenetool merge base.tscn painted.tscn removed.tscn -o out.tscn
+    is "$(cat "$ERR")" 'painted.tscn: error: Map: layer 1 (Walls): we changed it, and they removed it [conflict]
+    base:   name: Walls, tile_data: 1 cell
+    ours:   name: Walls, tile_data: 2 cells (1 painted)
+    theirs: (none)'
+    expect 1 scenetool merge base.tscn removed.tscn painted.tscn -o out.tscn
+    has "$ERR" 'Map: layer 1 (Walls): we removed it, and they changed it'
+    has "$ERR" 'tile_data: 2 cells (1 painted)'
+}
+
+test_what_is_new_says_what_and_where_it_is() {
+    repository instances/godot
+    cat >>gold.tscn <<'END'
+
+[node name="Sign" type="Label" parent="."]
+position = Vector2(12.004, -40)
+layout_mode = 0
+text = "Keep out"
+
+[node name="Spare" parent="." instance=ExtResource("1_base")]
+position = Vector2(3, 4)
+z_index = 2
+
+[node name="Shape" parent="Spare" index="0"]
+disabled = true
+END
+    cp gold.tscn copy.tscn && git add copy.tscn
+    expect 1 scenetool diff
+    has "$OUT" '+ (the whole file): instance of coin.tscn at (1, 1); with 4 under it: '
+    has "$OUT" '+ Gold/Sign: Label at (12, -40); text: Keep out'
+    has "$OUT" '+ Gold/Spare: instance of coin.tscn at (3, 4); z_index: 2'
+    has "$OUT" '+ CollisionShape2D.disabled: true'
+}
+
+test_a_new_node_is_not_also_changed() {
+    local scene='[gd_scene format=3]\n\n[sub_resource type="CircleShape2D" id="Shape_a"]\nradius = %s\n\n[node name="R" type="Node"]\n\n'
+    # shellcheck disable=SC2059
+    printf "$scene"'[node name="%s" type="%s" parent="."]\nshape = SubResource("Shape_a")\n' 1.0 Old CollisionShape2D >a.tscn
+    sed 's/1\.0/2.0/; s/"Old" type="CollisionShape2D"/"New" type="ShapeCast2D"/' a.tscn >b.tscn
+    expect 1 scenetool diff a.tscn b.tscn
+    prints b.tscn '  - R/Old' '  + R/New: ShapeCast2D; shape: CircleShape2D (radius: 2.0)'
+}
+
+test_bulk_is_summed_up_and_all_has_the_rest() {
+    asset 'curve:' "$(printf -- '- {time: %s, value: 0}\n  ' {1..20})" "note: $(printf 'word %.0s' {1..60})end" >a.asset
+    sed 's/value: 0/value: 1/; s/end$/stop/' a.asset >b.asset
+    expect 1 scenetool diff a.asset b.asset
+    prints b.asset '  ~ MonoBehaviour Data' '      ~ curve: 20 items changed' \
+        '      ~ note: …ord word word word word end -> …ord word word word word stop'
+    expect 1 scenetool diff a.asset b.asset --all
+    has "$OUT" 'curve: 20 items changed'
+    has "$OUT" 'curve[19].value: 0 -> 1'
+
+    tile_map 3 Node2D >a.tscn
+    { cat a.tscn && printf '\n[node name="Flock" type="Node2D" parent="."]\n' && printf '\n[node name="Bat%s" type="Node2D" parent="Flock"]\n' {1..9}; } >b.tscn
+    expect 1 scenetool diff a.tscn b.tscn
+    prints b.tscn '  + Map/Flock: Node2D; with 9 under it: Bat1, Bat2, Bat3, Bat4, Bat5, …'
+    expect 1 scenetool diff a.tscn b.tscn --stat
+    prints 'b.tscn: 10 added, 0 removed, 0 changed'
+}
+
+test_sidecars_that_come_with_their_assets_are_counted() {
+    repository instances/unity
+    for i in 1 2 3; do echo >Assets/$i.txt && printf 'fileFormatVersion: 2\nguid: %032d\n' $i >Assets/$i.txt.meta; done
+    git rm -q Assets/Coin.cs.meta && git add -A
+    expect 1 scenetool diff -- Assets/?.txt.meta Assets/Coin.cs.meta
+    has "$OUT" 'and 2 more sidecars, added with the assets'
+    has "$OUT" Assets/Coin.cs.meta
+}
+
+test_markdown_keeps_text_as_text_and_fits_a_comment() {
+    tile_map 3 Label 'text = "a"' >a.tscn
+    # shellcheck disable=SC2016
+    tile_map 3 Label 'text = "</code><img src=x> `*b*` [l](http://x) @team | a_b _c_' '# d"' >'b|.tscn'
+    expect 1 scenetool diff a.tscn 'b|.tscn' --format markdown
+    has "$OUT" '| <code>b&#124;.tscn</code> | 0 added, 0 removed, 1 changed |'
+    has "$OUT" '  - <code>Label.text: a -&gt; &lt;/code&gt;&lt;img src=x&gt; &#96;&#42;b&#42;&#96; &#91;l&#93;(http&#58;//x) &#64;team &#124; a_b &#95;c&#95;\n&#35; d</code>'
+    expect 0 scenetool diff a.tscn a.tscn --format markdown
+    has "$OUT" 'No scene has changed.'
+
+    git init -q
+    for i in {1..40}; do cp a.tscn "$i.tscn"; done
+    commit
+    printf '\n[node name="%s" type="Label" parent="."]\ntext = "[[[[[[[[[[[[[[[[[[[["\n' {1..70} | tee -a ./[0-9]*.tscn >/dev/null
+    expect 1 scenetool diff --format markdown
+    (($(wc -c <"$OUT") < 65536)) || fail "it is too long for a comment"
+    has "$OUT" '| and 10 more files | |'
+    has "$OUT" 'This leaves out '
+    is "$(grep -c '<details>' "$OUT")" "$(grep -c '</details>' "$OUT")"
 }
 
 run_suite

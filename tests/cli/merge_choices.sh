@@ -217,7 +217,7 @@ test_a_conflict_over_a_replaced_node_shows_what_each_side_changed() {
     tscn rock.tscn '' && placing base bforest rock.tscn
     sides '$ a rotation = 2.5' 's/rock.tscn/bush.tscn/'
     expect 1 scenetool merge base ours theirs -o out --format json
-    is "$(json '.conflicts[] | .ours, .theirs')" $'rotation = 2.5\ninstance = PackedScene res://bush.tscn'
+    is "$(json '.conflicts[] | .ours, .theirs')" $'rotation = 2.5\ninstance = res://bush.tscn'
 }
 
 # Damaged inputs

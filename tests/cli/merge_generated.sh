@@ -166,7 +166,7 @@ test_an_override_is_driven_if_the_prefab_shows_it() {
     expect 0 scenetool merge base theirs ours -o out --path Assets/Title.unity
     sed -i 's/m_Enabled: 1/m_Enabled: 0/' Assets/Menu.prefab
     expect 1 scenetool merge base ours theirs -o out --path Assets/Title.unity
-    has "$ERR" 'm_AnchoredPosition.x of Button'
+    has "$ERR" 'Menu/Button (RectTransform): m_AnchoredPosition.x'
     has "$ERR" 'ours:   202'
 }
 

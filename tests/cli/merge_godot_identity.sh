@@ -80,9 +80,9 @@ test_edits_follow_a_numbered_item_or_conflict() {
     merges
     same <(i=0 layers Sea:9 Floor:5 Roof:2) out
     i=0 layers Roof:2 >ours
-    conflicts 'R/Map: layer_*'
+    conflicts 'R/Map: layers'
     i=0 layers Sea:9 Roof:2 >ours
-    conflicts 'R/Map: layer_0'
+    conflicts 'R/Map: layer 0 (Sea)'
 }
 
 test_a_new_selected_index_conflicts_with_reordered_items() {

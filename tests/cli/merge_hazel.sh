@@ -158,10 +158,10 @@ test_diff_reads_like_the_hierarchy() {
   - Level/Crate
   ~ Level/Gate
       ~ renamed: Door -> Gate
-      + SpriteRendererComponent
+      + SpriteRendererComponent: TexturePath: a.png
   ~ Level/Gate/Key
       ~ moved: (top level) -> Level/Gate
-  + Level/Lamp'
+  + Level/Lamp: empty at (0, 0, 0)'
     expect 1 scenetool diff old new --stat
     is "$(cat "$OUT")" 'new: 1 added, 1 removed, 2 changed'
     expect 1 scenetool diff old new --format json

@@ -78,10 +78,10 @@ test_a_condition_needs_its_parameter_with_a_type_that_it_can_test() {
     controller armed 4 >base
     { cat base && document 1101 2 AnimatorStateTransition m_Conditions: '- m_ConditionMode: 1' '  m_ConditionEvent: armed'; } >theirs
     controller ready 4 >ours
-    conflicts 'AnimatorStateTransition 2: '
+    conflicts 'AnimatorStateTransition to Exit: '
     has for-theirs 'm_Name: armed'
     controller armed 1 >ours
-    conflicts 'AnimatorStateTransition 2: '
+    conflicts 'AnimatorStateTransition to Exit: '
     controller armed 9 >ours
     merges
 }
@@ -93,7 +93,7 @@ test_one_name_for_two_states_or_two_layers_conflicts() {
     conflicts 'AnimatorState Roll: '
     layers() { header && document 78 1 TagManager layers: "- $1" "- $2"; }
     layers '' '' >base && layers Mud '' >ours && layers '' Mud >theirs
-    conflicts 'TagManager 1: layers[Mud]'
+    conflicts 'TagManager: layers[Mud]'
 }
 
 test_a_conflict_with_a_deletion_counts_the_related_objects() {
@@ -125,7 +125,7 @@ test_a_field_is_not_carried_to_another_script() {
 test_a_new_current_quality_conflicts_with_a_deleted_level() {
     { header && document 47 1 QualitySettings 'm_CurrentQuality: 0' m_QualitySettings: '- name: Poor' '- name: Fair' '- name: Fine'; } >base
     sides '/Poor/d' 's/Quality: 0/Quality: 1/'
-    conflicts 'QualitySettings 1: m_QualitySettings'
+    conflicts 'QualitySettings: m_QualitySettings'
 }
 
 run_suite

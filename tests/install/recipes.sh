@@ -47,15 +47,16 @@ test_the_workflow_passes_actionlint() {
 }
 
 test_a_request_is_checked_by_the_tree_that_the_button_would_make() {
-    export CI_MERGE_REQUEST_TARGET_BRANCH_NAME=main CI_COMMIT_SHA=origin/request
+    export CI_MERGE_REQUEST_TARGET_BRANCH_NAME=main CI_COMMIT_SHA=origin/request GITHUB_STEP_SUMMARY=$HOME/summary
     for host in GITHUB GITLAB; do
         for id in 77 78; do
             branches $id
             if [ $host = GITHUB ]; then git merge -q --no-edit origin/request; else git switch -q request; fi
             expect $((id == 77)) job $host review
-            if ((id == 77)); then cat "$OUT" "$ERR" | grep -q duplicate-id; else has review.html Bell; fi
+            if ((id == 77)); then cat "$OUT" "$ERR" | grep -q duplicate-id; else has review.html Bell && has review.md Bell; fi
         done
     done
+    has "$GITHUB_STEP_SUMMARY" 'added <code>Bell'
 }
 
 test_a_level_is_packed_from_a_restored_cache() {

@@ -67,6 +67,10 @@ void sct_godot_find_merge_problems(sct_versions *versions, sct_doc *doc);
 
 /* packed.c: tile cells and animation tracks as dictionaries, and back. */
 #define SCT_GODOT_CELLS " cells" /* ends the key of a dictionary of cells */
+#define SCT_GODOT_CELL "Cell"    /* its entries are calls, with the three words of a cell's record */
+#define SCT_GODOT_3_CELL "OldCell"
+#define SCT_GODOT_GRID_CELL "GridCell"
+#define SCT_GODOT_RUN "Run" /* or with the start and the length of a run of cells that all versions share */
 const sct_node *sct_godot_cell_array(const sct_node *body, sct_str key); /* or NULL */
 void sct_godot_unpack(sct_versions *versions);
 bool sct_godot_has_tracks(const sct_node *unpacked_body);

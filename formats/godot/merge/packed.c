@@ -18,6 +18,7 @@ typedef struct grid {
     version versions[SCT_SIDES];
     size_t count;
     bool is_3d;
+    const char *cell_call;
     size_t *run_lengths; /* for each cell of ours, of the run that it starts; else 0 */
     size_t first_aside;  /* where the cells of ours have been set aside */
 } grid;
@@ -89,10 +90,10 @@ static sct_str format_version(sct_arena *arena, const grid *g, sct_godot_cell_re
         if (i) sct_buf_add(&text, SCT_STR(", "));
         format_key(&text, cell, g->is_3d);
         if (run)
-            format_call(&text, SCT_STR("Run"),
+            format_call(&text, SCT_STR(SCT_GODOT_RUN),
                         (uint32_t[]){ (uint32_t)(g->first_aside + in_ours), (uint32_t)run }, 2);
         else
-            format_call(&text, SCT_STR("Cell"), cell->words, SCT_COUNT(cell->words));
+            format_call(&text, sct_str_of(g->cell_call), cell->words, SCT_COUNT(cell->words));
     }
     sct_buf_add_char(&text, '}');
     return sct_buf_str(&text);
@@ -100,9 +101,12 @@ static sct_str format_version(sct_arena *arena, const grid *g, sct_godot_cell_re
 
 /* What all versions share is added to `aside`. */
 static void format_cell_maps(sct_str *out, sct_godot_cell_records *aside, sct_arena *arena,
-                             const sct_godot_cell_records *versions, size_t count, bool is_3d) {
+                             const sct_godot_cell_records *versions, size_t count, const char *cell_call) {
     sct_arena *scratch = sct_arena_child(arena);
-    grid g = { .count = count, .is_3d = is_3d, .first_aside = aside->count };
+    grid g = { .count = count,
+               .is_3d = strcmp(cell_call, SCT_GODOT_GRID_CELL) == 0,
+               .cell_call = cell_call,
+               .first_aside = aside->count };
     for (size_t side = 0; side < count; side++) g.versions[side] = index_cells(&g, scratch, versions[side]);
     SCT_RESERVE(arena, *aside, aside->count + g.versions[SCT_OURS].cells.count);
     SCT_EACH (const sct_godot_cell_record, cell, g.versions[SCT_OURS].cells) SCT_PUSH(arena, *aside, *cell);
@@ -125,7 +129,7 @@ static sct_godot_cell_records read_cell_map(sct_arena *arena, const sct_node *di
             if (count < SCT_COUNT(numbers.words) && sct_parse_i64(&number, argument->text))
                 numbers.words[count++] = (uint32_t)number;
         }
-        if (!sct_str_is(entry->text, "Run")) {
+        if (!sct_str_is(entry->text, SCT_GODOT_RUN)) {
             SCT_PUSH(arena, cells, numbers);
             continue;
         }
@@ -181,7 +185,9 @@ static void unpack_cells(unpacker *u, sct_str key) {
     bool is_3d = sct_str_is(key, "data");
     sct_str lead = is_3d ? SCT_STR("\"cells" SCT_GODOT_CELLS "\": ")
                          : SCT_CONCAT(arena, key, SCT_STR(SCT_GODOT_CELLS " = "));
-    format_cell_maps(texts, u->aside, arena, cells, u->side_count, is_3d);
+    const char *flat_call =
+        u->versions->docs[SCT_OURS]->dialect == SCT_GODOT_3 ? SCT_GODOT_3_CELL : SCT_GODOT_CELL;
+    format_cell_maps(texts, u->aside, arena, cells, u->side_count, is_3d ? SCT_GODOT_GRID_CELL : flat_call);
     for (sct_side side = SCT_BASE; side < u->side_count; side++)
         if (arrays[side])
             sct_edit_replace(&u->edits[side], sct_node_entry_span(arrays[side]),

@@ -136,8 +136,24 @@ static void find_problems(sct_versions *versions, sct_doc *doc) {
     check_primary_cameras(versions, doc);
 }
 
+static sct_str name_item(sct_arena *arena, const sct_node *list, const sct_node *item, sct_str key) {
+    (void)arena, (void)key;
+    return sct_str_among(list->key, SCRIPT_FIELD_KEYS) ? sct_node_text(sct_node_get(item, "Name"))
+                                                       : SCT_STR("");
+}
+
+static const sct_word_rules words = {
+    .name_item = name_item,
+    .common_types = "TagComponent TransformComponent RelationshipComponent IDComponent",
+    .place_fields = "Translation Position",
+    .key_fields = "ClassName ScriptName ModuleName TextString TexturePath Prefab",
+    .dull_fields = "Tag Name Entity",
+    .saves_defaults = true,
+};
+
 const sct_merge_rules sct_hazel_merge_rules = {
     .fields = fields,
+    .words = &words,
     .resave = &(const sct_resave_rules){ 0 },
     .infer_rule = infer_rule,
     .group_fields = group_fields,

@@ -59,9 +59,6 @@ sct_resolved sct_unity_main_object(sct_unity_scene *s, sct_file *file);
 /* The importer's settings in a file's .meta, or NULL. */
 const sct_node *sct_unity_importer(sct_unity_scene *s, const sct_file *file);
 
-/* The name that an importer's tables give a fileID; or nothing. */
-sct_str sct_unity_imported_name(const sct_node *importer, sct_str file_id);
-
 /* Records that a link to this kind of asset leads nowhere. */
 void sct_unity_omit_link(sct_unity_scene *s, sct_link link, const char *kind);
 

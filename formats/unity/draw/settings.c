@@ -31,15 +31,6 @@ const sct_node *sct_unity_importer(sct_unity_scene *s, const sct_file *file) {
     return *slot;
 }
 
-sct_str sct_unity_imported_name(const sct_node *importer, sct_str file_id) {
-    SCT_EACH_CHILD (entry, sct_node_get(importer, "internalIDToNameTable"))
-        if (sct_str_eq(sct_node_text(sct_node_first(sct_node_get(entry, "first"))), file_id))
-            return SCT_TEXT_AT(entry, "second");
-    SCT_EACH_CHILD (entry, sct_node_get(sct_node_get(importer, "spriteSheet"), "nameFileIdTable"))
-        if (sct_str_eq(entry->text, file_id)) return entry->key;
-    return sct_node_text(sct_node_lookup(sct_node_get(importer, "fileIDToRecycleName"), file_id));
-}
-
 void sct_unity_omit_link(sct_unity_scene *s, sct_link link, const char *kind) {
     const sct_asset *known =
         link.file || !link.asset.len ? NULL : sct_project_asset(s->list->project, link.asset);

@@ -88,25 +88,12 @@ const sct_type_info *sct_unity_type_named(sct_type_cache *cache, sct_str name) {
     return sct_unity_script_named(cache->project, name) ? type_info(cache, name, "MonoBehaviour") : NULL;
 }
 
-/* Common scripts from packages, which are not in the repository. */
-static const char *const package_scripts[][2] = {
-    { "fe87c0e1cc204ed48ad3b37840f39efc", "Image" },
-    { "5f7201a12d95ffc409449d95f23cf332", "Text" },
-    { "1344c3c82d62a2a41a3576d8abb8e3ea", "RawImage" },
-    { "0cd44c1031e13a943bb63640046fad76", "CanvasScaler" },
-    { "f4688fdb7df04437aeb418b961361dc5", "TextMeshProUGUI" },
-    { "073797afb82c5a1438f328866b10b3f0", "Light2D" },
-};
-
 static sct_str class_of_script(sct_expansion *x, struct sct_scene_component *component) {
     sct_link script = sct_component_script(x, component);
     if (script.file && !sct_path_has_extension(script.file->name, "dll"))
         return sct_path_stem(script.file->name);
-    for (size_t i = 0; i < SCT_COUNT(package_scripts); i++)
-        if (sct_str_is(script.asset, package_scripts[i][0])) return sct_str_of(package_scripts[i][1]);
-    sct_str full = sct_node_text(sct_node_get(component->fields, "m_EditorClassIdentifier"));
-    full = sct_str_from(full, sct_str_find_last(full, ':') + 1);
-    return full.len ? sct_str_from(full, sct_str_find_last(full, '.') + 1) : component->type;
+    sct_str name = sct_unity_script_class(script.asset, component->fields);
+    return name.len ? name : component->type;
 }
 
 static void find_type(sct_type_cache *cache, sct_expansion *x, struct sct_scene_component *component) {
