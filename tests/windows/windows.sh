@@ -37,6 +37,28 @@ test_merges_and_edits_have_the_bytes_of_linux() {
     on_both dup Assets/Scenes/Bay.hazel --name Fox --seed 1
 }
 
+test_changes_to_a_whole_project_have_the_bytes_of_linux() {
+    cp -r "$TESTDATA/godot/acorn" game
+    on_both rename-field snail.gd reach stride
+    on_both replace art/oak.png art/cloud.png
+    on_both mv snail.tscn enemies/snail.tscn
+    has game/level.tscn "stride = 8.0"
+    lacks game/level.tscn oak.png
+    rm -rf game linux && cp -r "$TESTDATA/unity/cove" game
+    on_both rename-field Pearl worth points
+    on_both replace Assets/Art/Boat.png Assets/Art/Rock.png
+    has game/Assets/Scenes/Cove.unity "propertyPath: points"
+}
+
+test_project_merges_say_that_git_is_missing() {
+    cp -r "$TESTDATA/godot/acorn/." .
+    command git init -q
+    expect 2 scenetool resolve
+    has "$ERR" "git is not installed"
+    expect 2 scenetool merge-tree main side
+    has "$ERR" "git is not installed"
+}
+
 # Compressed bytes depend on the release of zstd, so Linux is given the one that the zip has.
 test_packs_have_the_bytes_of_linux() {
     cc "$BUILD"/obj/cmd/{,support/}*.o -L"$BUILD" -lscenetool -o shared
