@@ -6,6 +6,10 @@
 
 #include <GL/glcorearb.h>
 
+/* That header brings in <windows.h>, which defines these as nothing. */
+#undef near
+#undef far
+
 typedef struct sct_gl sct_gl;
 
 /* The functions that are used, with their types' names. */

@@ -4,10 +4,6 @@
 #include "document/hierarchy.h"
 #include "render/output/output.h"
 
-/* OpenGL's header brings in <windows.h>, which defines these as nothing. */
-#undef near
-#undef far
-
 enum { SIDES = 2, MAX_RESOURCE_DEPTH = 8 };
 
 typedef struct side {
