@@ -146,13 +146,13 @@ static void find_namesakes(updater *u, const sct_expansion *x, const new_tree *t
 }
 
 /* In a merge, the moves come from another version of the scene, and may not fit this one. */
-static bool has_cycle(const new_tree *tree, size_t entity_count) {
+static const scene_entity *find_cycle(const new_tree *tree, size_t entity_count) {
     SCT_EACH (const scene_entity *const, entity, tree->changed) {
         size_t depth = 0;
         for (const scene_entity *at = is_moved(tree, *entity) ? *entity : NULL; at; at = new_parent(tree, at))
-            if (++depth > entity_count) return true;
+            if (++depth > entity_count) return *entity;
     }
-    return false;
+    return NULL;
 }
 
 static new_tree new_tree_of(updater *u, const sct_expansion *x) {
@@ -165,8 +165,9 @@ static new_tree new_tree_of(updater *u, const sct_expansion *x) {
         else if (sct_map_has(&u->old_names, (*entity)->name))
             sct_map_add(&u->kept_names, sct_str_copy(u->arena, (*entity)->name), 0);
     }
-    if (has_cycle(&tree, x->entities.count)) {
-        report_entity(u, x, tree.changed.items[0], "would be its own ancestor");
+    const scene_entity *in_cycle = find_cycle(&tree, x->entities.count);
+    if (in_cycle) {
+        report_entity(u, x, in_cycle, "would be its own ancestor");
         SCT_EACH (const scene_entity *const, entity, tree.changed)
             tree.futures[(*entity)->index].parent = (*entity)->parent;
     }

@@ -124,20 +124,21 @@ static sct_files find_referrers(sct_project *project, sct_cached kind, sct_strs 
     sct_files found = { 0 };
     if (given.count == 0) return found;
     const sct_referrers *referrers = referrers_of(project, kind);
-    bool *holds = SCT_NEW_ARRAY(arena, bool, referrers->all.count);
+    sct_arena *scratch = sct_arena_child(arena);
+    sct_map seen = { .arena = scratch }; /* and no flag for each file, since a job may ask for each asset */
     sct_strs names = { 0 };
     SCT_EACH (const sct_str, name, given) SCT_PUSH(arena, names, *name);
     for (size_t i = 0; i < names.count; i++) {
-        for (size_t at = sct_map_get(&referrers->first_mention, hash_name(arena, names.items[i]));
+        for (size_t at = sct_map_get(&referrers->first_mention, hash_name(scratch, names.items[i]));
              at != SCT_NO_INDEX; at = referrers->mentions.items[at].next) {
-            size_t index = referrers->mentions.items[at].referrer;
-            if (onward && !holds[index])
-                sct_project_add_names(&names, project, referrers->all.items[index].file);
-            holds[index] = true;
+            sct_file *file = referrers->all.items[referrers->mentions.items[at].referrer].file;
+            if (!sct_map_add(&seen, file->path, 0)) continue;
+            SCT_PUSH(arena, found, file);
+            if (onward) sct_project_add_names(&names, project, file);
         }
     }
-    for (size_t i = 0; i < referrers->all.count; i++)
-        if (holds[i]) SCT_PUSH(arena, found, referrers->all.items[i].file);
+    sct_arena_free(scratch);
+    sct_files_sort(&found);
     return found;
 }
 

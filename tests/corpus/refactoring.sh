@@ -1,6 +1,7 @@
 #!/bin/bash
 # Seeded random renames, reparents, moves and replaces all over real projects. check must find nothing new, Godot 4
 # must see the same scenes and report nothing new, and undoing them all must restore every byte.
+# shellcheck disable=SC2119
 . tests/support/suite.sh
 . tests/support/references.sh
 . tests/support/refactoring.sh

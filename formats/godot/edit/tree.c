@@ -322,6 +322,7 @@ static const char *name_copies(copier *c) {
                                       .parent = sct_copying_parent(copying, root) };
         SCT_TRY_WHY(error_of_name(new_entity.name));
         assign_id(copying->to, &new_entity);
+        if (!new_entity.parent) return "the scene has no root node";
         copying->ids[i] = new_entity.id;
         sct_map_add(&c->moved.roots, root->id, i);
     }
