@@ -76,11 +76,18 @@ function showChosen(open, card) {
   $('status').textContent = open.viewer?.remark() ?? '';
 }
 
+/** Only those that the filter keeps. */
+const overviewLinks = () => /** @type {HTMLAnchorElement[]} */ ([...$('overview').querySelectorAll('li:not([hidden]) > a')]);
+
+/** @param {HTMLAnchorElement} link */
+const leadsToOpened = (link) => opened && link.getAttribute('href') === addressOf({ file: opened.file.file });
+
 function followAddress() {
   const parts = new URLSearchParams(location.hash.slice(1)), file = review.files.find(({ file }) => file === parts.get('file'));
   document.body.dataset.screen = file ? 'file' : 'overview';
   if (file !== opened?.file) {
     opened?.viewer?.close();
+    if (!file) overviewLinks().find(leadsToOpened)?.focus();
     opened = file && openFile(file);
   }
   if (opened) showChosen(opened, [...opened.items.keys()].find((card) => card.key === parts.get('change')));
@@ -93,10 +100,9 @@ function choose(card) {
   showChosen(opened, card);
 }
 
-/** In the order of the overview, and only among the files that its filter keeps. @param {number} step */
+/** @param {number} step */
 function goToFile(step) {
-  const links = /** @type {HTMLAnchorElement[]} */ ([...$('overview').querySelectorAll('li:not([hidden]) > a')]);
-  const at = links.findIndex((link) => opened && link.getAttribute('href') === addressOf({ file: opened.file.file }));
+  const links = overviewLinks(), at = links.findIndex(leadsToOpened);
   const next = links.at((at < 0 ? Math.min(step, 0) : at + step) % links.length);
   if (next) location.hash = next.hash;
 }
@@ -198,7 +204,7 @@ function setFilter(text) {
 
 function goBack() {
   if (opened?.chosen) choose(undefined);
-  else if (opened) location.hash = '';
+  else if (opened) location.hash = 'all';
   else setFilter('');
 }
 
@@ -222,7 +228,7 @@ const ACTIONS = {
   '-': () => opened?.viewer?.zoomBy(1 / 1.5),
   0: () => opened?.viewer?.fit(),
   '/': () => {
-    location.hash = '';
+    location.hash = 'all';
     followAddress();
     filter.focus();
   },

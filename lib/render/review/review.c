@@ -121,7 +121,10 @@ sct_status sct_review_open_assets(sct_assets **out, sct_arena *arena, const char
         out[i]->workspace->is_contained = true;
         out[i]->shared = out[SCT_BEFORE];
     }
-    if (!git) out[SCT_AFTER] = out[SCT_BEFORE];
+    if (git)
+        out[SCT_BEFORE]->workspace->present = out[SCT_AFTER]->workspace; /* so each asset's ID is read once */
+    else
+        out[SCT_AFTER] = out[SCT_BEFORE];
     return SCT_OK;
 }
 
@@ -202,13 +205,13 @@ static sct_status write_views(review *r, sct_arena *arena, sct_comparison *c, si
                               sct_error *err) {
     view_lists camera = { 0 };
     list_sides(&camera, arena, r, sides, 0);
-    bool has_camera = true, has_view = true, prefers_fit = false;
+    bool has_camera = true, has_view = true, prefers_fit;
     for (size_t i = 0; i < camera.count; i++) {
         has_camera &= camera.storage[i].camera != SCT_NONE;
         has_view &= camera.storage[i].has_view;
-        if (!prefers_fit)
-            SCT_TRY(sct_prefers_fit(&prefers_fit, r->call->renderer->gl, &camera.storage[i], err));
     }
+    SCT_TRY(sct_prefers_fit(&prefers_fit, r->call->renderer->gl, &camera.storage[camera.count - 1], err));
+    prefers_fit |= !has_view;
     bool wants_whole = has_items(whole, 0, SCT_ON_SCREEN) || !has_items(whole, SCT_ON_SCREEN, 0);
     bool wants_camera = has_camera || !prefers_fit || has_items(whole, SCT_ON_SCREEN | SCT_HUD, 0);
     if (wants_camera && !has_view) sct_fit_views(camera.storage, camera.count);

@@ -69,7 +69,7 @@ typedef struct sct_bounds {
 } sct_bounds;
 
 #define SCT_NO_BOUNDS ((sct_bounds){ INFINITY, INFINITY, -INFINITY, -INFINITY })
-#define SCT_EVERYWHERE ((sct_bounds){ -1e9f, -1e9f, 1e9f, 1e9f })
+#define SCT_EVERYWHERE ((sct_bounds){ -1e6f, -1e6f, 1e6f, 1e6f })
 
 static inline bool sct_has_bounds(sct_bounds b) {
     return b.left <= b.right && b.top <= b.bottom;

@@ -6,9 +6,8 @@
 enum {
     MOST_PIXELS = 4 << 20, /* of the whole scene */
     MOST_IDS = 1 << 20,
-    MOST_CLOSE_UPS = 16,
-    CLOSE_UP_WIDTH = 768,
-    CLOSE_UP_HEIGHT = 512,
+    MOST_CLOSE_UPS = 24,
+    LEAST_CLOSE_UP_WIDTH = 384,
     /* How many pixels across a typical shape is given: */
     LEAST_FOR_SHAPE = 8,
     MOST_IN_WHOLE_SCENE = 16,
@@ -319,25 +318,35 @@ static area whole_area(const view *v, float sharp) {
     return area_around(used, width * zoom, height * zoom, zoom);
 }
 
-/* A place gets a close-up unless a picture already has it nearly as sharp, or nothing is drawn near it. */
+/* As sharp as the scene's textures are, unless the place would then be too small or needlessly large. The
+ * page frames a place with its surroundings, so those are in it too. */
+static area close_up_of(sct_bounds place, float sharp) {
+    const float most_zoom = 256, surroundings = 2.5f, aspect = 1.5f;
+    float size = fmaxf(width_of(place), height_of(place));
+    float zoom = size > 0 ? sct_clamp(sharp * size, LEAST_FOR_SHAPE, MOST_FOR_PLACE) / size : sharp;
+    zoom = fminf(zoom, most_zoom);
+    float width = fmaxf(LEAST_CLOSE_UP_WIDTH, surroundings * size * zoom);
+    return area_around(place, width, width / aspect, zoom);
+}
+
+/* A close-up is not needed if a picture has its place nearly as sharp, and must not blur the whole scene. */
+static bool is_needed(area close_up, sct_bounds place, const area *areas, size_t count) {
+    const float nearly = 0.55f;
+    for (size_t i = 0; i < count; i++)
+        if (zoom_of(areas[i]) >= nearly * zoom_of(close_up) && contains(areas[i].bounds, place)) return false;
+    return zoom_of(close_up) > zoom_of(*areas) || !sct_has_bounds(sct_bounds_overlap(place, areas->bounds));
+}
+
 static sct_status write_fitted_pictures(const view *v, sct_bounds_list places, sct_error *err) {
-    const float nearly = 0.55f, least_zoom = 1e-3f, most_zoom = 256;
     float sharp = typical_zoom(v, MOST_IN_CLOSE_UP);
     area areas[1 + MOST_CLOSE_UPS] = { whole_area(v, sharp) };
     size_t count = 1;
     sct_bounds drawn = drawn_within(v, SCT_EVERYWHERE);
-    SCT_EACH (const sct_bounds, whole_place, places) {
-        sct_bounds place = sct_bounds_overlap(*whole_place, drawn);
-        float size = fmaxf(width_of(place), height_of(place));
-        float zoom = size > 0 ? sct_clamp(sharp * size, LEAST_FOR_SHAPE, MOST_FOR_PLACE) / size : sharp;
-        zoom = fminf(zoom, most_zoom);
-        bool is_wanted = count < SCT_COUNT(areas) && sct_has_bounds(place) && zoom > least_zoom;
-        for (size_t i = 0; is_wanted && i < count; i++)
-            is_wanted = zoom_of(areas[i]) < nearly * zoom || !contains(areas[i].bounds, place);
-        /* It must not cover the whole scene with fewer pixels. */
-        if (is_wanted &&
-            (zoom > zoom_of(*areas) || !sct_has_bounds(sct_bounds_overlap(place, areas->bounds))))
-            areas[count++] = area_around(place, CLOSE_UP_WIDTH, CLOSE_UP_HEIGHT, zoom);
+    for (size_t i = 0; i < places.count && count < SCT_COUNT(areas); i++) {
+        sct_bounds place = sct_bounds_overlap(places.items[i], drawn);
+        if (!sct_has_bounds(place)) continue;
+        areas[count] = close_up_of(place, sharp);
+        count += is_needed(areas[count], place, areas, count);
     }
     for (size_t i = 0; i < count; i++) SCT_TRY(write_picture(v, areas[i], err));
     return SCT_OK;
