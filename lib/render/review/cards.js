@@ -1,6 +1,6 @@
 // A card holds the changes of one entity or resource.
 /* global element */
-/* exported BEFORE, AFTER, KINDS, addressOf, pathOf, cardsOf, cardElement, fileLink */
+/* exported BEFORE, AFTER, KINDS, addressOf, nameOf, folderOf, pathOf, cardsOf, cardElement, fileLink */
 
 const BEFORE = 0, AFTER = 1;
 /** @type {Kind[]} */
@@ -21,8 +21,13 @@ const ROWS_UNFOLDED = 6, LETTERS_UNFOLDED = 160;
 const addressOf = (parts) => '#' + new URLSearchParams(parts).toString().replaceAll('%2F', '/');
 
 /** @param {string} path */
+const nameOf = (path) => path.slice(path.lastIndexOf('/') + 1);
+/** With its last slash. @param {string} path */
+const folderOf = (path) => path.slice(0, path.lastIndexOf('/') + 1);
+
+/** @param {string} path */
 function fileLink(path) {
-  return Object.assign(element('a', path.slice(path.lastIndexOf('/') + 1)), { href: addressOf({ file: path }), title: path });
+  return Object.assign(element('a', nameOf(path)), { href: addressOf({ file: path }), title: path });
 }
 
 /** @param {Entity[]} entities @param {number} index @param {number} side */
@@ -107,7 +112,8 @@ function rowElements(changes) {
   if (shown === changes.length) return rows;
   const fold = element('details');
   fold.append(element('summary', `${changes.length - shown} more`));
-  fold.addEventListener('toggle', () => changes.slice(shown).forEach((change) => fold.append(rowElement(change))), { once: true });
+  const unfold = () => changes.slice(shown).forEach((change) => fold.append(rowElement(change)));
+  fold.addEventListener('toggle', unfold, { once: true });
   return [...rows, fold];
 }
 
@@ -122,9 +128,11 @@ function causeElement(file, card) {
 /** @param {ChangedFile} file @param {Card} card */
 function cardElement(file, card) {
   const item = element('li', '', `card ${card.kind}`), title = element('a', '', 'title');
-  const name = card.name || 'The file', cut = name.lastIndexOf('/') + 1, path = element('span', '', 'name');
+  const name = card.name || 'The file', path = element('span', '', 'name');
   title.href = addressOf({ file: file.file, change: card.key });
-  path.append(element('span', name.slice(0, cut), 'note'), element('strong', name.slice(cut)));
+  const ancestors = element('span', '', 'note');
+  for (const part of folderOf(name).split('/').slice(0, -1)) ancestors.append(`${part}/`, element('wbr'));
+  path.append(ancestors, element('strong', nameOf(name)));
   title.append(path, element('em', card.kind));
   item.append(title, causeElement(file, card), ...rowElements(card.changes));
   return item;

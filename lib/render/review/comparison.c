@@ -7,6 +7,8 @@
  * drawn entities than this. */
 enum { MOST_IN_SMALL_GROUP = 24 };
 
+enum { MANY_CELLS = 2000 };
+
 #define AMBIGUOUS (SCT_NO_INDEX - 1)
 
 typedef struct sct_compared_cell {
@@ -246,6 +248,19 @@ static const sct_file *changed_source(const sct_list_entity *entity, const sct_m
     return NULL;
 }
 
+/* A large map in which most cells differ, as after a new tint or texture, is marked whole. */
+static void find_changed_cells(sct_comparison *c) {
+    size_t *same = SCT_NEW_ARRAY(c->arena, size_t, c->entities.count);
+    size_t *changed = SCT_NEW_ARRAY(c->arena, size_t, c->entities.count);
+    SCT_EACH (const compared_cell, cell, c->cells)
+        (cell->hashes[SCT_BEFORE] == cell->hashes[SCT_AFTER] ? same : changed)[cell->entity]++;
+    for (size_t i = 0; i < c->entities.count; i++) {
+        sct_compared *map = &c->entities.items[i];
+        map->has_changed_cells = changed[i] && (changed[i] <= MANY_CELLS || changed[i] < same[i]) &&
+                                 is_on_both_sides(map) && !map->has_moved;
+    }
+}
+
 static void find_differences(sct_comparison *c, const sct_map *changed_files) {
     for (size_t side = 0; side < SCT_VERSIONS; side++) add_appearances(c, side);
     SCT_EACH (sct_compared, e, c->entities) {
@@ -253,11 +268,7 @@ static void find_differences(sct_comparison *c, const sct_map *changed_files) {
         e->difference = describe(c, e);
         if (is_on_both_sides(e)) e->source = changed_source(e->sides[SCT_BEFORE], changed_files);
     }
-    SCT_EACH (const compared_cell, cell, c->cells) {
-        sct_compared *map = &c->entities.items[cell->entity];
-        map->has_changed_cells |=
-            is_on_both_sides(map) && !map->has_moved && cell->hashes[SCT_BEFORE] != cell->hashes[SCT_AFTER];
-    }
+    find_changed_cells(c);
 }
 
 /* Whom they belong to */

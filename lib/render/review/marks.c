@@ -22,7 +22,8 @@ typedef struct mark {
 typedef struct marking {
     const sct_comparison *comparison;
     const sct_view_side *sides;
-    mark **marks;                                   /* for each compared entity that is an owner */
+    sct_bounds *drawn; /* for each compared entity: what is marked of it and under it, on the later side */
+    mark **marks;      /* for each compared entity that is an owner */
     const sct_list_entity **entities[SCT_VERSIONS]; /* for each compared entity, the one in the view's list */
 } marking;
 
@@ -141,6 +142,7 @@ static void add_items(marking *m, size_t side) {
         sct_change_kind kind = SCT_CHANGED;
         if (by_cells && !sct_comparison_cell(&kind, c, entity, item->cell)) continue;
         owner->bounds[side] = sct_bounds_join(owner->bounds[side], s->bounds[i]);
+        if (side == SCT_AFTER) m->drawn[entity] = sct_bounds_join(m->drawn[entity], s->bounds[i]);
         owner->has_pixels[side] |= !is_collider;
         if (is_collider && !item->tile) add_lines(&owner->lines[side], c->arena, &p, item);
         if (by_cells && !is_collider && (side == SCT_AFTER || kind == SCT_REMOVED))
@@ -178,17 +180,20 @@ static void add_arrow(marking *m, uint32_t entity) {
         !locate(&to, m, SCT_AFTER, entity))
         return;
     mark *owner = m->marks[e->owner];
-    sct_bounds b = owner->bounds[SCT_AFTER];
-    if (!sct_has_bounds(b)) return;
-    bool is_inside = to.x > b.left && to.x < b.right && to.y > b.top && to.y < b.bottom;
+    sct_bounds b = m->drawn[entity];
+    if (!sct_has_bounds(b) && e->owner != entity) return;
+    bool is_inside =
+        !sct_has_bounds(b) || (to.x > b.left && to.x < b.right && to.y > b.top && to.y < b.bottom);
     sct_vec2 end = is_inside ? to : SCT_VEC2((b.left + b.right) / 2, (b.top + b.bottom) / 2);
     SCT_PUSH(m->comparison->arena, owner->arrows, SCT_VEC2(end.x + from.x - to.x, end.y + from.y - to.y));
     SCT_PUSH(m->comparison->arena, owner->arrows, end);
 }
 
 static marking gather(const sct_comparison *c, const sct_view_side *sides) {
-    marking m = { c, sides, .marks = SCT_NEW_ARRAY(c->arena, mark *, c->entities.count) };
+    marking m = { c, sides, SCT_NEW_ARRAY(c->arena, sct_bounds, c->entities.count),
+                  .marks = SCT_NEW_ARRAY(c->arena, mark *, c->entities.count) };
     for (uint32_t i = 0; i < c->entities.count; i++) {
+        m.drawn[i] = SCT_NO_BOUNDS;
         if (c->entities.items[i].owner != i) continue;
         m.marks[i] = SCT_NEW(c->arena, mark);
         m.marks[i]->bounds[SCT_BEFORE] = m.marks[i]->bounds[SCT_AFTER] = SCT_NO_BOUNDS;
@@ -201,9 +206,12 @@ static marking gather(const sct_comparison *c, const sct_view_side *sides) {
             if (s->compared[i] != SCT_NONE) m.entities[side][s->compared[i]] = &s->list->entities.items[i];
         add_items(&m, side);
     }
-    for (uint32_t i = 0; i < c->entities.count; i++) {
+    for (uint32_t i = (uint32_t)c->entities.count; i-- > 0;) {
+        const sct_compared *e = &c->entities.items[i];
         for (size_t side = 0; m.marks[i] && side < SCT_VERSIONS; side++) add_marker(&m, side, i);
         add_arrow(&m, i);
+        if (e->parent != SCT_NONE && e->owner != i)
+            m.drawn[e->parent] = sct_bounds_join(m.drawn[e->parent], m.drawn[i]);
     }
     return m;
 }

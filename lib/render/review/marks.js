@@ -3,7 +3,7 @@
 /* exported Pen, cellAt */
 
 const COLORS = { added: '#3ee68b', removed: '#ff5d73', changed: '#ffc93c' }, COLLIDER = '#7cb7ff';
-const TOO_SMALL = 16, RING = 15, MARKER = 7, ARROWHEAD = 9;
+const TOO_SMALL = 16, RING = 15, MARKER = 7, ARROWHEAD = 12;
 
 /** @typedef {{color: string, width: number, dashed?: boolean}} Line */
 
@@ -47,7 +47,10 @@ function pathsOfCells(mark) {
 /** The kind of the changed cell at a point, if there is one. @param {Mark} mark @param {number[]} point */
 function cellAt(mark, [x, y]) {
   return mark.cells.find(({ corners: c }) => {
-    const turns = [0, 2, 4, 6].map((i) => (c[(i + 2) % 8] - c[i]) * (y - c[i + 1]) - (c[(i + 3) % 8] - c[i + 1]) * (x - c[i]));
+    const turns = [0, 2, 4, 6].map((i) => {
+      const next = (i + 2) % 8;
+      return (c[next] - c[i]) * (y - c[i + 1]) - (c[next + 1] - c[i + 1]) * (x - c[i]);
+    });
     return turns.every((turn) => turn >= 0) || turns.every((turn) => turn <= 0);
   })?.kind;
 }
@@ -61,7 +64,8 @@ class Pen {
     const sharp = devicePixelRatio;
     Object.assign(canvas, { width: Math.round(width * sharp), height: Math.round(height * sharp) });
     this.context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d'));
-    this.context.setTransform(sharp * zoom, 0, 0, sharp * zoom, sharp * (width / 2 - x * zoom), sharp * (height / 2 - y * zoom));
+    this.context.scale(sharp, sharp);
+    this.context.transform(zoom, 0, 0, zoom, width / 2 - x * zoom, height / 2 - y * zoom);
     this.pixel = 1 / zoom;
     /** @type {Bounds} */
     this.bounds = [x - width / 2 / zoom, y - height / 2 / zoom, x + width / 2 / zoom, y + height / 2 / zoom];
@@ -83,7 +87,10 @@ class Pen {
     this.context.globalAlpha = isFaint ? 0.3 : 1;
   }
 
-  /** Pixels that are much enlarged stay square. @param {HTMLImageElement | HTMLCanvasElement} image @param {Bounds} b */
+  /**
+   * Pixels that are much enlarged stay square.
+   * @param {HTMLImageElement | HTMLCanvasElement} image @param {Bounds} b
+   */
   image(image, b) {
     this.context.imageSmoothingEnabled = widthOf(b) / this.pixel < 2.5 * image.width;
     this.context.imageSmoothingQuality = 'medium';
@@ -105,7 +112,8 @@ class Pen {
 
   /** @param {number[]} point @param {Line} line */
   marker([x, y], line) {
-    const reach = MARKER * this.pixel, path = addPolygon(new Path2D(), [x, y - reach, x + reach, y, x, y + reach, x - reach, y]);
+    const reach = MARKER * this.pixel;
+    const path = addPolygon(new Path2D(), [x, y - reach, x + reach, y, x, y + reach, x - reach, y]);
     this.stroke(path, { ...line, dashed: false });
     if (!line.dashed) Object.assign(this.context, { fillStyle: line.color }).fill(path);
   }
@@ -123,8 +131,9 @@ class Pen {
     const length = Math.hypot(x - fromX, y - fromY), angle = Math.atan2(y - fromY, x - fromX);
     if (length < 2 * this.pixel) return;
     const head = Math.min(ARROWHEAD * this.pixel, length);
-    const barbs = [-0.5, 0.5].flatMap((turn) => [x, y, x - head * Math.cos(angle + turn), y - head * Math.sin(angle + turn)]);
-    this.stroke(linesPath([fromX, fromY, x, y, ...barbs]), line);
+    /** @param {number} turn */
+    const barb = (turn) => [x, y, x - head * Math.cos(angle + turn), y - head * Math.sin(angle + turn)];
+    this.stroke(linesPath([fromX, fromY, x, y, ...barb(-0.5), ...barb(0.5)]), line);
   }
 
   /** Cells that this side lacks get only a thin line. @param {Mark} mark @param {number} side @param {number} width */
@@ -159,7 +168,10 @@ class Pen {
     else if (isBoxed) this.box(bounds, line);
   }
 
-  /** The colliders of what has pixels too. They would crowd the picture if all had them. @param {Mark} mark @param {number} side */
+  /**
+   * The colliders of what has pixels too. They would crowd the picture if all had them.
+   * @param {Mark} mark @param {number} side
+   */
   colliders(mark, side) {
     const own = mark.sides[side];
     if (own?.shows === 'pixels') this.stroke(linesPath(own.lines), { color: COLLIDER, width: 1 });

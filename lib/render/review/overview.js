@@ -1,5 +1,6 @@
 // The first screen: every file, with the most changed scenes first.
-/* global $, element, BEFORE, AFTER, KINDS, addressOf, cardsOf, widthOf, heightOf, middleOf, colorsOf, openingView, Pen */
+/* global $, element, BEFORE, AFTER, KINDS, addressOf, nameOf, folderOf, cardsOf, widthOf, heightOf, middleOf, colorsOf,
+   openingView, Pen */
 /* exported buildOverview, filterOverview, countsElement, plural */
 
 const THUMBNAIL = [320, 180];
@@ -23,13 +24,16 @@ function countsElement(file, cards) {
 
 /** @param {HTMLCanvasElement} canvas @param {View[]} views @param {Card[]} cards */
 async function drawThumbnail(canvas, views, cards) {
-  const view = openingView(views), [picture] = view.pictures, { bounds } = picture, side = picture.sides[AFTER] ? AFTER : BEFORE;
+  const view = openingView(views), [picture] = view.pictures, { bounds } = picture;
+  const side = picture.sides[AFTER] ? AFTER : BEFORE;
   const colors = await colorsOf(picture), kinds = new Map(cards.map((card) => [card.entity, card.kind]));
-  const pen = new Pen(canvas, THUMBNAIL, middleOf(bounds), Math.min(THUMBNAIL[0] / widthOf(bounds), THUMBNAIL[1] / heightOf(bounds)));
+  const zoom = Math.min(THUMBNAIL[0] / widthOf(bounds), THUMBNAIL[1] / heightOf(bounds));
+  const pen = new Pen(canvas, THUMBNAIL, middleOf(bounds), zoom);
   if (view.backgrounds) pen.fill(pen.bounds, `rgb(${view.backgrounds[side]})`);
   else pen.clip(bounds);
   pen.image(colors[AFTER](), bounds);
-  for (const mark of view.marks) pen.mark(mark, side, { kind: kinds.get(mark.entity) ?? 'changed', width: 1.5, isOutlined: false });
+  for (const mark of view.marks)
+    pen.mark(mark, side, { kind: kinds.get(mark.entity) ?? 'changed', width: 1.5, isOutlined: false });
   canvas.ariaBusy = 'false';
 }
 
@@ -47,16 +51,17 @@ function thumbnailElement(views, cards) {
 
 /** @param {string[]} paths */
 function namesOf(paths) {
-  const names = paths.slice(0, 2).map((path) => path.slice(path.lastIndexOf('/') + 1)).join(', ');
+  const names = paths.slice(0, 2).map(nameOf).join(', ');
   return paths.length > 2 ? `${names} and ${paths.length - 2} more` : names;
 }
 
 /** @param {ChangedFile} file @param {string[]} users The scenes that show it. */
 function fileElement(file, users) {
-  const item = element('li'), link = element('a'), cards = cardsOf(file), cut = file.file.lastIndexOf('/') + 1;
+  const item = element('li'), link = element('a'), cards = cardsOf(file);
   Object.assign(link, { href: addressOf({ file: file.file }), title: file.file });
   if (file.views) link.append(thumbnailElement(file.views, cards));
-  link.append(element('strong', file.file.slice(cut)), element('span', file.file.slice(0, cut), 'note folder'), countsElement(file, cards));
+  link.append(element('strong', nameOf(file.file)), element('span', folderOf(file.file), 'note folder'));
+  link.append(countsElement(file, cards));
   if (!file.changes.length && file.uses.length) link.append(element('span', `Uses ${namesOf(file.uses)}`, 'note'));
   if (!file.absent && users.length) link.append(element('span', `Shown in ${plural(users.length, 'scene')}`, 'note'));
   item.dataset.words = [file.file, ...file.uses, ...cards.map((card) => card.name)].join('\n').toLowerCase();

@@ -1,5 +1,6 @@
 // What the address shows, and the mouse, fingers and keys. The address is #file=PATH&change=NAME.
-/* global $, element, addressOf, cardsOf, cardElement, fileLink, buildOverview, filterOverview, countsElement, plural, Viewer */
+/* global $, element, AFTER, addressOf, nameOf, cardsOf, cardElement, fileLink, buildOverview, filterOverview,
+   countsElement, plural, Viewer */
 
 /** @type {Review} */
 const review = JSON.parse($('data').textContent ?? '');
@@ -33,7 +34,8 @@ function linksElement(label, paths) {
 
 /** @param {ChangedFile} file */
 function notesOf(file) {
-  const shownIn = users.get(file.file) ?? [], omitted = [...new Set(file.not_drawn)], notDrawn = element('details', '', 'note');
+  const shownIn = users.get(file.file) ?? [], omitted = [...new Set(file.not_drawn)];
+  const notDrawn = element('details', '', 'note');
   const isWhole = file.views && file.changes.some((change) => !change.name && ['added', 'removed'].includes(change.kind));
   const reasons = isWhole ? [] : [...new Set(file.absent)].filter(Boolean);
   notDrawn.hidden = !omitted.length;
@@ -55,7 +57,7 @@ function openFile(file) {
   $('unlisted-title').hidden = !$('unlisted').firstChild;
   $('notes').replaceChildren(...notesOf(file));
   $('counts').replaceChildren(countsElement(file, cards));
-  $('path').replaceChildren(element('strong', file.file.slice(file.file.lastIndexOf('/') + 1)));
+  $('path').replaceChildren(element('strong', nameOf(file.file)));
   $('path').title = file.file;
   $('changes').scrollTop = 0;
   $('viewer').hidden = !file.views;
@@ -83,7 +85,8 @@ const overviewLinks = () => /** @type {HTMLAnchorElement[]} */ ([...$('overview'
 const leadsToOpened = (link) => opened && link.getAttribute('href') === addressOf({ file: opened.file.file });
 
 function followAddress() {
-  const parts = new URLSearchParams(location.hash.slice(1)), file = review.files.find(({ file }) => file === parts.get('file'));
+  const parts = new URLSearchParams(location.hash.slice(1));
+  const file = review.files.find((changed) => changed.file === parts.get('file'));
   document.body.dataset.screen = file ? 'file' : 'overview';
   if (file !== opened?.file) {
     opened?.viewer?.close();
@@ -91,6 +94,12 @@ function followAddress() {
     opened = file && openFile(file);
   }
   if (opened) showChosen(opened, [...opened.items.keys()].find((card) => card.key === parts.get('change')));
+}
+
+/** The browser's event comes later, perhaps after the next key. @param {string} address */
+function goTo(address) {
+  location.hash = address;
+  followAddress();
 }
 
 /** Going back leaves the file, however many of its changes were chosen. @param {Card | undefined} card */
@@ -104,7 +113,7 @@ function choose(card) {
 function goToFile(step) {
   const links = overviewLinks(), at = links.findIndex(leadsToOpened);
   const next = links.at((at < 0 ? Math.min(step, 0) : at + step) % links.length);
-  if (next) location.hash = next.hash;
+  if (next) goTo(next.hash);
 }
 
 /** @param {number} step */
@@ -127,14 +136,29 @@ function pointAt(viewer, pixel) {
   const { side, name, state, card } = viewer.describe(pixel), [x, y] = pixel, [width, height] = viewer.size;
   /** @param {boolean} flips */
   const aside = (flips) => (flips ? 'calc(-100% - 14px)' : '14px');
-  Object.assign($('tip').style, { left: `${x}px`, top: `${y}px`, translate: `${aside(x > width / 2)} ${aside(y > height - 80)}` });
+  const translate = `${aside(x > width / 2)} ${aside(y > height - 80)}`;
+  Object.assign($('tip').style, { left: `${x}px`, top: `${y}px`, translate });
   Object.assign($('tip'), { hidden: !name, className: card?.kind ?? '' });
-  $('tip').replaceChildren(element('strong', name?.slice(name.lastIndexOf('/') + 1)), element('span', state, 'note'));
-  $('status').textContent = name ? `${side ? 'After' : 'Before'}: ${[name, state].filter(Boolean).join(', ')}` : viewer.remark();
+  $('tip').replaceChildren(element('strong', nameOf(name ?? '')), element('span', state, 'note'));
+  const words = [name, state].filter(Boolean).join(', ');
+  $('status').textContent = name ? `${side === AFTER ? 'After' : 'Before'}: ${words}` : viewer.remark();
   return card;
 }
 
-/** One finger or the mouse pans, two fingers zoom, and a press that does not move chooses. */
+/** @param {number[]} a @param {number[]} b */
+const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
+
+/**
+ * One finger or the mouse pans, and with another finger down it zooms too.
+ * @param {Viewer} viewer @param {number[]} from @param {number[]} to @param {number[]} [other]
+ */
+function dragPicture(viewer, from, to, other) {
+  viewer.pan(to.map((at, i) => (at - from[i]) / (other ? 2 : 1)));
+  if (!other || !distance(from, other)) return;
+  viewer.zoomBy(distance(to, other) / distance(from, other), to.map((at, i) => (at + other[i]) / 2));
+}
+
+/** A press that does not move chooses what is under it. */
 function listenToPointers() {
   const stage = $('stage'), divider = $('divider');
   /** @type {Map<number, number[]>} */
@@ -152,17 +176,17 @@ function listenToPointers() {
     if (!viewer) return;
     $('cursor').hidden = $('tip').hidden = true;
     if (divider.hasPointerCapture(event.pointerId)) return viewer.slide(now[0] / viewer.size[0]);
-    if (!last) return void (/** @type {HTMLElement} */ (event.target).closest('button, #divider') || pointAt(viewer, now));
-    const other = [...pressed.values()].find((pixel) => pixel !== last);
-    /** @param {number[]} a @param {number[]} b */
-    const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
-    viewer.pan(now.map((at, i) => (at - last[i]) / pressed.size));
-    if (other && distance(last, other)) viewer.zoomBy(distance(now, other) / distance(last, other), now.map((at, i) => (at + other[i]) / 2));
+    if (!last) {
+      if (event.target === stage) pointAt(viewer, now);
+      return;
+    }
+    dragPicture(viewer, last, now, [...pressed.values()].find((pixel) => pixel !== last));
     travelled += distance(now, last);
     pressed.set(event.pointerId, now);
   };
   stage.onpointerup = (event) => {
-    const card = pressed.delete(event.pointerId) && travelled < DRAG && opened?.viewer && pointAt(opened.viewer, pixelOf(event));
+    const isClick = pressed.delete(event.pointerId) && travelled < DRAG;
+    const card = isClick && opened?.viewer && pointAt(opened.viewer, pixelOf(event));
     if (card) choose(card);
   };
   stage.onpointercancel = (event) => pressed.delete(event.pointerId);
@@ -190,9 +214,12 @@ function moveCursor(open, viewer, step) {
 function onPictureKey({ key, target, shiftKey }) {
   const way = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1], Enter: [0, 0] }[key];
   if (!way || !opened?.viewer || (target !== $('stage') && target !== $('divider'))) return false;
-  const { viewer } = opened, card = target === $('stage') && moveCursor(opened, viewer, way.map((part) => part * (shiftKey ? 1 : STEP)));
-  if (target === $('divider')) viewer.slide(viewer.split + way[0] / 20);
-  if (key === 'Enter' && card) choose(card);
+  if (target === $('divider')) {
+    opened.viewer.slide(opened.viewer.split + way[0] / 20);
+  } else {
+    const card = moveCursor(opened, opened.viewer, way.map((part) => part * (shiftKey ? 1 : STEP)));
+    if (key === 'Enter' && card) choose(card);
+  }
   return true;
 }
 
@@ -204,7 +231,7 @@ function setFilter(text) {
 
 function goBack() {
   if (opened?.chosen) choose(undefined);
-  else if (opened) location.hash = 'all';
+  else if (opened) goTo('#all');
   else setFilter('');
 }
 
@@ -218,7 +245,7 @@ const ACTIONS = {
   s: () => opened?.viewer?.setMode('slider'),
   a: () => opened?.viewer?.setMode('after'),
   d: () => opened?.viewer?.setMode('difference'),
-  v: () => opened?.viewer?.setView(opened.viewer.views.find((view) => view !== opened?.viewer?.view) ?? opened.viewer.view),
+  v: () => opened?.viewer?.nextView(),
   m: () => {
     $('marks').ariaPressed = `${$('marks').ariaPressed !== 'true'}`;
     opened?.viewer?.update();
@@ -228,8 +255,7 @@ const ACTIONS = {
   '-': () => opened?.viewer?.zoomBy(1 / 1.5),
   0: () => opened?.viewer?.fit(),
   '/': () => {
-    location.hash = 'all';
-    followAddress();
+    goTo('#all');
     filter.focus();
   },
   escape: goBack,
@@ -239,13 +265,19 @@ const ACTIONS = {
 function onKey(event) {
   if (event.ctrlKey || event.metaKey || event.altKey) return;
   const key = event.key.toLowerCase();
-  if (event.target === filter && !opened && key !== 'escape') return void (key === 'enter' && goToFile(1));
+  if (event.target === filter && !opened && key !== 'escape') {
+    if (key === 'enter') goToFile(1);
+    return;
+  }
   if (Object.hasOwn(ACTIONS, key)) ACTIONS[key]();
   else if (!onPictureKey(event)) return;
   event.preventDefault();
 }
 
-/** A click on a card chooses it, unless it selects text, unfolds something or follows another link. @param {MouseEvent} event */
+/**
+ * A click on a card chooses it, unless it selects text, unfolds something or follows another link.
+ * @param {MouseEvent} event
+ */
 function onListClick(event) {
   const target = /** @type {HTMLElement} */ (event.target), item = target.closest('.card');
   if (event.ctrlKey || event.metaKey || event.shiftKey || target.closest('summary, button, a:not(.title)')) return;

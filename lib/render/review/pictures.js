@@ -1,8 +1,9 @@
 // The pictures of a view, decoded, and what can be found in them.
-/* global BEFORE, AFTER, pngAddress */
-/* exported widthOf, heightOf, middleOf, join, overlap, holds, contains, colorsOf, idsOf, outlinesOf, entityAt, visibility, openingView */
+/* global element, BEFORE, AFTER, pngAddress */
+/* exported DIMMED, widthOf, heightOf, middleOf, join, overlap, holds, contains, colorsOf, idsOf, outlinesOf, entityAt,
+   visibility, openingView */
 
-const ROW_ABOVE = -2, DIFFERENCE = '#ff3df5';
+const ROW_ABOVE = -2, DIFFERENCE = '#ff3df5', DIMMED = 0.3;
 
 /** @param {Bounds} b */
 const widthOf = (b) => b[2] - b[0];
@@ -21,14 +22,15 @@ const contains = (outer, inner) => holds(outer, inner) && holds(outer, inner.sli
 
 /** @param {string} base64 */
 async function decodePng(base64) {
-  const image = Object.assign(document.createElement('img'), { src: pngAddress(base64) });
+  const image = Object.assign(element('img'), { src: pngAddress(base64) });
   await new Promise((resolve) => (image.onload = image.onerror = resolve));
   return image;
 }
 
 /** @param {HTMLImageElement} image */
 function canvasLike({ width, height }) {
-  return /** @type {CanvasRenderingContext2D} */ (Object.assign(document.createElement('canvas'), { width, height }).getContext('2d'));
+  const canvas = Object.assign(element('canvas'), { width, height });
+  return /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d'));
 }
 
 /**
@@ -43,9 +45,12 @@ async function colorsOf({ sides, scale }) {
   const [x, y] = [sides[BEFORE]?.x ?? 0, sides[BEFORE]?.y ?? 0].map((at) => at * scale);
   /** @param {(pen: CanvasRenderingContext2D) => void} paint */
   const once = (paint) => {
-    /** @type {CanvasRenderingContext2D} */
+    /** @type {CanvasRenderingContext2D | undefined} */
     let pen;
-    return () => (pen ?? (paint((pen = canvasLike(whole))), pen)).canvas;
+    return () => {
+      if (!pen) paint((pen = canvasLike(whole)));
+      return pen.canvas;
+    };
   };
   const before = once((pen) => {
     pen.drawImage(whole, 0, 0);
@@ -53,8 +58,9 @@ async function colorsOf({ sides, scale }) {
   });
   const difference = once((pen) => {
     if (patch) pen.drawImage(patch, x, y);
-    Object.assign(pen, { globalCompositeOperation: 'source-in', fillStyle: DIFFERENCE }).fillRect(0, 0, whole.width, whole.height);
-    Object.assign(pen, { globalCompositeOperation: 'destination-over', globalAlpha: 0.3 }).drawImage(whole, 0, 0);
+    Object.assign(pen, { globalCompositeOperation: 'source-in', fillStyle: DIFFERENCE });
+    pen.fillRect(0, 0, whole.width, whole.height);
+    Object.assign(pen, { globalCompositeOperation: 'destination-over', globalAlpha: DIMMED }).drawImage(whole, 0, 0);
     Object.assign(pen, { globalAlpha: 1, fillStyle: '#000' }).fillRect(0, 0, whole.width, whole.height);
   });
   return [before, () => whole, difference];
@@ -88,7 +94,8 @@ function outlinesOf({ bounds, width, height }, ids, entities) {
   const paths = new Map();
   /**
    * Follows a row or a column, and draws the sides of its pixels that face another owner.
-   * @param {number} start @param {number} step @param {number} count @param {number} beside From a pixel to the one that it faces.
+   * @param {number} start @param {number} step @param {number} count
+   * @param {number} beside From a pixel to the one that it faces.
    * @param {(along: number) => [number, number]} place
    */
   function trace(start, step, count, beside, place) {
@@ -132,6 +139,7 @@ function visibility(view, mark, side) {
 /** The first view, unless another shows more of the changes. @param {View[]} views */
 function openingView(views) {
   /** @param {View} view */
-  const count = (view) => view.marks.reduce((sum, mark) => sum + visibility(view, mark, BEFORE) + visibility(view, mark, AFTER), 0);
+  const count = (view) =>
+    view.marks.reduce((sum, mark) => sum + visibility(view, mark, BEFORE) + visibility(view, mark, AFTER), 0);
   return views.reduce((best, view) => (count(view) > count(best) ? view : best));
 }

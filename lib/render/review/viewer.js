@@ -1,6 +1,6 @@
 // The picture of one scene: its views, zooming and panning, the slider, and what the pointer is on.
-/* global $, element, BEFORE, AFTER, pathOf, widthOf, heightOf, middleOf, join, overlap, holds, contains, colorsOf, idsOf, outlinesOf,
-   entityAt, visibility, openingView, Pen, cellAt */
+/* global $, element, BEFORE, AFTER, pathOf, widthOf, heightOf, middleOf, join, overlap, holds, contains, colorsOf,
+   idsOf, outlinesOf, entityAt, visibility, openingView, DIMMED, Pen, cellAt */
 /* exported Viewer */
 
 /** @typedef {'before' | 'slider' | 'after' | 'difference'} Mode */
@@ -15,6 +15,12 @@
  */
 
 const DIFFERENCE_COLORS = 2, NEAR = 10, SMALL = 12, LETTERBOX = '#0a0b0f';
+const CELL_STATES = { added: 'a cell painted', removed: 'a cell erased', changed: 'a cell changed' };
+const REMARKS = {
+  pixels: '',
+  collider: 'It draws nothing, so its collider is shown.',
+  marker: 'It is hidden or draws nothing, so a marker shows where it is.',
+};
 
 class Viewer {
   /** @param {ChangedFile} file Which is drawn. @param {Card[]} cards */
@@ -34,7 +40,8 @@ class Viewer {
     this.middle = [0, 0];
     this.zoom = 1;
     this.frameRequest = 0;
-    $('views').replaceChildren(...this.views.map((view) => Object.assign(element('button', view.label), { onclick: () => this.setView(view) })));
+    $('views').replaceChildren(...this.views.map((view) =>
+      Object.assign(element('button', view.label), { onclick: () => this.setView(view) })));
     $('modes').hidden = this.absent.some(Boolean);
     this.setView(this.view);
   }
@@ -81,7 +88,10 @@ class Viewer {
     return Math.min(this.size[0] / widthOf(bounds), this.size[1] / heightOf(bounds));
   }
 
-  /** A camera's picture stays on the stage, and the whole scene has its middle among its pictures and marks. @param {number[]} middle @param {number} zoom */
+  /**
+   * A camera's picture stays on the stage, and the whole scene has its middle among its pictures and marks.
+   * @param {number[]} middle @param {number} zoom
+   */
   moveTo(middle, zoom) {
     const { pictures, marks, backgrounds } = this.view;
     const places = [...pictures, ...(backgrounds ? marks.flatMap((mark) => mark.sides) : [])];
@@ -136,7 +146,8 @@ class Viewer {
   }
 
   boundsOfChosen() {
-    const all = this.view.marks.filter((mark) => this.isChosen(mark.entity)).flatMap((mark) => mark.sides.flatMap((side) => (side ? [side.bounds] : [])));
+    const places = this.view.marks.filter((mark) => this.isChosen(mark.entity)).flatMap((mark) => mark.sides);
+    const all = places.flatMap((place) => (place ? [place.bounds] : []));
     return all.length ? all.reduce(join) : undefined;
   }
 
@@ -144,6 +155,10 @@ class Viewer {
   setView(view) {
     this.view = view;
     this.frame();
+  }
+
+  nextView() {
+    this.setView(this.views[(this.views.indexOf(this.view) + 1) % this.views.length]);
   }
 
   /** @param {Mode} mode */
@@ -167,14 +182,19 @@ class Viewer {
     const mark = this.markOf(view, this.chosen), place = mark?.sides[side], shown = visibility(view, mark, side);
     if (!place || !shown) return 0;
     const isLarge = Math.max(widthOf(place.bounds), heightOf(place.bounds)) * this.layersOf(view)[0].sharpness >= SMALL;
-    const merits = [!this.isCovered(view, mark, side), place.shows !== 'marker', shown === 2, view.backgrounds || isLarge || place.shows === 'marker'];
+    const isMarker = place.shows === 'marker', isSharp = Boolean(view.backgrounds) || isLarge || isMarker;
+    const merits = [!this.isCovered(view, mark, side), !isMarker, shown === 2, isSharp];
     return merits.reduce((score, merit) => 2 * score + (merit ? 1 : 0), 1);
   }
 
-  /** Where views or sides show a change equally well, it takes the present view and the later side. @param {Card | undefined} card */
+  /**
+   * Where views or sides show a change equally well, it takes the present view and the later side.
+   * @param {Card | undefined} card
+   */
   choose(card) {
     this.chosen = card;
-    const choices = [...new Set([this.view, ...this.views])].flatMap((view) => [AFTER, BEFORE].map((side) => ({ view, side, score: this.rate(view, side) })));
+    const choices = [...new Set([this.view, ...this.views])].flatMap((view) =>
+      [AFTER, BEFORE].map((side) => ({ view, side, score: this.rate(view, side) })));
     const best = choices.reduce((a, b) => (b.score > a.score ? b : a));
     if (best.score && this.mode !== 'difference') this.setMode(best.side === AFTER ? 'after' : 'before');
     this.setView(best.view);
@@ -187,7 +207,7 @@ class Viewer {
     if (!this.views.some((view) => this.markOf(view, this.chosen))) return 'It has no place in the picture.';
     if (!visibility(this.view, mark, BEFORE) && !visibility(this.view, mark, AFTER)) return 'It is not in this view.';
     if (this.isCovered(this.view, mark, side)) return 'It is covered or transparent, so a box shows where it is.';
-    return { marker: 'It is hidden or draws nothing, so a marker shows where it is.', collider: 'It draws nothing, so its collider is shown.', pixels: '' }[mark?.sides[side]?.shows ?? 'pixels'];
+    return REMARKS[mark?.sides[side]?.shows ?? 'pixels'];
   }
 
   // Drawing
@@ -222,73 +242,94 @@ class Viewer {
     return layers.filter(({ picture }) => picture === whole || isBlurred || !holds(whole.bounds, middleOf(picture.bounds)));
   }
 
-  /** @param {number} side */
-  drawSide(side) {
-    const pen = new Pen(/** @type {HTMLCanvasElement} */ ($(side === AFTER ? 'after' : 'before')), this.size, this.middle, this.zoom);
-    const isDifference = this.mode === 'difference', { backgrounds, marks } = this.view;
-    const isMarked = $('marks').ariaPressed === 'true';
-    const chosen = this.boundsOfChosen();
-    /** Beside a chosen change, the others are faint. @param {number} entity */
-    const begin = (entity) => {
-      pen.fade(Boolean(chosen) && !this.isChosen(entity));
-      return { kind: this.cards.get(entity)?.kind ?? 'changed', width: this.isChosen(entity) ? 2.5 : 1.5 };
-    };
-    pen.fill(pen.bounds, backgrounds ? `rgb(${backgrounds[side].map((level) => Math.round(level * (isDifference ? 0.3 : 1)))})` : LETTERBOX);
-    if (!backgrounds) pen.clip(this.view.pictures[0].bounds);
+  /** Beside a chosen change, the others are faint. @param {Pen} pen @param {number} entity */
+  styleFor(pen, entity) {
+    const isChosen = this.isChosen(entity);
+    pen.fade(!isChosen && this.chosen?.entity !== undefined);
+    return { kind: this.cards.get(entity)?.kind ?? 'changed', width: isChosen ? 3 : 2 };
+  }
+
+  /**
+   * Each picture is followed by its outlines, so that a close-up covers coarser ones.
+   * @param {Pen} pen @param {number} side @param {boolean} isMarked
+   */
+  drawPictures(pen, side, isMarked) {
+    const isDifference = this.mode === 'difference';
+    const background = this.view.backgrounds?.[side].map((level) => Math.round(level * (isDifference ? DIMMED : 1)));
+    pen.fill(pen.bounds, background ? `rgb(${background})` : LETTERBOX);
+    if (!background) pen.clip(this.view.pictures[0].bounds);
     for (const { picture, colors, outlines } of this.shownLayers()) {
       if (!colors || !overlap(picture.bounds, pen.bounds)) continue;
-      pen.fade(false);
       pen.image(colors[isDifference ? DIFFERENCE_COLORS : side](), picture.bounds);
-      if (isMarked && !isDifference) outlines[side].forEach((path, entity) => pen.outline(path, begin(entity)));
+      if (isMarked && !isDifference) outlines[side].forEach((path, entity) => pen.outline(path, this.styleFor(pen, entity)));
+      pen.fade(false);
     }
-    if (!isMarked) return;
-    pen.fade(false);
+  }
+
+  /** The difference needs marks only for what has no pixels. @param {Pen} pen @param {number} side */
+  drawMarks(pen, side) {
+    const chosen = this.boundsOfChosen();
     if (chosen) pen.spotlight(chosen);
-    for (const mark of marks) {
-      if (this.isChosen(mark.entity)) {
-        pen.fade(false);
-        pen.colliders(mark, side);
-      }
-      // In the difference, pixels speak for themselves.
-      if (!isDifference || mark.sides.every((place) => place?.shows !== 'pixels'))
-        pen.mark(mark, side, { ...begin(mark.entity), isOutlined: this.isOutlined(this.view, mark, side) });
+    for (const mark of this.view.marks) {
+      const style = this.styleFor(pen, mark.entity);
+      if (this.isChosen(mark.entity)) pen.colliders(mark, side);
+      if (this.mode !== 'difference' || mark.sides.every((place) => place?.shows !== 'pixels'))
+        pen.mark(mark, side, { ...style, isOutlined: this.isOutlined(this.view, mark, side) });
     }
+  }
+
+  /** @param {number} side */
+  drawSide(side) {
+    const canvas = /** @type {HTMLCanvasElement} */ ($(side === AFTER ? 'after' : 'before'));
+    const pen = new Pen(canvas, this.size, this.middle, this.zoom), isMarked = $('marks').ariaPressed === 'true';
+    this.drawPictures(pen, side, isMarked);
+    if (isMarked) this.drawMarks(pen, side);
   }
 
   // Pointing
 
-  /** A marker or the edge of a collider, which are in front; or the smallest mark around the point. @param {number[]} point @param {number} side */
+  /** The smallest marker, collider or box around a point. @param {number[]} point @param {number} side */
   shapeAt(point, side) {
-    const near = NEAR / this.zoom;
-    const found = this.view.marks.flatMap((mark) => {
-      const place = mark.sides[side] ?? mark.sides[1 - side];
-      if (!place || mark.cells.length || this.isOutlined(this.view, mark, side)) return [];
-      return holds(place.bounds.map((edge, i) => edge + (i < 2 ? -near : near)), point) ? [{ mark, size: widthOf(place.bounds) + heightOf(place.bounds) }] : [];
-    });
-    return found.sort((a, b) => a.size - b.size)[0]?.mark;
+    const near = NEAR / this.zoom, around = [point[0] - near, point[1] - near, point[0] + near, point[1] + near];
+    let smallest, least = Infinity;
+    for (const mark of this.view.marks) {
+      const bounds = (mark.sides[side] ?? mark.sides[1 - side])?.bounds;
+      if (!bounds || !overlap(bounds, around) || mark.cells.length || this.isOutlined(this.view, mark, side)) continue;
+      if (widthOf(bounds) + heightOf(bounds) < least) [smallest, least] = [mark, widthOf(bounds) + heightOf(bounds)];
+    }
+    return smallest;
+  }
+
+  /** The words for an entity's pixels, and the card that they are marked for. @param {number} index */
+  stateOf(index) {
+    const { owner, difference, by_cells: isByCells } = this.entities[index];
+    const card = owner === undefined ? undefined : this.cards.get(owner);
+    if (isByCells) return { state: 'this cell is unchanged' };
+    if (!card) return { state: this.absent.some(Boolean) ? '' : 'unchanged' };
+    if (owner !== index) return { card, state: difference ?? 'its parent changed' };
+    return { card, state: card.changes.length ? card.kind : (difference ?? 'its source changed') };
   }
 
   /**
-   * What is at a pixel of the stage. A changed cell or entity comes before the shapes around it, and those before the rest.
+   * What is at a pixel of the stage. In front are changed cells and markers, then changed pixels, then other shapes.
    * @param {number[]} pixel
    * @returns {{side: number, name?: string, state?: string, card?: Card}}
    */
   describe(pixel) {
-    const side = this.mode === 'before' || (this.mode === 'slider' && pixel[0] < this.split * this.size[0]) ? BEFORE : AFTER;
-    const point = this.pointAt(pixel), layer = this.shownLayers().findLast(({ picture }) => holds(picture.bounds, point));
-    const id = layer ? entityAt(layer.picture, layer.ids[side], point) : -1, entity = this.entities[id];
-    /** @param {number} index @param {Card | undefined} card @param {string | undefined} state */
-    const found = (index, card, state) => ({ side, name: pathOf(this.entities, index, side), card, state });
+    const isBefore = this.mode === 'before' || (this.mode === 'slider' && pixel[0] < this.split * this.size[0]);
+    const side = isBefore ? BEFORE : AFTER, point = this.pointAt(pixel);
+    /** @param {number} index */
+    const named = (index) => ({ side, name: pathOf(this.entities, index, side) });
     for (const mark of this.view.marks) {
       const kind = cellAt(mark, point);
-      if (kind) return found(mark.entity, this.cards.get(mark.entity), `a cell ${{ added: 'painted', removed: 'erased', changed: 'changed' }[kind]}`);
+      if (kind) return { ...named(mark.entity), card: this.cards.get(mark.entity), state: CELL_STATES[kind] };
     }
-    const shape = this.shapeAt(point, side), isMarker = shape?.sides.some((place) => place?.shows === 'marker');
-    const card = entity?.owner === undefined || entity.by_cells ? undefined : this.cards.get(entity.owner);
-    if (shape && (isMarker || !card)) return found(shape.entity, this.cards.get(shape.entity), this.cards.get(shape.entity)?.kind);
-    if (!entity) return { side };
-    if (!card) return found(id, undefined, entity.by_cells ? 'this cell is unchanged' : this.absent.some(Boolean) ? '' : 'unchanged');
-    const isListed = entity.owner === id && card.changes.length;
-    return found(id, card, isListed ? card.kind : (entity.difference ?? (entity.owner === id ? 'its source changed' : 'its parent changed')));
+    const layer = this.shownLayers().findLast(({ picture }) => holds(picture.bounds, point));
+    const index = layer ? entityAt(layer.picture, layer.ids[side], point) : -1;
+    const drawn = index < 0 ? { side, card: undefined } : { ...named(index), ...this.stateOf(index) };
+    const shape = this.shapeAt(point, side);
+    if (!shape || (drawn.card && shape.sides.every((place) => place?.shows !== 'marker'))) return drawn;
+    const card = this.cards.get(shape.entity);
+    return { ...named(shape.entity), card, state: card?.kind };
   }
 }
