@@ -88,8 +88,15 @@ function idsOf({ width, height, sides }) {
  * @param {Picture} picture @param {Int32Array} ids @param {Entity[]} entities
  */
 function outlinesOf({ bounds, width, height }, ids, entities) {
-  const owners = ids.map((id) => (id < 0 || entities[id].by_cells ? -1 : (entities[id].owner ?? -1)));
-  const across = widthOf(bounds) / width, down = heightOf(bounds) / height;
+  const ownerOf = Int32Array.from(entities, (entity) => (entity.by_cells ? -1 : (entity.owner ?? -1)));
+  const owners = new Int32Array(ids.length).fill(-1), rows = new Uint8Array(height), columns = new Uint8Array(width);
+  for (let at = 0; at < ids.length; at++) {
+    if (ids[at] < 0 || ownerOf[ids[at]] < 0) continue;
+    owners[at] = ownerOf[ids[at]];
+    rows[Math.floor(at / width)] = columns[at % width] = 1;
+  }
+  /** @param {number} x @param {number} y @returns {[number, number]} */
+  const placeOf = (x, y) => [bounds[0] + (x * widthOf(bounds)) / width, bounds[1] + (y * heightOf(bounds)) / height];
   /** @type {Map<number, Path2D>} */
   const paths = new Map();
   /**
@@ -113,9 +120,9 @@ function outlinesOf({ bounds, width, height }, ids, entities) {
   }
   for (const back of [0, 1]) {
     for (let y = 1; y < height; y++)
-      trace((y - back) * width, 1, width, back ? width : -width, (x) => [bounds[0] + x * across, bounds[1] + y * down]);
+      if (rows[y - back]) trace((y - back) * width, 1, width, back ? width : -width, (x) => placeOf(x, y));
     for (let x = 1; x < width; x++)
-      trace(x - back, width, height, back ? 1 : -1, (y) => [bounds[0] + x * across, bounds[1] + y * down]);
+      if (columns[x - back]) trace(x - back, width, height, back ? 1 : -1, (y) => placeOf(x, y));
   }
   return paths;
 }
