@@ -89,8 +89,10 @@ func scene_facts(scene):
 	var state = scene.get_state()
 	var tables = scene._bundled
 	var facts = {"flags": describe(PackedInt32Array(Array(tables.nodes).map(func(number): return number >> 30)))}
-	for table in ["node_ids", "editable_instances"]:
-		facts[table] = describe(tables[table])
+	facts.editable = describe(tables.editable_instances)
+	# The editor draws the IDs of a model's nodes at random.
+	if is_from_text:
+		facts.node_ids = describe(tables.node_ids)
 	facts.id_paths = tables.id_paths.map(str)
 	facts.id_paths.sort()
 	for i in state.get_node_count():
