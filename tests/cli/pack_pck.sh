@@ -387,7 +387,7 @@ test_a_fault_in_a_resource_that_the_game_does_not_reach_is_a_warning() {
 
     preset Linux
     echo model >game/art/ship.glb && needs art/ship.glb
-    CONTENT=$(resource -1 res://old/lost.gd) imported art/ship.glb scene
+    CONTENT=$(binary_resource -1 res://old/lost.gd) imported art/ship.glb scene
     expect 1 scenetool pack game --preset Ship -o game.pck
     has "$ERR" "game/old/lost.gd:1:10: error"
 }
