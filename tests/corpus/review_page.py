@@ -161,9 +161,9 @@ def dragging_the_divider_selects_nothing():
 def long_cards_fold():
     choose("Notes")
     check(box("[aria-current]")["height"] < 600, True)
-    check(texts("[aria-current] ins")[0][-17:], "</script> Trueall")
+    check((texts("[aria-current] ins")[0], texts("[aria-current] summary")), ("</script>True", ["15 more"]))
     page.value("document.querySelector('[aria-current] summary').click()")
-    page.wait_for("document.querySelector('[aria-current]').textContent.includes('note_299')")
+    page.wait_for("document.querySelector('[aria-current]').textContent.includes('note_19')")
 
 
 def a_phone_keeps_the_picture_in_sight():

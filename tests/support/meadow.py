@@ -61,8 +61,8 @@ def meadow(is_new):
           node("Chest", chest, ".", "position = Vector2(1400, 900)"),
           node("Hud", "CanvasLayer", "."),
           node("Life", "ColorRect", "Hud", "offset_right = 200.0", "offset_bottom = 40.0", f"color = Color(1, {int(is_new)}, 0, 1)"),
-          node("Notes", "Node", ".", f'metadata/story = "{"</script> " * 17}{is_new}"',
-               *[f"metadata/note_{i} = {i + is_new}" for i in range(300)]))
+          node("Notes", "Node", ".", f'metadata/story = "</script>{is_new}"',
+               *[f"metadata/note_{i} = {i + is_new}" for i in range(20)]))
     scene("cave.tscn", ["chest.tscn"], node("Cave", "Node2D", ""), node("Chest", chest, "."))
 
 

@@ -5,7 +5,7 @@
 const BEFORE = 0, AFTER = 1;
 /** @type {Kind[]} */
 const KINDS = ['added', 'removed', 'changed'];
-const ROWS_UNFOLDED = 6, LETTERS_UNFOLDED = 160;
+const ROWS_UNFOLDED = 6;
 
 /**
  * @typedef {object} Card
@@ -78,20 +78,6 @@ function cardsOf(file) {
   return cards;
 }
 
-/**
- * A long value is folded, around the place where it begins to differ from another.
- * @param {'del' | 'ins' | 'span'} tag @param {string} value @param {string | null} [other]
- */
-function valueElement(tag, value, other) {
-  if (value.length <= LETTERS_UNFOLDED) return element(tag, value);
-  let same = 0;
-  while (other && same < value.length && value[same] === other[same]) same++;
-  const start = Math.max(0, same - LETTERS_UNFOLDED / 4), end = start + LETTERS_UNFOLDED;
-  const made = element(tag, (start ? '…' : '') + value.slice(start, end) + (end < value.length ? '…' : ''));
-  made.append(Object.assign(element('button', 'all', 'more'), { onclick: () => made.replaceChildren(value) }));
-  return made;
-}
-
 /** @param {Change} change */
 function rowElement(change) {
   const row = element('p'), isBracketed = change.field.startsWith('[');
@@ -99,9 +85,9 @@ function rowElement(change) {
   const saysKind = change.kind === 'changed' || (change.field && ['added', 'removed'].includes(change.kind));
   const label = isWhole(change) ? '' : saysKind ? path : `${path} ${change.kind.replace('id-', 'ID ')}`;
   if (label) row.append(element('span', label, 'note'));
-  if (change.summary) row.append(valueElement('span', change.summary));
-  if (change.before !== null) row.append(valueElement('del', change.before, change.after));
-  if (change.after !== null) row.append(valueElement('ins', change.after, change.before));
+  if (change.summary) row.append(element('span', change.summary));
+  if (change.before !== null) row.append(element('del', change.before));
+  if (change.after !== null) row.append(element('ins', change.after));
   return row;
 }
 

@@ -91,8 +91,9 @@ static void pair_entities(sct_comparison *c, sct_listed_changes changes) {
     const sct_change **fates = SCT_NEW_ARRAY(c->arena, const sct_change *, before->entities.count);
     SCT_EACH (const sct_change *const, entry, changes) {
         const sct_change *change = *entry;
-        bool has_new_id = change->is_entity && change->old_id && *change->old_id && !*change->part_id &&
-                          strcmp(change->old_id, change->id) != 0;
+        if (*change->part) continue; /* its IDs are the instance's */
+        bool has_new_id =
+            change->is_entity && change->old_id && *change->old_id && strcmp(change->old_id, change->id) != 0;
         uint32_t old = find_in_list(c, SCT_BEFORE, change);
         if (old != SCT_NONE && (has_new_id || is_whole(change, SCT_REMOVED))) fates[old] = change;
     }

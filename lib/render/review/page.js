@@ -280,7 +280,7 @@ function onKey(event) {
  */
 function onListClick(event) {
   const target = /** @type {HTMLElement} */ (event.target), item = target.closest('.card');
-  if (event.ctrlKey || event.metaKey || event.shiftKey || target.closest('summary, button, a:not(.title)')) return;
+  if (event.ctrlKey || event.metaKey || event.shiftKey || target.closest('summary, a:not(.title)')) return;
   if (!opened || !item || (!target.closest('a') && !document.getSelection()?.isCollapsed)) return;
   event.preventDefault();
   choose([...opened.items].find(([, own]) => own === item)?.[0]);
