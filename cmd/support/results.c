@@ -23,9 +23,8 @@ static bool same_entity(const sct_change *a, const sct_change *b) {
 
 bool starts_heading(const sct_change *last, const sct_change *change) {
     if (is_added_or_removed(change) || !*change->name) return is_added_or_removed(change);
-    bool follows_removal =
-        last && is_added_or_removed(last) && last->kind == SCT_REMOVED; /* its ID may be reused */
-    return follows_removal || !same_entity(last, change) || strcmp(last->part, change->part) != 0;
+    if (!last || !same_entity(last, change) || strcmp(last->part, change->part) != 0) return true;
+    return is_added_or_removed(last) && last->kind == SCT_REMOVED; /* its ID may be reused */
 }
 
 static void print_sign(FILE *out, const char *indent, sct_change_kind kind) {

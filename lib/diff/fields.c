@@ -24,6 +24,8 @@ static sct_str name_value(sct_comparer *c, sct_side side, const sct_node *value)
     if (name.len) return name;
     const sct_node *fields = sct_fields_in(sct_doc_body(c->versions.docs[side], object), object->type);
     sct_str text = sct_describe_value(&c->book, c->arena, (sct_value_site){ value, .fields = fields });
+    const char *null = c->book.words->null_reference;
+    if (c->is_brief && null && sct_str_is(text, null)) return SCT_STR("None");
     return value->first ? sct_name_references(&c->namers[side], object, text) : text;
 }
 

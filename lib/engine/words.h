@@ -51,6 +51,8 @@ typedef struct sct_word_rules {
      * its coordinates: `x, y` or `x, y, z`. */
     bool (*holds_cells)(sct_str type, sct_str field);
 
+    const char *null_reference; /* as it is described; people see `None` */
+
     /* For describing a new entity: */
     const char *common_types; /* of the components that go without saying */
     const char *place_fields; /* where it is; the first that it has counts */

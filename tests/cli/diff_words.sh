@@ -125,6 +125,15 @@ test_what_an_instance_renames_removes_or_has_left_over() {
     has "$OUT" 'GoldChest/(deleted part 404)'
 }
 
+test_a_reference_is_a_name_or_none() {
+    repository instances/unity
+    sed -i 's/^  m_IsActive: 1/&\n  key: {fileID: 0}\n  mesh: {fileID: 0}/' $LEVEL && commit
+    sed -i 's/key: .*/key: {fileID: 21}/; s/mesh: .*/mesh: {fileID: 10202, guid: 0000000000000000e000000000000000, type: 0}/' $LEVEL
+    expect 1 scenetool diff
+    has "$OUT" 'key: None -> GoldChest/Prize (Transform)'
+    has "$OUT" 'mesh: None -> built-in Cube'
+}
+
 test_a_conflict_names_the_part_that_is_overridden() {
     repository instances/unity
     cp $LEVEL ../base && sed s/chest-coin/theirs/ $LEVEL >../theirs && sed -i s/chest-coin/ours/ $LEVEL

@@ -195,6 +195,7 @@ const sct_word_rules sct_unity_words = {
     .name_item = name_item,
     .describe = describe,
     .holds_cells = holds_cells,
+    .null_reference = "{fileID: 0}",
     .common_types = "GameObject Transform RectTransform CanvasRenderer",
     .place_fields = "m_AnchoredPosition m_LocalPosition",
     .key_fields = "m_text m_Text m_Sprite m_Mesh m_Texture m_Controller m_audioClip m_Shader m_Motion",
