@@ -6,7 +6,7 @@
 LEVEL=Assets/Level.unity
 
 commit() {
-    git add -A && git commit -qm "${1:-change}"
+    git add -A && git commit -qm change
 }
 
 # repository PROJECT: one of testdata's, as the first commit.
