@@ -74,8 +74,8 @@ $(WINDOWS_ONLY:%.c=$(BUILD)/tidy/%.ok): PRIVATE_FLAGS = --target=$(WINDOWS_TARGE
 	-isystem /usr/$(WINDOWS_TARGET)/include
 
 # Suites of which no test can run under wine.
-NOT_UNDER_WINE := $(patsubst %,tests/cli/%.sh,faults% git_% hook_% init library limits manual outputs render_% repository resolve_web staged \
-	typed_values unloaded_files vcs)
+NOT_UNDER_WINE := $(patsubst %,tests/cli/%.sh,engine_contract faults% git_% hook_% init library limits manual outputs render_% \
+	repository resolve_web staged typed_values unloaded_files vcs)
 WINE_SUITES = $(filter-out $(NOT_UNDER_WINE),$(wildcard tests/windows/*$(ONLY)*.sh tests/cli/*$(ONLY)*.sh))
 
 $(WINDOWS_BUILD)/tests/echo.exe: WINDOWS_LINK += -municode
@@ -88,5 +88,5 @@ $(BUILD)/windows/zstd-for-linux: | $(WINDOWS_HEADERS)/ready
 		's/^#define ZSTD_VERSION_[A-Z]* *\([0-9][0-9]*\).*/\1/p' $(WINDOWS_HEADERS)/zstd.h | paste -sd .)
 
 test-windows: all $(WINDOWS_FOLDER).zip $(BUILD)/windows/zstd-for-linux $(WINDOWS_BUILD)/tests/echo.exe \
-		$(WINDOWS_BUILD)/tests/holder.exe
+		$(WINDOWS_BUILD)/tests/holder.exe $(BUILD)/tests/examples/load_scene
 	@$(TEST_ENV) tests/windows/run $(WINDOWS_FOLDER).zip $(WINE_SUITES)
