@@ -167,8 +167,8 @@ static void sum_up_descendants(sct_comparer *c, size_t index) {
     }
     if (under.count <= MANY) return;
     SCT_EACH (sct_change *const, change, under) (*change)->is_detail = true;
-    root->summary = sct_str_format(c->kept, "%s; with %zu under it: %s", root->summary ? root->summary : "",
-                                   under.count, sct_buf_str(&names.text).ptr)
+    root->summary = sct_str_format(c->kept, "%s%swith %zu under it: %s", root->summary ? root->summary : "",
+                                   root->summary ? "; " : "", under.count, sct_buf_str(&names.text).ptr)
                         .ptr;
 }
 

@@ -202,6 +202,8 @@ test_bulk_is_summed_up_and_all_has_the_rest() {
     { cat a.tscn && printf '\n[node name="Flock" type="Node2D" parent="."]\n' && printf '\n[node name="Bat%s" type="Node2D" parent="Flock"]\n' {1..9}; } >b.tscn
     expect 1 scenetool diff a.tscn b.tscn
     prints b.tscn '  + Map/Flock: Node2D; with 9 under it: Bat1, Bat2, Bat3, Bat4, Bat5, …'
+    expect 1 scenetool diff b.tscn a.tscn
+    has "$OUT" '  - Map/Flock: with 9 under it: Bat1, '
     expect 1 scenetool diff a.tscn b.tscn --stat
     prints 'b.tscn: 10 added, 0 removed, 0 changed'
 }
