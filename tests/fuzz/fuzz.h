@@ -7,8 +7,8 @@
 
 /* The input has a terminator. The arena is freed afterwards. */
 typedef void fuzz_function(sct_arena *arena, sct_str input);
-fuzz_function fuzz_yaml, fuzz_small, fuzz_stored, fuzz_pack, fuzz_project, fuzz_merge, fuzz_package,
-    fuzz_import;
+fuzz_function fuzz_yaml, fuzz_small, fuzz_stored, fuzz_pack, fuzz_project, fuzz_merge, fuzz_resolve,
+    fuzz_package, fuzz_import;
 
 typedef struct fuzz_target {
     const char *name;
@@ -42,6 +42,7 @@ sct_str fuzz_sample(const char *path);
 /* sandbox.c */
 
 void fuzz_sandbox_enter(void);
+void fuzz_sandbox_allow_git(void); /* until it is left */
 void fuzz_sandbox_leave(sct_arena *arena);
 
 /* Writes a file below the working directory, and says whether that path could be had. */

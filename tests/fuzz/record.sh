@@ -22,10 +22,26 @@ keep_seed() {
     rm -f "$draft"
 }
 
+# record_commits OURS THEIRS
+record_commits() {
+    local base prefix=ours/ side path
+    base=$(git merge-base "$1" "$2")
+    git ls-tree -r --name-only "$base" | while read -r path; do printf '\n== %s\n' "$path" && git show "$base:$path"; done
+    for side; do
+        git diff --no-renames --name-only "$base" "$side" | while read -r path; do
+            printf '\n== %s\n' "$prefix$path" && git show "$side:$path"
+        done
+        prefix=theirs/
+    done
+}
+
 record_command() {
     local files words=()
     if [ "$1" = merge ]; then
         bundle "${@:2:3}" | keep_seed merge
+        return
+    elif [ "$1" = merge-tree ]; then
+        record_commits "$2" "$3" | keep_seed resolve
         return
     fi
     [[ " check ids fix query get set add dup rm mv refs pack render pick " = *" $1 "* ]] || return
@@ -47,4 +63,4 @@ scenetool() {
     command scenetool "$@"
 }
 
-export -f bundle keep_seed record_command scenetool
+export -f bundle keep_seed record_commits record_command scenetool

@@ -1,6 +1,6 @@
 /* A scratch folder for each input. The linker puts the wrappers here between the library and the system, so
- * that a run sees nothing outside that folder, starts no program or thread, and aborts before it would change
- * anything elsewhere. */
+ * that a run sees nothing outside that folder, starts no thread and no program but git, and aborts before it
+ * would change anything elsewhere. */
 #include "fuzz/fuzz.h"
 
 #include "base/file.h"
@@ -15,7 +15,7 @@
 
 static char folder[PATH_MAX];
 static int home = -1;
-static bool inside;
+static bool inside, allows_git;
 
 static void remove_folder(void) {
     rmdir(folder);
@@ -34,6 +34,10 @@ void fuzz_sandbox_enter(void) {
     if (home < 0) make_folder();
     FUZZ_REQUIRE(chdir(folder) == 0, "cannot enter %s", folder);
     inside = true;
+}
+
+void fuzz_sandbox_allow_git(void) {
+    allows_git = true;
 }
 
 /* Folders come after what they hold. */
@@ -64,7 +68,7 @@ static void remove_all_here(sct_arena *arena) {
 
 void fuzz_sandbox_leave(sct_arena *arena) {
     remove_all_here(arena);
-    inside = false;
+    inside = allows_git = false;
     FUZZ_REQUIRE(fchdir(home) == 0, "cannot leave %s", folder);
 }
 
@@ -169,7 +173,8 @@ sct_status __wrap_sct_os_sync_volume(sct_os_file *file, sct_error *err) {
 
 sct_status __wrap_sct_os_spawn(sct_os_process **out, sct_arena *arena, const char *const *argv,
                                sct_strs environment, sct_error *err) {
-    (void)out, (void)arena, (void)environment;
+    if (allows_git && strcmp(argv[0], "git") == 0)
+        return __real_sct_os_spawn(out, arena, argv, environment, err);
     return sct_fail(err, SCT_ERR_UNAVAILABLE, NULL, "%s is not installed", argv[0]);
 }
 

@@ -2,10 +2,10 @@
 # seed.sh FOLDER: fills a folder for each fuzz target with inputs made from the tests and their data.
 set -eu
 export SEEDS=$1
-mkdir -p "$SEEDS"/{yaml,small,stored,pack,hazel,unity,godot,merge,package,import}
+mkdir -p "$SEEDS"/{yaml,small,stored,pack,hazel,unity,godot,merge,resolve,package,import}
 
 # shellcheck source=tests/fuzz/record.sh
-(source tests/fuzz/record.sh && tests/run tests/cli/{check,entities,fix,ids,merge,mv,pack_contents,refs,render,save}*.sh) || true
+(source tests/fuzz/record.sh && tests/run tests/cli/{check,entities,fix,ids,merge,mv,pack_contents,refs,render,resolve_assets,save}*.sh) || true
 
 cd testdata
 cp pack/hazel/Assets/Scenes/*.hazel instances/unity/Assets/*.{meta,prefab} settings/.scenetool.yaml "$SEEDS/yaml"
