@@ -44,15 +44,3 @@ sct_str sct_script_initial_value(sct_str source, sct_str field) {
     return value.len && sct_is_digit(value.ptr[value.len - 1]) && !sct_is_letter(value.ptr[0]) ? value
                                                                                                : unknown;
 }
-
-/* [FormerlySerializedAs("old")] ... TYPE new ... ; */
-bool sct_script_renames(sct_str source, sct_str old_field, sct_str new_field) {
-    const sct_str attribute = SCT_STR("FormerlySerializedAs(\"");
-    for (size_t at; (at = sct_str_find(source, attribute)) != SCT_NO_INDEX;) {
-        source = sct_str_from(source, at + attribute.len);
-        if (sct_str_eq(sct_str_cut(&source, '"'), old_field) &&
-            find_declaration(sct_str_head(source, sct_str_find(source, SCT_STR(";"))), new_field).len)
-            return true;
-    }
-    return false;
-}

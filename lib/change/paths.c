@@ -422,9 +422,12 @@ static void update_place(updater *u, const place *p) {
     const char *why = p->why;
     for (size_t i = 0; i < ref->steps.count; i++)
         if (!p->is_known[i]) report_unknown(u, ref, i);
+    bool may_find_another =
+        ref->flags & SCT_PATH_LOOSE && ref->flags & SCT_PATH_SEARCH && sct_map_has(&u->kept_names, ref->path);
     if (!why && p->new_path.ptr)
-        why = p->is_disputed ? sct_why(u->arena, "this path also serves a %s", p->cause)
-                             : u->project->engine->edit->write_path(&edits, ref, p->new_path);
+        why = p->is_disputed || may_find_another
+                  ? sct_why(u->arena, "this path also serves a %s", p->cause)
+                  : u->project->engine->edit->write_path(&edits, ref, p->new_path);
     if (why) report(u, ref, false, why);
     SCT_EACH (const sct_edit, edit, edits)
         SCT_PUSH(u->arena, u->result.edits, (sct_path_edit){ ref->file, edit->span, edit->text });

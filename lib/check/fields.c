@@ -51,7 +51,7 @@ static sct_files find_losers(const changed_script *script, const sct_field_renam
 static void check_rename(const changed_script *script, const sct_field_rename *rename) {
     sct_arena *arena = script->checker->arena;
     const sct_merge_rules *rules = sct_merge_rules_of(script->project->engine);
-    if (rules->was_renamed && rules->was_renamed(script->text, rename->old, rename->new)) return;
+    if (rules->was_renamed && rules->was_renamed(arena, script->text, rename->old, rename->new)) return;
     sct_files losers = find_losers(script, rename);
     if (losers.count == 0) return;
     sct_problem problem = { SCT_RULE_RENAMED_FIELD, SCT_WARNING, SCT_NONE,

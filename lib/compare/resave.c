@@ -137,7 +137,7 @@ static bool was_renamed(sct_noise *noise, sct_site *site, const sct_node *old, c
         count == count_of(noise, side, count_key(noise, class, '-', old->key, "", SCT_STR(""))))
         return true;
     const sct_merge_rules *rules = sct_merge_rules_of(sct_site_doc(site)->engine);
-    return rules->was_renamed && rules->was_renamed(sct_site_script_text(site), old->key, new->key);
+    return rules->was_renamed && rules->was_renamed(arena, sct_site_script_text(site), old->key, new->key);
 }
 
 const sct_node *sct_find_renamed_field(sct_noise *noise, sct_side side, const sct_object *object,

@@ -208,6 +208,9 @@ typedef struct sct_edit_rules {
     /* Optional, with `find_field`: what two versions of a script say about renamed fields. */
     sct_field_renames (*find_field_renames)(sct_arena *arena, sct_str path, sct_str before, sct_str after);
 
+    /* With that: whether a script declares or inherits a field. */
+    bool (*has_field)(sct_project *project, sct_file *script, sct_str field);
+
     /* Optional: plans the edits that depend on all the others of a step. */
     void (*finish)(sct_scene_editor *editor);
 } sct_edit_rules;

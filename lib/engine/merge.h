@@ -124,7 +124,7 @@ typedef struct sct_merge_rules {
     /* Optional: what a script's text says. The first gives the value that a field starts with, as a file
      * spells it: nothing for zero, and a NULL ptr if the script does not tell. */
     sct_str (*initial_value)(sct_str script, sct_str field);
-    bool (*was_renamed)(sct_str script, sct_str old_field, sct_str new_field);
+    bool (*was_renamed)(sct_arena *arena, sct_str script, sct_str old_field, sct_str new_field);
 
     /* Optional: whether a conflict is over two things that the sides added under one name or number; and the
      * edits to the `originals` that give `side`'s another. The second returns what became of it, for people.

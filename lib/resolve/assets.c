@@ -7,6 +7,7 @@
 #include "engine/project.h"
 #include "project/referrers.h"
 #include "project/selection.h"
+#include "scene/expansion.h"
 
 /* An asset's files at one path, in each tree. */
 typedef struct place {
@@ -61,6 +62,20 @@ sct_str sct_asset_first_path(const sct_changed_asset *asset) {
 sct_file *sct_asset_own_file(sct_operation *op, const sct_changed_asset *asset, sct_side side) {
     if (!sct_asset_own_object(asset, side).len) return NULL;
     return sct_workspace_at(op->trees[side], sct_operation_absolute(op, asset->versions[side].path));
+}
+
+sct_project *sct_asset_own_project(sct_operation *op, const sct_changed_asset *asset, sct_side side) {
+    sct_file *file = sct_asset_own_file(op, asset, side);
+    return file ? sct_project_around(op->trees[side], file, asset->engine) : NULL;
+}
+
+sct_expansion *sct_asset_expand(sct_arena *arena, sct_operation *op, const sct_changed_asset *asset,
+                                sct_side side) {
+    sct_project *project = sct_asset_own_project(op, asset, side);
+    sct_expansion *x;
+    return project && sct_expand(&x, arena, project, sct_asset_own_file(op, asset, side), NULL) == SCT_OK
+               ? x
+               : NULL;
 }
 
 /* A path to an entity may end in a field, and both may be renamed. So a span covers only what changes. */

@@ -25,8 +25,8 @@ static sct_field_places find_places(const renamer *r, const sct_changed_asset *a
         sct_str_find(sct_asset_own_text(op, asset, side), old) == SCT_NO_INDEX)
         return own;
     sct_file *file = sct_asset_own_file(op, asset, side), *script = sct_asset_own_file(op, r->script, side);
-    sct_project *project = file && script ? sct_project_around(op->trees[side], file, engine) : NULL;
-    if (!project) return own;
+    sct_project *project = sct_asset_own_project(op, asset, side);
+    if (!project || !script) return own;
     sct_field_renaming renaming = { project, script, old, new, { 0 } };
     sct_files scenes = { 0 };
     if (sct_entity_rules_of(engine)->names_are_ids &&
@@ -79,24 +79,44 @@ static bool has_moved_values(const renamer *r, const sct_field_rename *rename) {
     return false;
 }
 
-/* The base follows too, so that the file's merge sees only the other side's edits. A file in which the
- * renamer has left the old name is left alone. */
+static bool has_field(const renamer *r, const sct_changed_asset *script, sct_side side, sct_str field) {
+    sct_project *project = sct_asset_own_project(r->op, script, side);
+    return project &&
+           script->engine->edit->has_field(project, sct_asset_own_file(r->op, script, side), field);
+}
+
+/* The paths of the files in which the old name may now mean another field. */
+static sct_map find_unsure(const renamer *r, sct_str old) {
+    sct_map paths = { .arena = r->op->arena };
+    sct_add_users_of_replaced(&paths, r->op, r->assets, r->side);
+    SCT_EACH (sct_changed_asset *const, asset, r->assets)
+        if ((*asset)->engine == r->script->engine && sct_asset_is_edited_by(*asset, r->side) &&
+            sct_str_find(sct_asset_own_text(r->op, *asset, SCT_BASE), old) == SCT_NO_INDEX &&
+            has_field(r, *asset, r->side, old))
+            sct_add_users(&paths, r->op, *asset, sct_other_side(r->side));
+    return paths;
+}
+
+/* The base follows too, so that the file's merge sees only the other side's edits, a removal among them. A
+ * file in which the renamer has left the old name is left alone. */
 static void follow(const renamer *r, const sct_field_rename *rename) {
     const sct_side sides[] = { sct_other_side(r->side), SCT_BASE };
+    sct_map unsure = find_unsure(r, rename->old);
     SCT_EACH (sct_changed_asset *const, asset, r->assets) {
         if (!sct_asset_is_edited_by(*asset, sides[0]) ||
+            sct_map_has(&unsure, (*asset)->versions[sides[0]].path) ||
             find_places(r, *asset, r->side, rename->old, rename->new).count)
             continue;
         for (size_t i = 0; i < SCT_COUNT(sides); i++) {
             sct_field_places places = find_places(r, *asset, sides[i], rename->old, rename->new);
             SCT_EACH (const sct_field_place, place, places)
                 sct_asset_add_renamed(r->op, *asset, sides[i], place->span, place->text);
-            if (places.count == 0) break;
         }
     }
 }
 
-/* A name that may have become either of two, or that two may have become, does not follow. */
+/* A name that may have become either of two, or that two may have become, does not follow. Nor does one that
+ * the script still inherits. */
 static void follow_script(const renamer *r) {
     sct_operation *op = r->op;
     sct_field_renames proven = { 0 }, possible = r->script->engine->edit->find_field_renames(
@@ -105,7 +125,9 @@ static void follow_script(const renamer *r) {
                                           sct_asset_own_text(op, r->script, r->side));
     sct_map counts = { .arena = op->arena };
     SCT_EACH (const sct_field_rename, rename, possible) {
-        if (!rename->is_sure && !has_moved_values(r, rename)) continue;
+        if ((!rename->is_sure && !has_moved_values(r, rename)) ||
+            has_field(r, r->script, r->side, rename->old))
+            continue;
         SCT_PUSH(op->arena, proven, *rename);
         sct_map_tally(&counts, rename->old);
         sct_map_tally(&counts, rename->new);

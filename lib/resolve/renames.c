@@ -22,64 +22,102 @@ static bool is_scene(const sct_changed_asset *asset, sct_side side) {
     return sct_engine_has_type(asset->engine, asset->versions[side].path, SCT_FILE_SCENE | SCT_FILE_PREFAB);
 }
 
-static sct_project *project_of(sct_operation *op, const sct_changed_asset *asset, sct_side side) {
-    sct_file *file = sct_asset_own_file(op, asset, side);
-    return file ? sct_project_around(op->trees[side], file, asset->engine) : NULL;
-}
-
-static sct_expansion *expand(sct_arena *arena, sct_operation *op, const sct_changed_asset *scene,
-                             sct_side side) {
-    sct_project *project = project_of(op, scene, side);
-    sct_expansion *x;
-    return project && sct_expand(&x, arena, project, sct_asset_own_file(op, scene, side), NULL) == SCT_OK
-               ? x
-               : NULL;
-}
-
 static sct_map index_by_id(const sct_expansion *x) {
     sct_map by_id = { .arena = x->arena };
     SCT_EACH (scene_entity *const, entity, x->entities) sct_map_add(&by_id, (*entity)->id, (*entity)->index);
     return by_id;
 }
 
-/* One scene, as the renamer has it and as another tree does. */
-typedef struct scene_pair {
-    const sct_expansion *new, *old;
-    sct_map new_by_id, old_by_id;
-    const sct_changes *changes;
-    sct_map by_new_id, old_ids; /* of the changes that may give an entity another ID */
-} scene_pair;
-
-/* NULL for a new entity. Where IDs are paths, an entity's ID changes with its ancestors', and a new entity
- * may take one that has become free. */
-static const scene_entity *old_version(const scene_pair *pair, sct_str id) {
-    sct_str changed = id;
-    for (; changed.len && !sct_map_has(&pair->by_new_id, changed); changed = sct_path_folder(changed))
-        if (sct_map_has(&pair->old_ids, changed)) return NULL;
-    if (changed.len)
-        id = SCT_CONCAT(pair->old->arena,
-                        sct_str_of(pair->changes->list.items[sct_map_get(&pair->by_new_id, changed)].old_id),
-                        sct_str_from(id, changed.len));
-    size_t index = sct_map_get(&pair->old_by_id, id);
-    return index == SCT_NO_INDEX ? NULL : pair->old->entities.items[index];
+void sct_add_users(sct_map *paths, sct_operation *op, const sct_changed_asset *asset, sct_side side) {
+    sct_project *project = sct_asset_own_project(op, asset, side);
+    sct_files users =
+        project ? sct_scenes_using(project, sct_asset_own_file(op, asset, side)) : (sct_files){ 0 };
+    SCT_EACH (sct_file *const, user, users) sct_map_add(paths, sct_git_path(op->git, (*user)->path), 0);
 }
 
-/* The new parent may be new itself, as when something is wrapped in a container. */
-static void add_change(sct_entity_changes *out, const scene_pair *pair, const sct_change *change) {
+/* By name, since a file that was only moved is the same one. */
+static bool is_same_file(const sct_file *a, const sct_file *b) {
+    return !a || (b && sct_str_eq(a->name, b->name));
+}
+
+static bool has_replaced(sct_expansion *old, sct_expansion *new) {
+    sct_map by_id = index_by_id(new);
+    SCT_EACH (scene_entity *const, entity, old->entities) {
+        size_t index = (*entity)->is_inner ? SCT_NO_INDEX : sct_map_get(&by_id, (*entity)->id);
+        const scene_entity *now = index == SCT_NO_INDEX ? NULL : new->entities.items[index];
+        if (now && (((*entity)->instance != old->scene &&
+                     !is_same_file((*entity)->instance->file, now->instance->file)) ||
+                    !is_same_file(sct_component_script(old, (*entity)->components).file,
+                                  sct_component_script(new, now->components).file)))
+            return true;
+    }
+    return false;
+}
+
+void sct_add_users_of_replaced(sct_map *paths, sct_operation *op, sct_changed_assets assets, sct_side side) {
+    sct_arena *scratch = sct_arena_child(op->arena);
+    SCT_EACH (sct_changed_asset *const, asset, assets) {
+        if (!sct_asset_is_edited_by(*asset, side) || !is_scene(*asset, side)) continue;
+        sct_expansion *old = sct_asset_expand(scratch, op, *asset, SCT_BASE),
+                      *new = old ? sct_asset_expand(scratch, op, *asset, side) : NULL;
+        if (new &&has_replaced(old, new)) sct_add_users(paths, op, *asset, sct_other_side(side));
+        sct_arena_reset(scratch);
+    }
+    sct_arena_free(scratch);
+}
+
+/* One version of a scene, and how it differs from the base. */
+typedef struct version {
+    const sct_changes *changes;
+    sct_map by_id[2]; /* its renames and moves, by the entity's ID in the base and here */
+    const sct_expansion *x;
+    sct_map entities;
+} version;
+
+enum { IN_BASE, IN_VERSION };
+
+/* An ID of the base as the version has it, or the other way round; empty if the entity is not there. Where
+ * IDs are paths, an entity's changes with its ancestors', and a new entity may take one that has become free.
+ */
+static sct_str translate(const version *v, sct_str id, size_t from) {
+    sct_str changed = id;
+    for (; changed.len && !sct_map_has(&v->by_id[from], changed); changed = sct_path_folder(changed))
+        if (sct_map_has(&v->by_id[!from], changed)) return SCT_STR("");
+    if (changed.len == 0) return id;
+    const sct_change *change = &v->changes->list.items[sct_map_get(&v->by_id[from], changed)];
+    return SCT_CONCAT(v->changes->arena, sct_str_of(from == IN_BASE ? change->id : change->old_id),
+                      sct_str_from(id, changed.len));
+}
+
+static const scene_entity *find_entity(const version *v, sct_str id) {
+    size_t index = sct_map_get(&v->entities, id);
+    return index == SCT_NO_INDEX ? NULL : v->x->entities.items[index];
+}
+
+/* The entity of `old` that one of `new` is, or NULL. */
+static const scene_entity *counterpart(const version *old, const version *new, const scene_entity *entity) {
+    return find_entity(old, translate(old, translate(new, entity->id, IN_VERSION), IN_BASE));
+}
+
+/* The new parent may be new itself, as when something is wrapped in a container. An entity that both sides
+ * renamed is a conflict of its scene. */
+static void add_change(sct_entity_changes *out, const version *old, const version *new,
+                       const sct_change *change) {
     sct_arena *arena = out->entities.arena;
-    size_t index = sct_map_get(&pair->new_by_id, sct_str_of(change->id));
-    const scene_entity *old = old_version(pair, sct_str_of(change->id));
-    if (index == SCT_NO_INDEX || !old) return;
-    const scene_entity *new = pair->new->entities.items[index], *above = new->parent, *parent = NULL;
+    const scene_entity *now = find_entity(new, sct_str_of(change->id)),
+                       *entity = now ? counterpart(old, new, now) : NULL, *parent = NULL;
+    if (!entity) return;
     if (change->kind == SCT_RENAMED) {
-        sct_entity_change_of(out, pair->old, old)->new_name = sct_str_copy(arena, new->name);
+        if (sct_str_is(entity->name, change->before))
+            sct_entity_change_of(out, old->x, entity)->new_name = sct_str_copy(arena, now->name);
         return;
     }
     sct_str between = SCT_STR("");
-    for (; above && !(parent = old_version(pair, above->id)); above = above->parent)
+    for (const scene_entity *above = now->parent; above && !(parent = counterpart(old, new, above));
+         above = above->parent)
         between = SCT_CONCAT(arena, SCT_STR("/"), above->name, between);
-    sct_entity_changes_move(out, pair->old, old, parent);
-    sct_entity_change_of(out, pair->old, old)->new_ancestors = between;
+    sct_entity_changes_move(out, old->x, entity, parent);
+    sct_entity_change_of(out, old->x, entity)->new_ancestors = between;
 }
 
 static bool is_path_change(const sct_change *change) {
@@ -92,6 +130,7 @@ static bool may_be_named(const renamer *r, const sct_change *change) {
     sct_str name = sct_path_name(sct_str_of(change->kind == SCT_RENAMED ? change->before : change->name));
     SCT_EACH (sct_changed_asset *const, user, r->users) {
         sct_str text = sct_asset_own_text(r->op, *user, sct_other_side(r->side));
+        if (sct_str_find(sct_asset_own_text(r->op, *user, SCT_BASE), name) != SCT_NO_INDEX) return true;
         if (sct_str_find(text, name) != SCT_NO_INDEX || sct_str_has(text, "\\x") ||
             sct_str_has(text, "\\u") || (change->kind == SCT_MOVED && sct_str_has(text, "../")))
             return true;
@@ -99,43 +138,56 @@ static bool may_be_named(const renamer *r, const sct_change *change) {
     return false;
 }
 
-static void read_scene(renamer *r, sct_arena *scratch, sct_changed_asset *scene) {
-    sct_operation *op = r->op;
-    const char *shown = sct_operation_show(op, scene->versions[r->side].path);
-    const sct_str texts[] = { sct_asset_own_text(op, scene, SCT_BASE),
-                              sct_asset_own_text(op, scene, r->side) };
-    sct_changes *changes = sct_changes_new(scratch);
-    (void)sct_compare(changes, NULL, shown, texts, (const char *const[]){ shown, shown }, SCT_DIFF_UNNAMED,
-                      NULL);
-    scene_pair pair = { .changes = changes, .by_new_id.arena = scratch, .old_ids.arena = scratch };
-    bool matters = false;
+static version compare_with_base(sct_arena *arena, sct_operation *op, const sct_changed_asset *scene,
+                                 sct_side side) {
+    const char *shown = sct_operation_show(op, scene->versions[side].path);
+    const sct_str texts[] = { sct_asset_own_text(op, scene, SCT_BASE), sct_asset_own_text(op, scene, side) };
+    sct_changes *changes = sct_changes_new(arena);
+    if (sct_asset_is_edited_by(scene, side))
+        (void)sct_compare(changes, NULL, shown, texts, (const char *const[]){ shown, shown }, 0, NULL);
+    version v = { changes, .by_id = { { .arena = arena }, { .arena = arena } } };
     for (size_t i = 0; i < changes->list.count; i++) {
         const sct_change *change = &changes->list.items[i];
         if (!is_path_change(change)) continue;
-        sct_map_add(&pair.by_new_id, sct_str_of(change->id), i);
-        sct_map_add(&pair.old_ids, sct_str_of(change->old_id), i);
-        matters = matters || may_be_named(r, change);
+        sct_map_add(&v.by_id[IN_BASE], sct_str_of(change->old_id), i);
+        sct_map_add(&v.by_id[IN_VERSION], sct_str_of(change->id), i);
     }
-    if (!matters || !(pair.new = expand(scratch, op, scene, r->side))) return;
-    SCT_PUSH(op->arena, r->scenes, scene);
-    pair.new_by_id = index_by_id(pair.new);
+    return v;
+}
+
+static bool read_entities(version *v, sct_operation *op, const sct_changed_asset *scene, sct_side side) {
+    v->x = sct_asset_expand(v->changes->arena, op, scene, side);
+    if (v->x) v->entities = index_by_id(v->x);
+    return v->x;
+}
+
+static void read_scene(renamer *r, sct_arena *scratch, sct_changed_asset *scene) {
+    version new = compare_with_base(scratch, r->op, scene, r->side);
+    bool matters = false;
+    SCT_EACH (const sct_change, change, new.changes->list)
+        matters = matters || (is_path_change(change) && may_be_named(r, change));
+    if (!matters || !read_entities(&new, r->op, scene, r->side)) return;
+    SCT_PUSH(r->op->arena, r->scenes, scene);
     for (sct_side side = SCT_BASE; side < SCT_SIDES; side++) {
-        if (side == r->side || !(pair.old = expand(scratch, op, scene, side))) continue;
-        pair.old_by_id = index_by_id(pair.old);
-        SCT_EACH (const sct_change, change, changes->list)
-            if (is_path_change(change)) add_change(&r->changes[side], &pair, change);
+        if (side == r->side) continue;
+        version old = compare_with_base(scratch, r->op, scene, side);
+        if (!read_entities(&old, r->op, scene, side)) continue;
+        SCT_EACH (const sct_change, change, new.changes->list)
+            if (is_path_change(change)) add_change(&r->changes[side], &old, &new, change);
     }
 }
 
 /* What would have to change in one tree, in every project that has one of the scenes. */
-static sct_path_edits find_edits(const renamer *r, sct_side side) {
-    sct_path_edits all = { 0 };
-    sct_map seen = { .arena = r->op->arena };
+static sct_path_updates find_updates(const renamer *r, sct_side side) {
+    sct_arena *arena = r->op->arena;
+    sct_path_updates all = { 0 };
+    sct_map seen = { .arena = arena };
     SCT_EACH (sct_changed_asset *const, scene, r->scenes) {
-        sct_project *project = project_of(r->op, *scene, side);
+        sct_project *project = sct_asset_own_project(r->op, *scene, side);
         if (!project || !sct_map_add(&seen, project->root->path, 0)) continue;
-        sct_path_updates updates = sct_update_paths(project, &r->changes[side]);
-        SCT_EACH (const sct_path_edit, edit, updates.edits) SCT_PUSH(r->op->arena, all, *edit);
+        sct_path_updates own = sct_update_paths(project, &r->changes[side]);
+        SCT_EACH (const sct_path_edit, edit, own.edits) SCT_PUSH(arena, all.edits, *edit);
+        SCT_EACH (const sct_path_problem, problem, own.problems) SCT_PUSH(arena, all.problems, *problem);
     }
     return all;
 }
@@ -149,20 +201,39 @@ static sct_path_edits edits_in(sct_operation *op, sct_path_edits all, const sct_
     return own;
 }
 
-/* The base follows too, so that the file's merge sees only the other side's edits. A file in which the
- * renamer has left the old paths is left alone. */
-static void follow(const renamer *r) {
+/* A file in which some path cannot follow is left whole. */
+static bool can_follow(const renamer *r, const sct_changed_asset *user, const sct_path_updates *updates) {
+    sct_side side = sct_other_side(r->side);
+    const sct_file *file = sct_asset_own_file(r->op, user, side);
+    if (!file || sct_map_has(&r->changes[side].entities.by_file, file->path)) return false;
+    SCT_EACH (const sct_path_problem, problem, updates->problems) {
+        if (problem->file != file || problem->is_doubt) continue;
+        sct_operation_warn(r->op, user->versions[side].path,
+                           sct_str_format(r->op->arena,
+                                          "its paths do not follow what %s renamed or moved: %s",
+                                          sct_side_pronoun(r->side), problem->message));
+        return false;
+    }
+    return true;
+}
+
+/* The base follows too, so that the file's merge sees only the other side's edits, a removal among them. A
+ * file in which the renamer has left the old paths is left alone. */
+static void follow(const renamer *r, sct_changed_assets assets) {
     sct_operation *op = r->op;
     sct_side side = sct_other_side(r->side);
-    sct_path_edits all = find_edits(r, side), all_in_base = all.count ? find_edits(r, SCT_BASE) : all;
+    sct_path_updates updates = find_updates(r, side), in_base = find_updates(r, SCT_BASE);
+    sct_map unsure = { .arena = op->arena };
+    if (updates.edits.count) sct_add_users_of_replaced(&unsure, op, assets, r->side);
     SCT_EACH (sct_changed_asset *const, user, r->users) {
-        sct_path_edits own = edits_in(op, all, *user, side), old = edits_in(op, all_in_base, *user, SCT_BASE);
-        if (own.count == 0 || sct_map_has(&r->changes[side].entities.by_file, own.items->file->path))
-            continue;
+        sct_path_edits own = edits_in(op, updates.edits, *user, side),
+                       old = edits_in(op, in_base.edits, *user, SCT_BASE);
         bool is_updated = old.count == 0 || sct_asset_is_edited_by(*user, r->side);
         SCT_EACH (const sct_path_edit, edit, old)
             is_updated &= sct_str_find(sct_asset_own_text(op, *user, r->side), edit->text) != SCT_NO_INDEX;
-        if (!is_updated) continue;
+        if (!is_updated || sct_map_has(&unsure, (*user)->versions[side].path) ||
+            !can_follow(r, *user, &updates))
+            continue;
         SCT_EACH (const sct_path_edit, edit, own)
             sct_asset_add_renamed(op, *user, side, edit->span, edit->text);
         SCT_EACH (const sct_path_edit, edit, old)
@@ -187,7 +258,7 @@ static void follow_engine(renamer *r, sct_changed_assets assets) {
         sct_arena_reset(scratch);
     }
     sct_arena_free(scratch);
-    if (r->scenes.count) follow(r);
+    if (r->scenes.count) follow(r, assets);
 }
 
 void sct_follow_renamed_entities(sct_operation *op, sct_changed_assets assets, sct_side side) {

@@ -166,6 +166,18 @@ sct_changed_assets sct_find_changed_assets(sct_operation *op);
 void sct_follow_renamed_entities(sct_operation *op, sct_changed_assets assets, sct_side side);
 void sct_follow_renamed_fields(sct_operation *op, sct_changed_assets assets, sct_side side);
 
+/* The project around its own file in that side's tree, and that file expanded. Either may be NULL. */
+sct_project *sct_asset_own_project(sct_operation *op, const sct_changed_asset *asset, sct_side side);
+struct sct_expansion *sct_asset_expand(sct_arena *arena, sct_operation *op, const sct_changed_asset *asset,
+                                       sct_side side);
+
+/* Names are followed in the other side's tree. They may mean something else where `side` has given an entity
+ * another script or source. This adds the paths of the scenes that use such a scene. */
+void sct_add_users_of_replaced(sct_map *paths, sct_operation *op, sct_changed_assets assets, sct_side side);
+
+/* Adds the paths of the scenes that use an asset in that side's tree. */
+void sct_add_users(sct_map *paths, sct_operation *op, const sct_changed_asset *asset, sct_side side);
+
 /* Notes that a span of one version of its own file must have this text. */
 void sct_asset_add_renamed(sct_operation *op, sct_changed_asset *asset, sct_side side, sct_span span,
                            sct_str text);

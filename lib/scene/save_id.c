@@ -154,7 +154,7 @@ static const sct_node *find_value(sct_expansion *x, struct sct_scene_component *
     sct_str source = sct_workspace_doc(x->project->workspace, script, NULL)->text,
             name = sct_str_cut(&path, '.');
     SCT_EACH_CHILD (field, fields) {
-        if (!rules->was_renamed(source, field->key, name)) continue;
+        if (!rules->was_renamed(x->arena, source, field->key, name)) continue;
         const sct_node *former = path.len ? sct_node_find(field, path) : field;
         if (former && (!value || is_outside(sct_component_origin(component, former),
                                             sct_component_origin(component, value))))

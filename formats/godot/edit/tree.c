@@ -482,5 +482,6 @@ const sct_edit_rules sct_godot_edit_rules = {
     .retarget = sct_godot_retarget,
     .find_field = sct_godot_find_field,
     .find_field_renames = sct_script_field_renames,
+    .has_field = sct_script_has_field,
     .finish = sct_godot_finish,
 };

@@ -200,9 +200,22 @@ static void check_section_order(sct_doc *doc) {
                      is_scene ? "root node" : "[resource] section");
 }
 
+/* A section that only overrides a node of an instance does not create it. The instance does. */
+static uint32_t creator_of(sct_doc *doc, uint32_t section) {
+    sct_str path = doc->objects.items[section].key;
+    for (const sct_object *at = &doc->objects.items[section];;
+         at = sct_doc_find(doc, path = sct_godot_parent_path(path))) {
+        if (at && (at->tag != SCT_GODOT_NODE || at->flags & SCT_OBJECT_INSTANCE ||
+                   sct_godot_attribute(sct_doc_body(doc, at), "type")))
+            return sct_object_index(doc, at);
+        if (sct_str_is(path, ".")) return section;
+    }
+}
+
 static void check_definition_order(sct_doc *doc) {
     SCT_EACH (const sct_ref, ref, doc->refs) {
-        if (ref->object == SCT_NONE || ref->object < ref->referrer || !(ref->flags & SCT_REF_NEEDED))
+        if (ref->object == SCT_NONE || ref->object < ref->referrer || !(ref->flags & SCT_REF_NEEDED) ||
+            creator_of(doc, ref->object) < ref->referrer)
             continue;
         bool is_parent = ref->kind == SCT_REF_PARENT;
         sct_problem problem = { is_parent ? SCT_RULE_HIERARCHY : SCT_RULE_DANGLING_REFERENCE, SCT_ERROR,

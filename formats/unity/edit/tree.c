@@ -494,6 +494,7 @@ const sct_edit_rules sct_unity_edit_rules = {
     .retarget = sct_unity_retarget,
     .find_field = sct_unity_find_field,
     .find_field_renames = sct_script_field_renames,
+    .has_field = sct_script_has_field,
     .write_path = sct_unity_write_path,
     .reparent = reparent,
     .local_transform = sct_unity_local_transform,
