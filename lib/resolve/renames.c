@@ -144,7 +144,8 @@ static version compare_with_base(sct_arena *arena, sct_operation *op, const sct_
     const sct_str texts[] = { sct_asset_own_text(op, scene, SCT_BASE), sct_asset_own_text(op, scene, side) };
     sct_changes *changes = sct_changes_new(arena);
     if (sct_asset_is_edited_by(scene, side))
-        (void)sct_compare(changes, NULL, shown, texts, (const char *const[]){ shown, shown }, 0, NULL);
+        (void)sct_compare(changes, NULL, shown, texts, (const char *const[]){ shown, shown },
+                          SCT_DIFF_UNNAMED, NULL);
     version v = { changes, .by_id = { { .arena = arena }, { .arena = arena } } };
     for (size_t i = 0; i < changes->list.count; i++) {
         const sct_change *change = &changes->list.items[i];
