@@ -313,12 +313,26 @@ static const scene_entity *computed_target(const walk *w) {
     return NULL;
 }
 
+/* The moved entity that a script's path would climb from, if it started at its holder; or NULL. */
+static const scene_entity *moved_start(const walk *w) {
+    const sct_entity_ref *ref = w->ref;
+    sct_str rest = ref->path;
+    for (const scene_entity *at = ref->holder; at && sct_str_is(sct_str_cut(&rest, '/'), "..");
+         at = at->parent)
+        if (is_moved(w->tree, at)) return at;
+    return NULL;
+}
+
 static const char *why_stuck(const updater *u, const walk *w) {
     const sct_entity_ref *ref = w->ref;
     const scene_entity *computed = ref->flags & SCT_PATH_PARTIAL ? computed_target(w) : NULL;
     if (computed)
         return sct_why(u->arena, "a name is computed from %.*s here, and may be %.*s", SCT_FMT(ref->path),
                        SCT_FMT(computed->name));
+    const scene_entity *start = ref->flags & SCT_PATH_LOOSE && !ref->start ? moved_start(w) : NULL;
+    if (start)
+        return sct_why(u->arena, "this path may lead through the parent of %.*s, which changes",
+                       SCT_FMT(start->name));
     SCT_EACH (scene_entity *const, entity, ref->climbed)
         if (is_moved(w->tree, *entity))
             return sct_why(u->arena, "this path starts at the parent of %.*s, which changes",
@@ -328,9 +342,20 @@ static const char *why_stuck(const updater *u, const walk *w) {
     return u->names_are_ids ? NULL : w->why;
 }
 
+/* The old name that a step may mean, or a NULL ptr. A computed name from a known start is for `why_stuck`. */
+static sct_str old_name_at(const updater *u, const sct_entity_ref *ref, size_t step) {
+    sct_str name = ref->steps.items[step].name;
+    if (!is_partial(ref, step)) return sct_map_has(&u->old_names, name) ? name : (sct_str){ 0 };
+    SCT_EACH (const sct_entity_change, change, *u->changes)
+        if (ref->flags & SCT_PATH_LOOSE && name.len &&
+            sct_str_shared_start(name, change->old_name) == name.len)
+            return change->old_name;
+    return (sct_str){ 0 };
+}
+
 static bool has_old_name(const updater *u, const sct_entity_ref *ref, size_t first) {
     for (size_t i = first; i < ref->steps.count; i++)
-        if (sct_map_has(&u->old_names, ref->steps.items[i].name)) return true;
+        if (old_name_at(u, ref, i).ptr) return true;
     return false;
 }
 
@@ -401,16 +426,15 @@ static void note_scene(updater *u, sct_file *file) {
  * other has that name. The first name of a plain path can only be that of a child, so it is simply dead. A
  * search, or a string that is only a name, is not broken by a move. */
 static void report_unknown(updater *u, const sct_entity_ref *ref, size_t step) {
-    sct_str name = ref->steps.items[step].name;
+    sct_str name = old_name_at(u, ref, step);
+    if (!name.ptr) return;
     bool is_last = !sct_map_has(&u->kept_names, name), is_guess = ref->flags & SCT_PATH_GUESS,
          is_rename = sct_map_has(&u->renamed_names, name);
     bool is_dead =
         ref->kind == SCT_IN_HEADER || (!(ref->flags & (SCT_PATH_LOOSE | SCT_PATH_SEARCH)) &&
                                        (!u->names_are_ids || (!step && !sct_str_has(ref->path, ".."))));
     bool is_only_name = ref->steps.count == 1 && (is_guess || ref->flags & SCT_PATH_SEARCH);
-    if (!sct_map_has(&u->old_names, name) || is_dead || (is_guess && !is_last) || is_partial(ref, step) ||
-        (!is_rename && is_only_name))
-        return;
+    if (is_dead || (is_guess && !is_last) || (!is_rename && is_only_name)) return;
     report(u, ref, !is_last || is_guess,
            sct_why(u->arena, "only the running game knows whether this %.*s is the one that is %s",
                    SCT_FMT(name), is_rename ? "renamed" : "moved"));
@@ -420,7 +444,7 @@ static void update_place(updater *u, const place *p) {
     const sct_entity_ref *ref = &p->ref;
     sct_edits edits = { .arena = u->arena };
     const char *why = p->why;
-    for (size_t i = 0; i < ref->steps.count; i++)
+    for (size_t i = 0; i < ref->steps.count && !why; i++)
         if (!p->is_known[i]) report_unknown(u, ref, i);
     bool may_find_another =
         ref->flags & SCT_PATH_LOOSE && ref->flags & SCT_PATH_SEARCH && sct_map_has(&u->kept_names, ref->path);

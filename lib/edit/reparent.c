@@ -62,22 +62,31 @@ static bool turns_or_scales(const sct_matrix *change) {
     return false;
 }
 
-/* Only the numbers that differ are assigned, so that an instance gets no needless override. A saved angle has
- * seven digits, so what is computed from it is rounded to what was meant. */
+/* A saved angle has seven digits, so what is computed from it is rounded to what was meant. */
+static sct_str format_rounded(sct_arena *arena, double value) {
+    double rounded = round(value * 1000) / 1000 + 0.0;
+    return sct_format_number(arena, is_near(value, rounded) ? rounded : value, false, 0);
+}
+
+/* Only the numbers that differ are assigned, so that an instance gets no needless override. A map may have
+ * its axes in any order. */
 static void assign_numbers(sct_entity_assignments *out, sct_arena *arena, const scene_entity *entity,
                            const sct_field_numbers *field) {
     const sct_node *old = sct_entity_field(entity, sct_str_of(field->name)).node;
+    bool has_keys = old && old->kind == SCT_MAP, differs = false;
     sct_buf text = { .arena = arena };
-    bool differs = false;
     for (size_t i = 0; i < field->count; i++) {
-        const sct_node *number = field->count == 1 ? old : sct_node_at(old, i);
+        sct_str key = has_keys ? (sct_str){ &"xyzw"[i], 1 } : SCT_STR("");
+        const sct_node *number = has_keys            ? sct_node_lookup(old, key)
+                                 : field->count == 1 ? old
+                                                     : sct_node_at(old, i);
         bool is_kept = is_near(field->values[i], sct_node_number(number, NAN));
-        double rounded = round(field->values[i] * 1000) / 1000 + 0.0,
-               value = is_near(field->values[i], rounded) ? rounded : field->values[i];
-        sct_buf_format(&text, "%s%.*s", i ? ", " : "",
-                       SCT_FMT(is_kept ? number->text : sct_format_number(arena, value, false, 0)));
+        if (i) sct_buf_add(&text, SCT_STR(", "));
+        if (has_keys) sct_buf_format(&text, "%s%.*s: ", i ? "" : "{", SCT_FMT(key));
+        sct_buf_add(&text, is_kept ? number->text : format_rounded(arena, field->values[i]));
         differs |= !is_kept;
     }
+    if (has_keys) sct_buf_add_char(&text, '}');
     if (differs)
         SCT_PUSH(arena, *out,
                  (sct_entity_assignment){ entity->index,
@@ -100,7 +109,7 @@ static const char *keep_place(sct_entity_assignments *out, sct_scene_editor *edi
     if (local.known == SCT_KNOWN_NOTHING) return unknown;
     sct_matrix moved = sct_matrix_multiply(&change, &local.value);
     sct_field_numbers fields[SCT_MAX_TRANSFORM_FIELDS] = { 0 };
-    bool is_whole = editor->rules->transform_fields(fields, entity, &moved) && local.known == SCT_KNOWN_WHOLE;
+    bool is_whole = editor->rules->transform_fields(fields, entity, &moved);
     for (size_t i = 0; i < (turns && is_whole ? SCT_COUNT(fields) : 1) && fields[i].name; i++)
         assign_numbers(out, editor->arena, entity, &fields[i]);
     return !turns || is_whole ? NULL : "it keeps its position, but turns or stretches with its new parent";

@@ -75,7 +75,8 @@ static const char *plan_tags(sct_scene_editor *editor, const struct sct_scene_en
                              const sct_assignment *assignment) {
     sct_arena *arena = editor->arena;
     sct_str what = SCT_CONCAT(arena, assignment->field, SCT_BYTES_OF(assignment->op), assignment->text);
-    const sct_node *list = assignment->tree;
+    /* The parentheses in `Boss (hard)` are part of the name. */
+    const sct_node *list = sct_str_ends(sct_str_trim(assignment->text), ")") ? NULL : assignment->tree;
     sct_strs given = { 0 }, tags = { 0 };
     sct_map seen = { .arena = arena };
     if (!strchr("=+-", assignment->op) || (list && list->kind != SCT_LIST))

@@ -209,6 +209,28 @@ test_rename_field_in_hazel() {
     has "$ERR" "by a hash of its name"
 }
 
+test_rename_field_tells_classes_of_one_name_apart() {
+    mkdir hazel godot && cd hazel && hazel_yard
+    classes=(Game.Unit Foes.Unit Game.Heroes.Knight Orc Troll)
+    write Assets/Game/Unit.cs 'namespace Game { class Unit : Entity { public float Speed; } }'
+    write Assets/Foes/Unit.cs 'namespace Foes; class Unit : Entity { public float Speed; }'
+    write Assets/Game/Knight.cs 'using Foes; namespace Game.Heroes { class Knight : Unit {} }'
+    write Assets/Foes/Orc.cs 'using Foes; class Orc : Unit {}'
+    write Assets/Foes/Troll.cs 'using Foes; class Troll : Game.Unit {}'
+    for i in "${!classes[@]}"; do
+        printf '  - Entity: 600000000%s\n    ScriptComponent:\n      ClassName: %s\n      ScriptFields:\n' "$i" "${classes[i]}"
+        printf '        - Name: Speed\n          Type: Float\n          Data: 2\n'
+    done >>Assets/Yard.hscene
+    expect 0 scenetool rename-field Assets/Game/Unit.cs Speed Pace
+    is "$(sed -n 's/.*- Name: //p' Assets/Yard.hscene | xargs)" "Pace Speed Pace Speed Pace"
+    cd ../godot && cp -r ../hazel/Assets/{Game,Foes} .
+    scene main.tscn "$(uses Foes/Unit.cs)" "$(uses Game/Knight.cs)" "$(node Main '')" 'script = ExtResource("Unit")' 'Speed = 1' \
+        "$(node Knight .)" 'script = ExtResource("Knight")' 'Speed = 2'
+    godot_project
+    expect 0 scenetool rename-field Game/Unit.cs Speed Pace
+    has main.tscn 'Speed = 1' && has main.tscn 'Pace = 2'
+}
+
 test_an_asset_is_renamed_with_mv() {
     godot_project && resource hero.tres 'speed = 1'
     expect 2 scenetool set hero.tres --all name=villain

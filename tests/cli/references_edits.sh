@@ -151,6 +151,15 @@ test_unity_lists_the_paths_that_cannot_follow() {
     has "$ERR" "Spin.anim:6:11: error: this path also serves a Glow that is not renamed"
 }
 
+test_unity_lists_the_lookups_that_it_cannot_follow() {
+    project unity
+    write Assets/Coin.cs 'class Coin : MonoBehaviour { void F() {' 'body.Find("Glow");' 'transform.Find("Rim").Find("Glow");' \
+        'transform?.Find("Glow");' 'transform.Find("Gl" + n);' 'transform.Find($"Gl{n}");' 'transform.Find(PART);' \
+        'Shader.Find("Glow"); body.Find("Gl"); body.Find("Slot" + n); }' 'const string PART = "Glow"; }'
+    expect 2 scenetool set Assets/Coin.prefab --name Glow name=Shine
+    is "$(sed -n 's/^Assets.Coin.cs:\([0-9]*\):.*error: only the running game.*/\1/p' "$ERR" | xargs)" "2 3 4 5 6 9"
+}
+
 test_unity_follows_into_a_timeline_and_a_mask() {
     project unity
     write Assets/Intro.playable '%YAML 1.1' '%TAG !u! tag:unity3d.com,2011:' '--- !u!114 &5' MonoBehaviour: '  m_InfiniteClip: {fileID: 6}' \

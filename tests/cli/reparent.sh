@@ -123,6 +123,34 @@ test_unity_moves_objects_and_instances_between_all_kinds_of_parent() {
     undo_all
 }
 
+# Unity lists a rotation's overrides with w first, and leaves a model's scale in the model.
+test_an_instance_of_a_model_is_turned_to_keep_its_place() {
+    project unity
+    target="    - target: {fileID: -8679921383154817045, guid: $(guid Assets/Statue.obj), type: 3}"
+    for pair in Position.y=8 Position.z=7 Rotation.w=1 Rotation.{x,y,z}=0; do
+        printf '%s\n' "$target" "      propertyPath: m_Local${pair%=*}" "      value: ${pair#*=}" '      objectReference: {fileID: 0}'
+    done >../overrides
+    sed -i '/value: 9$/{n;r ../overrides
+}' Assets/Level.unity
+    expect 0 scenetool set Assets/Level.unity --name Door Transform.localRotation=0,1,0,0
+    expect 0 scenetool set Assets/Level.unity --name Statue parent=Door
+    is "$(for field in Position Rotation; do scenetool get Assets/Level.unity --name Statue Transform.local$field; done | xargs)" \
+        "{x: -9, y: 8, z: -7} {w: 0, x: 0, y: 1, z: 0}"
+    expect 0 scenetool set Assets/Level.unity --name Door 'Transform.localScale*=2'
+    expect 0 scenetool set Assets/Level.unity --name Statue parent=
+    has "$ERR" "it keeps its position, but turns or stretches"
+}
+
+test_a_path_that_is_not_saved_follows_or_stops_a_move() {
+    write aim.gd 'extends Node2D' '@export var target := ^"../Bones"'
+    scene main.tscn "$(uses aim.gd)" "$(node Main '')" "$(node Bones . Skeleton3D)" "$(node Skin Bones MeshInstance3D)" \
+        "$(node Enabler Bones VisibleOnScreenEnabler3D)" "$(node Box . Node3D)" "$(node Aim .)" 'script = ExtResource("aim")'
+    expect 0 scenetool set main.tscn --under Bones parent=Box
+    has main.tscn 'skeleton = NodePath("../../Bones")' && has main.tscn 'enable_node_path = NodePath("../../Bones")'
+    expect 2 scenetool set main.tscn --name Aim parent=Box
+    has "$ERR" "aim.gd:2:25: error: this path may lead through the parent of Aim"
+}
+
 test_hazel_changes_both_ends_of_the_link() {
     start hazel_yard
     expect 0 scenetool set Assets/Yard.hscene --under Cart parent=Shed
@@ -151,6 +179,8 @@ test_godot_groups_are_set_added_and_removed() {
     expect 0 scenetool set . --expand --name Crown groups=
     same tree.tscn ../before/tree.tscn && same apple.tscn ../before/apple.tscn
     expect 1 scenetool query . --expand --name Crown --tag near
+    expect 0 scenetool set tree.tscn --name Crown 'groups=Boss (hard)'
+    has tree.tscn 'groups=["Boss (hard)"]'
 }
 
 test_random_refactoring_breaks_nothing_in_godot() {

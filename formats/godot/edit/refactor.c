@@ -1,5 +1,6 @@
 /* Godot's part in `replace` and `rename-field`. */
 #include "base/path.h"
+#include "common/edit/namespaces.h"
 #include "godot/edit/edit.h"
 #include "godot/ids/ids.h"
 #include "godot/project/node_refs.h"
@@ -83,7 +84,8 @@ const char *sct_godot_retarget(sct_replacement *replacement, sct_edits *edits, s
 }
 
 static sct_field_owner owner_of(const sct_field_renaming *renaming, sct_script *script) {
-    return sct_script_extends(renaming->project, script, renaming->script) ? SCT_THIS_FIELD : SCT_OTHER_FIELD;
+    return sct_script_has_fields_of(renaming->project, script, renaming->script) ? SCT_THIS_FIELD
+                                                                                 : SCT_OTHER_FIELD;
 }
 
 /* A placeholder is not expanded, but its values go to the root of its scene when the game loads that. */

@@ -192,5 +192,5 @@ bool sct_godot_transform_fields(sct_field_numbers out[SCT_MAX_TRANSFORM_FIELDS],
     out[0] = sct_field_numbers_of("Node2D.position", parts.position, 2);
     out[1] = sct_field_numbers_of("Node2D.rotation", &angle, 1);
     out[2] = sct_field_numbers_of("Node2D.scale", parts.scale, 2);
-    return is_whole;
+    return is_whole && number_of(entity, "Node2D.skew") == 0;
 }

@@ -65,13 +65,22 @@ static bool claim_unique_name(sct_scene_editor *editor, sct_str name) {
     return mark_unique_name(editor, name);
 }
 
-/* These nodes work on their parent unless they name another. Written out, that path follows the move. */
-static void write_root_path(sct_scene_editor *editor, const struct sct_scene_entity *entity) {
+/* The property by which a node works on its parent unless it names another node; or NULL. */
+static const char *parent_property(const struct sct_scene_entity *entity) {
     const struct sct_scene_component *node = entity->components;
-    const char *property = sct_str_among(node->type, "AnimationPlayer AnimationTree") ? "root_node"
-                           : sct_str_is(node->type, "MultiplayerSynchronizer")        ? "root_path"
-                                                                                      : NULL;
-    if (property && !sct_node_get(node->fields, property) && !sct_node_get(node->fields, "anim_player"))
+    if (sct_str_among(node->type, "AnimationPlayer AnimationTree"))
+        return sct_node_get(node->fields, "anim_player") ? NULL : "root_node";
+    if (sct_str_is(node->type, "MultiplayerSynchronizer")) return "root_path";
+    if (sct_str_starts(node->type, "VisibleOnScreenEnabler")) return "enable_node_path";
+    bool is_skinned = sct_str_among(node->type, "MeshInstance3D MeshInstance") &&
+                      sct_str_among(entity->parent->components->type, "Skeleton3D Skeleton");
+    return is_skinned ? "skeleton" : NULL;
+}
+
+/* Written out, that path follows the move. */
+static void write_parent_path(sct_scene_editor *editor, const struct sct_scene_entity *entity) {
+    const char *property = parent_property(entity);
+    if (property && !sct_node_get(entity->components->fields, property))
         sct_godot_add_property(editor, entity,
                                sct_str_format(editor->arena, "%s = NodePath(\"..\")", property));
 }
@@ -86,7 +95,7 @@ static const char *rename_node(sct_scene_editor *editor, const struct sct_scene_
         return NULL;
     }
     const struct sct_scene_entity *parent = sct_editor_new_parent(editor, entity);
-    if (parent != entity->parent) write_root_path(editor, entity);
+    if (parent != entity->parent) write_parent_path(editor, entity);
     claim_path(editor, parent->id, &name);
     if (sct_str_eq(name, entity->name)) return NULL;
     sct_str change = sct_str_join(editor->arena, SCT_STR("name"), '=', name); /* with the number it got */

@@ -1,6 +1,6 @@
 /* Hazel's part in `replace` and `rename-field`. */
 #include "base/path.h"
-#include "common/classes.h"
+#include "common/edit/namespaces.h"
 #include "hazel/edit/edit.h"
 
 /* The registry's type tells a mesh from an animation in one kind of file. */
@@ -36,15 +36,15 @@ const char *sct_hazel_retarget(sct_replacement *replacement, sct_edits *edits, s
     return NULL;
 }
 
-/* A component names its class with the namespace. */
+/* A component names its class with the namespace, which matters if several classes have that name. */
 static bool has_script(const sct_field_renaming *renaming, const sct_node *component) {
-    sct_str name = sct_node_text(sct_node_get_any(component, "ClassName ModuleName ScriptName Name"));
-    name = sct_str_from(name, sct_str_find_last(name, '.') + 1);
-    sct_files files = name.len ? sct_class_files(renaming->project, name, SCT_CSHARP) : (sct_files){ 0 };
-    SCT_EACH (sct_file *const, file, files)
-        if (sct_script_extends(renaming->project, sct_script_of(renaming->project, *file), renaming->script))
-            return true;
-    return false;
+    sct_project *project = renaming->project;
+    sct_str full = sct_node_text(sct_node_get_any(component, "ClassName ModuleName ScriptName Name")),
+            name = sct_str_from(full, sct_str_find_last(full, '.') + 1);
+    sct_files files = name.len ? sct_class_files(project, name, SCT_CSHARP) : (sct_files){ 0 };
+    sct_script *script =
+        files.count == 1 ? sct_script_of(project, files.items[0]) : sct_class_named(project, full);
+    return sct_script_has_fields_of(project, script, renaming->script);
 }
 
 static const sct_node *field_named(const sct_node *fields, sct_str name) {

@@ -63,6 +63,7 @@ sct_str sct_unity_id_in_prefab(sct_arena *arena, const struct sct_scene_componen
 bool sct_unity_can_replace(sct_replacement *replacement);
 const char *sct_unity_retarget(sct_replacement *replacement, sct_edits *edits, sct_doc *doc,
                                const sct_ref *ref);
+void sct_unity_add_breakable_paths(sct_entity_refs *out, sct_project *project, sct_file *file);
 const char *sct_unity_write_path(sct_edits *edits, const sct_entity_ref *ref, sct_str path);
 void sct_unity_find_field(sct_field_renaming *renaming, sct_expansion *x);
 

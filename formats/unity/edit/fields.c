@@ -6,6 +6,8 @@
 #include "text/yaml.h"
 #include "unity/edit/edit.h"
 
+#include <math.h>
+
 #include <float.h>
 
 #define BOOL_KEYS "m_IsActive m_Enabled m_IsTrigger m_FlipX m_FlipY m_UseGravity m_IsKinematic m_Simulated"
@@ -299,9 +301,15 @@ static bool get_axes(double *out, size_t count, const struct sct_scene_entity *e
     return true;
 }
 
-static bool get_basis(sct_transform_parts *parts, const struct sct_scene_entity *entity) {
-    return get_axes(parts->rotation, 4, entity, "Transform.m_LocalRotation") &&
-           get_axes(parts->scale, 3, entity, "Transform.m_LocalScale");
+static bool get_rotation(sct_transform_parts *parts, const struct sct_scene_entity *entity) {
+    return get_axes(parts->rotation, 4, entity, "Transform.m_LocalRotation");
+}
+
+/* A scale that is not known counts as 1. */
+static bool get_scale(sct_transform_parts *parts, const struct sct_scene_entity *entity) {
+    if (get_axes(parts->scale, 3, entity, "Transform.m_LocalScale")) return true;
+    parts->scale[0] = parts->scale[1] = parts->scale[2] = 1;
+    return false;
 }
 
 /* A RectTransform's place depends on the size of its parent. */
@@ -311,19 +319,24 @@ sct_local_transform sct_unity_local_transform(const struct sct_scene_entity *ent
     if (sct_entity_component(entity, SCT_STR("RectTransform")) ||
         !get_axes(parts.position, 3, entity, "Transform.m_LocalPosition"))
         return local;
-    local.known = get_basis(&parts, entity) ? SCT_KNOWN_WHOLE : SCT_KNOWN_POSITION;
+    bool has_rotation = get_rotation(&parts, entity), has_scale = get_scale(&parts, entity);
+    local.known = has_rotation && has_scale ? SCT_KNOWN_WHOLE : SCT_KNOWN_POSITION;
     local.value = sct_matrix_join(&parts);
     return local;
 }
 
+/* An instance of a model overrides its position and rotation, but seldom its scale. It can still be turned.
+ */
 bool sct_unity_transform_fields(sct_field_numbers out[SCT_MAX_TRANSFORM_FIELDS],
                                 const struct sct_scene_entity *entity, const sct_matrix *transform) {
     sct_transform_parts parts = { 0 };
-    bool is_known = get_basis(&parts, entity), is_whole = sct_matrix_split(&parts, transform);
+    bool has_rotation = get_rotation(&parts, entity), has_scale = get_scale(&parts, entity),
+         is_whole = sct_matrix_split(&parts, transform);
     out[0] = sct_field_numbers_of("Transform.m_LocalPosition", parts.position, 3);
     out[1] = sct_field_numbers_of("Transform.m_LocalRotation", parts.rotation, 4);
-    out[2] = sct_field_numbers_of("Transform.m_LocalScale", parts.scale, 3);
-    return is_known && is_whole;
+    if (has_scale) out[2] = sct_field_numbers_of("Transform.m_LocalScale", parts.scale, 3);
+    for (int axis = 0; axis < 3 && !has_scale; axis++) is_whole &= fabs(parts.scale[axis] - 1) < 1e-6;
+    return has_rotation && is_whole;
 }
 
 static const char *name_field(const struct sct_scene_entity *entity) {
@@ -351,6 +364,6 @@ const sct_entity_rules sct_unity_entity_rules = {
     .find_type = find_type,
     .name_field = name_field,
     .add_paths = sct_unity_add_paths,
-    .add_script_paths = sct_unity_add_script_paths,
+    .add_script_paths = sct_unity_add_breakable_paths,
     .add_objects = sct_unity_add_objects,
 };

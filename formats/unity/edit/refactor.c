@@ -1,6 +1,6 @@
 /* Unity's part in `replace` and `rename-field`, and the paths that follow a GameObject. */
 #include "base/path.h"
-#include "common/classes.h"
+#include "common/edit/namespaces.h"
 #include "unity/edit/edit.h"
 
 typedef struct sct_scene_entity scene_entity;
@@ -104,8 +104,8 @@ static bool is_in_field(sct_str path, sct_str field) {
 }
 
 static bool has_script(const sct_field_renaming *renaming, sct_link script) {
-    return sct_script_extends(renaming->project, sct_script_of(renaming->project, script.file),
-                              renaming->script);
+    return sct_script_has_fields_of(renaming->project, sct_script_of(renaming->project, script.file),
+                                    renaming->script);
 }
 
 static sct_str format_text(sct_arena *arena, sct_str text) {
@@ -204,6 +204,50 @@ void sct_unity_find_field(sct_field_renaming *renaming, sct_expansion *x) {
 
 /* Paths */
 
+/* The string that a name is given where it is declared, or NULL. */
+static const sct_token *declared_string(const sct_script *script, const sct_token *word) {
+    const sct_token *name = sct_script_declaration(script, "string", word->text);
+    return name && sct_token_is_sign(name + 1, "=") && name[2].kind == SCT_TOKEN_STRING ? name + 2 : NULL;
+}
+
+/* One that sct_unity_add_script_paths finds. `call` is the function's name. */
+static bool is_plain_lookup(const sct_token *call) {
+    return sct_token_is_word(call - 2, "transform parent root GameObject") &&
+           sct_token_is_word(call, "Find") && call[2].kind == SCT_TOKEN_STRING && !call[2].is_interpolated &&
+           sct_token_is_sign(call + 3, ")");
+}
+
+static void add_loose_path(sct_entity_refs *out, sct_arena *arena, const sct_script *script,
+                           const sct_token *call) {
+    const sct_token *string = call[2].kind == SCT_TOKEN_WORD ? declared_string(script, call + 2) : call + 2;
+    if (!string || string->kind != SCT_TOKEN_STRING) return;
+    sct_str path = string->is_interpolated
+                       ? sct_str_head(string->text, sct_str_find(string->text, SCT_STR("{")))
+                       : string->text;
+    uint32_t start = (uint32_t)(path.ptr - script->text.ptr);
+    sct_entity_ref ref = {
+        SCT_IN_SCRIPT, SCT_PATH_LOOSE, script->file, script->text, { start, start + (uint32_t)path.len },
+        call->text,    .path = path
+    };
+    if (path.len < string->text.len || !sct_token_is_sign(call + 3, ")")) ref.flags |= SCT_PATH_PARTIAL;
+    if (sct_token_is_word(call - 2, "GameObject") && !sct_str_has(path, "/")) ref.flags |= SCT_PATH_SEARCH;
+    while (path.len) SCT_PUSH(arena, ref.steps, (sct_path_step){ .name = sct_str_cut(&path, '/') });
+    SCT_PUSH(arena, *out, ref);
+}
+
+/* Besides the paths that can be followed, an edit must know of those that it may break: a `Find` on a
+ * variable or on the result of a call, and one whose path is computed or is in a variable. */
+void sct_unity_add_breakable_paths(sct_entity_refs *out, sct_project *project, sct_file *file) {
+    const sct_script *script = sct_project_is_read_only(project, file) ? NULL : sct_script_of(project, file);
+    if (!script) return;
+    sct_unity_add_script_paths(out, project, file);
+    SCT_EACH (const sct_token, call, script->tokens)
+        if (sct_token_is_word(call, "Find FindChild") && sct_token_is_sign(call - 1, ".") &&
+            sct_token_is_sign(call + 1, "(") && !sct_token_is_word(call - 2, "Shader") &&
+            !is_plain_lookup(call))
+            add_loose_path(out, project->workspace->arena, script, call);
+}
+
 static void replace_scalar(sct_edits *edits, const sct_node *scalar, sct_str old, sct_str text) {
     if (scalar && sct_str_eq(scalar->text, old)) sct_edit_replace(edits, scalar->span, text);
 }
@@ -224,7 +268,7 @@ static void write_animated_path(sct_edits *edits, const sct_entity_ref *ref, sct
 }
 
 const char *sct_unity_write_path(sct_edits *edits, const sct_entity_ref *ref, sct_str path) {
-    if (sct_str_starts(path, "../") || sct_str_has(path, "/../") || sct_str_ends(path, "/.."))
+    if (sct_str_has(SCT_CONCAT(edits->arena, SCT_STR("/"), path, SCT_STR("/")), "/../"))
         return sct_why(edits->arena,
                        "%.*s would no longer be under the GameObject that this path starts from",
                        SCT_FMT(ref->path));
