@@ -1,4 +1,5 @@
 # Each tests/bench/*.sh prints ratios to a peer; the programs beside them are its generators and peers.
+# With OLD=FOLDER, each job that can be repeated is also timed against the build in that folder.
 .PHONY: bench
 
 BENCH_PROGRAMS := $(patsubst tests/%.c,$(BUILD)/tests/%,$(wildcard tests/bench/*.c))

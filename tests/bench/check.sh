@@ -20,8 +20,7 @@ scene() {
 
 scene 100000 >big.hazel
 scenetool check --quiet big.hazel
-ours=$(best 9 scenetool check big.hazel)
-ratio "check, 100,000 Hazel entities" "$ours" "libyaml's event loop" "$(best 3 yaml_events big.hazel)" 0.10
+versus 7 "check, 100,000 Hazel entities" "libyaml's event loop" 0.10 scenetool check big.hazel -- yaml_events big.hazel
 
-scene 1000000 >big.hazel
-ratio "check, ten times that" "$(best 5 scenetool check big.hazel)" "once" "$ours" 12 12
+scene 1000000 >huge.hazel
+versus 3 "check, ten times that" once "12 12" scenetool check huge.hazel -- scenetool check big.hazel

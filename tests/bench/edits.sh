@@ -9,21 +9,21 @@ SIZE=${SIZE:-100000}
 dup_of_siblings() {
     printf '[gd_scene format=3]\n\n[node name="Level" type="Node2D"]\n' >level.tscn
     seq -f $'\n[node name="Coin%.0f" type="Node2D" parent="."]' $(($1 * 3 / 10)) >>level.tscn
-    best 1 scenetool dup level.tscn --name 'Coin*'
-    best 3 scenetool check
+    measure 1 scenetool dup level.tscn --name 'Coin*'
+    measure 3 scenetool check
 }
 
 mv_of_the_art_folder() {
     godot_assets "$1" && sync
-    best 1 scenetool mv art pictures
-    best 3 scenetool check
+    measure 1 scenetool mv art pictures
+    measure 3 scenetool check
 }
 
 fix_of_a_copy_of_everything() {
     unity_assets "$1"
     cp -r Assets/Game Assets/Copy && cp Assets/{Game,Copy}.meta && sync
-    best 1 scenetool fix
-    best 1 scenetool check
+    measure 1 scenetool fix
+    measure 1 scenetool check
 }
 
 # compare JOB WHAT TARGET: the target is against check.

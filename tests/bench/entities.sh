@@ -10,9 +10,9 @@ awk 'BEGIN {
         print "    SpriteRendererComponent:\n      Color: [1, 1, 1, 1]\n      TilingFactor: 1"
     }
 }' >large.hazel
-check=$(best 7 scenetool check large.hazel)
-ratio "set on 100,000 entities" "$(best 7 scenetool set large.hazel --all Transform.Translation.x+=1)" check "$check" none
-ratio "of that, the disk: writing the file and waiting" "$(best 7 dd if=large.hazel of=copy bs=1M conv=fsync)" check "$check" none
+check=(scenetool check large.hazel)
+versus 5 "set on 100,000 entities" check none scenetool set large.hazel --all Transform.Translation.x+=1 -- "${check[@]}"
+versus 5 "of that, the disk: writing the file and waiting" check none dd if=large.hazel of=copy bs=1M conv=fsync -- "${check[@]}"
 
 printf 'Scene: Untitled\nEntities:\n' >empty.hazel
 times=$(systems empty.hazel)

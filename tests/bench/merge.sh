@@ -26,22 +26,19 @@ scene() {
     }'
 }
 
-# versions COUNT
-versions() {
-    scene "$1" 0 >base.unity && scene "$1" 1 >ours.unity && scene "$1" 2 >theirs.unity
-    sync
-}
+mkdir once tenfold
+sides=(base ours theirs)
+for side in 0 1 2; do
+    scene 60000 $side >"once/${sides[side]}.unity"
+    scene 600000 $side >"tenfold/${sides[side]}.unity"
+done
+sync
 
-versions 60000
-scenetool merge base.unity ours.unity theirs.unity -o out.unity
-git merge-file -p ours.unity base.unity theirs.unity | cmp - out.unity
-git=$(best 5 git merge-file -p ours.unity base.unity theirs.unity)
-merge=$(best 9 scenetool merge base.unity ours.unity theirs.unity -o -)
-diff=$(best 9 scenetool diff base.unity ours.unity)
-ratio "merge, 60,000 Unity objects ($(($(wc -c <base.unity) / 1000000)) MB)" "$merge" "git merge-file" "$git" 0.15 0.5
-ratio "the floor: reading three and writing one" "$(best 9 floor base.unity ours.unity theirs.unity)" "git merge-file" "$git" none
-ratio "diff, the same" "$diff" "git diff --no-index" "$(best 5 git diff --no-index base.unity ours.unity)" 0.15
-
-versions 600000
-ratio "merge, ten times that" "$(best 5 scenetool merge base.unity ours.unity theirs.unity -o -)" once "$merge" 12 12
-ratio "diff, ten times that" "$(best 5 scenetool diff base.unity ours.unity)" once "$diff" 12 12
+merge=(scenetool merge once/{base,ours,theirs}.unity -o -) git=(git merge-file -p once/{ours,base,theirs}.unity)
+diff=(scenetool diff once/{base,ours}.unity)
+cmp <("${merge[@]}") <("${git[@]}")
+versus 9 "merge, 60,000 Unity objects ($(($(wc -c <once/base.unity) / 1000000)) MB)" "git merge-file" "0.12 0.5" "${merge[@]}" -- "${git[@]}"
+versus 3 "the floor: reading three and writing one" "git merge-file" none floor once/{base,ours,theirs}.unity -- "${git[@]}"
+versus 7 "diff, the same" "git diff --no-index" 0.15 "${diff[@]}" -- git diff --no-index once/{base,ours}.unity
+versus 3 "merge, ten times that" once "12 12" "${merge[@]/once/tenfold}" -- "${merge[@]}"
+versus 3 "diff, ten times that" once "12 12" "${diff[@]/once/tenfold}" -- "${diff[@]}"

@@ -28,9 +28,9 @@ archive() { tar -cf - game | zstd -qf -T0 "-$level" -o game.tar.zst; }
 export -f pack cold rebuild archive
 export level
 mkdir cache
-cold=$(best 2 bash -c cold)
-ratio "cold pack of ${MIB:-1024} MiB" "$cold" "tar | zstd -T0" "$(best 2 bash -c archive)" 1.5
-ratio "rebuild after one change" "$(best 3 bash -c rebuild)" "cold pack" "$cold" 0.2
+versus 3 "cold pack of ${MIB:-1024} MiB" "tar | zstd -T0" 1.5 bash -c cold -- bash -c archive
+pack >/dev/null
+versus 3 "rebuild after one change" "cold pack" 0.2 bash -c rebuild -- bash -c cold
 
 read -r small small_find large large_find < <(pack_open)
 ratio "1,000 opens of a million assets" "$large" "of a thousand" "$small" 2

@@ -24,7 +24,7 @@ texture=$(find game -name '*.png' -printf '%s %p\n' | sort -n | awk '{ all[NR] =
 export texture=${texture#* } GODOT4
 export -f editor pack cold rebuild
 
-theirs=$(ANY_STATUS=1 best 1 bash -c editor)
-ratio "cold .pck" "$(best 2 bash -c cold)" "the editor's import and export" "$theirs" 0.2
-ratio "rebuild after one changed texture" "$(best 3 bash -c rebuild)" "the same" "${theirs% *}" 0.03
+theirs=$(ANY_STATUS=1 measure 1 bash -c editor)
+ratio "cold .pck" "$(measure 3 bash -c cold)" "the editor's import and export" "$theirs" 0.2
+ratio "rebuild after one changed texture" "$(measure 3 bash -c rebuild)" "the same" "${theirs% *}" 0.03
 row "its size" "$(stat -c %s game.pck)" "the editor's" "$(stat -c %s editor.pck)" 1.15 1024 KiB

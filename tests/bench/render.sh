@@ -6,5 +6,5 @@ quads scene >sprites.hazel
 scenetool render sprites.hazel --size 1920x1080 --legend legend.json
 difference=$(($(jq '[.entities[].pixels] | add' legend.json) - $(quads draw)))
 ((${difference#-} < 200)) || { echo "the peer covers $difference pixels fewer" >&2 && exit 1; }
-ratio 'render 100,000 sprites' "$(best 5 scenetool render sprites.hazel --size 1920x1080 -o shot.png --pick-map ids.png)" \
-    'bare OSMesa' "$(best 5 quads draw)" 3
+versus 5 'render 100,000 sprites' 'bare OSMesa' 3 \
+    scenetool render sprites.hazel --size 1920x1080 -o shot.png --pick-map ids.png -- quads draw

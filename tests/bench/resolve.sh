@@ -31,8 +31,8 @@ commit
 
 for _ in 1 2 3 4 5; do
     sleep 1 && git status >/dev/null # git reads again whatever is as new as its index
-    best 1 git merge --no-commit theirs >>.git/times-merge
-    best 1 scenetool resolve >>.git/times-resolve
+    measure 1 git merge --no-commit theirs >>.git/times-merge
+    measure 1 scenetool resolve >>.git/times-resolve
     [ -z "$(git ls-files -u)" ]
     git reset -q --hard
 done

@@ -7,10 +7,10 @@ ROOT=$PWD
 compare() {
     local scene took renders=0
     for scene in "${@:2}"; do
-        took=$(best 5 scenetool render "$scene" -o ../shot.png 2>/dev/null)
+        took=$(measure 5 scenetool render "$scene" -o ../shot.png 2>/dev/null)
         renders=$((renders + ${took% *}))
     done
-    ratio "$1" "$(best 5 sh -c 'scenetool diff HEAD~ HEAD --html ../page.html; [ $? = 1 ]')" 'a render of each' "$renders" 3
+    ratio "$1" "$(measure 5 sh -c 'scenetool diff HEAD~ HEAD --html ../page.html; [ $? = 1 ]')" 'a render of each' "$renders" 3
 }
 
 mkdir meadow && cd meadow

@@ -8,9 +8,9 @@ ROOT=$PWD
 sed -i '0,/Thing/s//Door/' Assets/Level.unity && git add Assets/Level.unity
 sleep 1 && git status >/dev/null # git reads again whatever is as new as its index
 
-cold=$(best 1 scenetool check --staged)
+cold=$(measure 1 scenetool check --staged)
 scenetool check --staged --strict >/dev/null
-ratio "check --staged, 50,000 assets" "$(best 5 scenetool check --staged)" "git status" "$(best 5 git status)" 1.5
+versus 9 "check --staged, 50,000 assets" "git status" 1.5 scenetool check --staged -- git status
 printf -- '--- !u!114 &5\nMonoBehaviour:\n  old: {fileID: 6}\n' >>Assets/Level.unity && git add Assets/Level.unity
-ratio "the same, with a finding to look up in HEAD" "$(best 5 scenetool check --staged)" "git status" "$(best 5 git status)" 1.5
+versus 9 "the same, with a finding to look up in HEAD" "git status" 1.5 scenetool check --staged -- git status
 echo "the first check, which fills the cache: $((${cold% *} / 1000)) ms"

@@ -1,6 +1,6 @@
 #!/bin/bash
 # What one side renamed or moved, and the other side names in other files.
-# shellcheck disable=SC2317 # both_ways calls each `check`
+# shellcheck disable=SC2317,SC2119 # both_ways calls each `check`, and `settles` needs no options
 . tests/support/project_merging.sh
 
 test_new_paths_follow_a_node_that_the_other_side_renamed() {
