@@ -38,7 +38,7 @@ static sct_status read_task(sct_arena *arena, void *context, size_t index, sct_e
                                      : SCT_OK;
     }
     SCT_TRY(read_input(&texts[SCT_OURS], arena, r->inputs[SCT_OURS], err));
-    if (r->opens_ours) r->out->ours = sct_doc_open(arena, r->path, texts[SCT_OURS], NULL);
+    if (r->opens_ours) r->out->docs[SCT_OURS] = sct_doc_open(arena, r->path, texts[SCT_OURS], NULL);
     return SCT_OK;
 }
 
@@ -107,11 +107,20 @@ static sct_doc *open_empty(sct_arena *arena, const char *path, const sct_engine 
 typedef struct opening {
     sct_versions *versions;
     const char *path;
-    const sct_str *texts;
+    const sct_read_inputs *inputs;
     bool is_merge;
 } opening;
 
+/* NULL unless the inputs have a document for this text. */
+static sct_doc *find_open(const sct_read_inputs *inputs, sct_str text) {
+    for (sct_side side = SCT_BASE; side < SCT_SIDES; side++)
+        if (inputs->docs[side] && inputs->docs[side]->text.ptr == text.ptr) return inputs->docs[side];
+    return NULL;
+}
+
 static sct_doc *open_incremental(sct_arena *arena, const opening *o, sct_str text) {
+    sct_doc *open = find_open(o->inputs, text);
+    if (open) return open;
     const sct_doc *ours = o->versions->docs[SCT_OURS];
     return ours ? sct_doc_open_incremental(arena, text, NULL, ours)
                 : sct_doc_open(arena, o->path, text, NULL);
@@ -152,7 +161,7 @@ static sct_status open_task(sct_arena *arena, void *context, size_t index, sct_e
     (void)err;
     const opening *o = context;
     sct_side side = index ? SCT_THEIRS : SCT_BASE;
-    sct_str text = o->texts[side];
+    sct_str text = o->inputs->texts[side];
     sct_doc *doc = open_other(arena, o, text);
     bool may_unmark = o->is_merge && side == SCT_BASE && doc && doc->error.text &&
                       sct_find_conflict_marker(text, true) != SCT_NO_INDEX;
@@ -168,12 +177,10 @@ const sct_doc *sct_versions_open(sct_versions *out, sct_arena *arena, const char
                            .line_end = sct_line_ending(texts[SCT_OURS]),
                            .folder = inputs->folder,
                            .workspace = inputs->workspace };
-    bool is_open = inputs->ours && inputs->ours->text.ptr == texts[SCT_OURS].ptr;
-    if (texts[SCT_OURS].len)
-        out->docs[SCT_OURS] = is_open ? inputs->ours : sct_doc_open(arena, path, texts[SCT_OURS], NULL);
+    opening o = { out, path, inputs, count == SCT_SIDES };
+    if (texts[SCT_OURS].len) out->docs[SCT_OURS] = open_incremental(arena, &o, texts[SCT_OURS]);
     if (out->docs[SCT_OURS]) out->docs[SCT_OURS]->ignores_assets = count == SCT_SIDES;
-    (void)sct_parallel_for(arena, count - 1, threads_for(texts[SCT_OURS].len), open_task,
-                           &(opening){ out, path, texts, count == SCT_SIDES }, NULL);
+    (void)sct_parallel_for(arena, count - 1, threads_for(texts[SCT_OURS].len), open_task, &o, NULL);
     const sct_engine *engine = NULL;
     for (size_t side = 0; side < count; side++) {
         sct_doc *doc = out->docs[side];

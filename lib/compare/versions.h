@@ -9,7 +9,7 @@
 
 typedef struct sct_read_inputs {
     sct_str texts[SCT_SIDES]; /* with terminators */
-    sct_doc *ours;            /* NULL, unless it was opened while the others were being read */
+    sct_doc *docs[SCT_SIDES]; /* NULL, unless that text is open already */
     const char *folder;       /* that relative paths count from; NULL for the working directory */
     sct_workspace *workspace; /* that has the file's project; NULL to look on the disk */
     bool keeps_all_items;     /* nothing may be omitted */

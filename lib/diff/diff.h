@@ -34,6 +34,7 @@ typedef struct sct_name_sources {
     sct_workspace *workspaces[2];
     const char *paths[2];
     const sct_map *only; /* the IDs of the only entities that will be shown; NULL for all */
+    sct_doc *docs[2];    /* the two texts, where they are open already */
 } sct_name_sources;
 
 /* The same as sct_compare, which takes all names from its one workspace. */

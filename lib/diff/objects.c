@@ -386,11 +386,13 @@ static bool match_narrowly(sct_object_triples *out, sct_versions *versions) {
     return true;
 }
 
-static sct_status compare(sct_comparer *c, const sct_str texts[2], const char *const names[2],
-                          sct_error *err) {
+static sct_status compare(sct_comparer *c, sct_doc *const docs[2], const sct_str texts[2],
+                          const char *const names[2], sct_error *err) {
     sct_object_triples triples;
     const char *folder = c->workspace ? c->workspace->working_folder.ptr : NULL;
-    const sct_read_inputs inputs = { { texts[0], texts[1] }, .folder = folder, .workspace = c->workspace };
+    const sct_read_inputs inputs = {
+        { texts[0], texts[1] }, { docs[0], docs[1] }, .folder = folder, .workspace = c->workspace
+    };
     const sct_doc *unreadable = sct_versions_open(&c->versions, c->arena, c->path, &inputs, 2);
     bool is_narrow = !unreadable && match_narrowly(&triples, &c->versions);
     if (!unreadable && !sct_versions_index(&c->versions)) unreadable = sct_versions_unreadable(&c->versions);
@@ -433,7 +435,7 @@ sct_status sct_compare_revisions(sct_changes *changes, sct_workspace *workspace,
         c.namers[side] = (sct_namer){ .workspace = sources->workspaces[side],
                                       .path = sources->paths[side],
                                       .is_local = flags & SCT_DIFF_UNNAMED };
-    sct_status status = compare(&c, texts, names, err);
+    sct_status status = compare(&c, sources->docs, texts, names, err);
     if (c.is_brief) sct_sum_up_changes(&c);
     SCT_EACH (const sct_sorted_change, sorted, c.changes)
         SCT_PUSH(changes->arena, changes->list, sorted->change);

@@ -10,10 +10,14 @@ struct sct_history {
     SCT_VEC(sct_commit) commits;
 };
 
+/* One version of the file. It has no document if it is empty. */
 typedef struct blob {
-    sct_arena *arena;
     sct_str object, text;
+    sct_doc *doc;
 } blob;
+
+/* A version borrows from the one after it, so several are freed together. */
+enum { MAX_HELD_VERSIONS = 16, MAX_HELD_BYTES = 64 << 20 };
 
 typedef struct log_call {
     sct_history **out;
@@ -25,7 +29,10 @@ typedef struct log_call {
     sct_workspace *workspace;
     sct_strs ids;   /* all that the entity has had: branches interleave, so an old ID can return */
     sct_map traced; /* the same */
-    blob blobs[2];  /* the file before and after the last commit that was read */
+
+    sct_arena *versions;
+    size_t held_count, held_bytes;
+    blob last; /* the one before the last commit, which is mostly the one after the next */
 } log_call;
 
 static const char *keep(const log_call *t, const char *text) {
@@ -117,17 +124,27 @@ static sct_changes *common_changes(log_call *t, const sct_changes *first, const 
     return common;
 }
 
-/* One commit's version before is mostly the next one's version after, so the two change places. */
-static sct_status read_blob(log_call *t, size_t index, sct_str object, sct_error *err) {
-    blob *own = &t->blobs[index], other = t->blobs[!index];
-    if (index == 1 && sct_str_eq(other.object, object)) {
-        t->blobs[0] = *own;
-        *own = other;
-    }
-    if (own->text.ptr && sct_str_eq(own->object, object)) return SCT_OK;
-    sct_arena_reset(own->arena);
-    *own = (blob){ own->arena, sct_str_copy(own->arena, object), SCT_STR("") };
-    return object.len ? sct_git_read(&own->text, own->arena, t->git, object, err) : SCT_OK;
+/* `later` is another version, or NULL. */
+static sct_status read_blob(blob *out, log_call *t, sct_str object, const sct_doc *later, sct_error *err) {
+    *out = (blob){ sct_str_copy(t->versions, object), .text = SCT_STR("") };
+    if (object.len) SCT_TRY(sct_git_read(&out->text, t->versions, t->git, object, err));
+    if (out->text.len)
+        out->doc = later ? sct_doc_open_incremental(t->versions, out->text, NULL, later)
+                         : sct_doc_open(t->versions, t->scene, out->text, NULL);
+    t->held_count++;
+    t->held_bytes += out->text.len;
+    return SCT_OK;
+}
+
+static sct_status read_after(blob *out, log_call *t, sct_str object, sct_error *err) {
+    *out = t->last;
+    if (out->doc && sct_str_eq(out->object, object) && t->held_count < MAX_HELD_VERSIONS &&
+        t->held_bytes < MAX_HELD_BYTES)
+        return SCT_OK;
+    sct_arena_reset(t->versions);
+    t->last = (blob){ 0 };
+    t->held_count = t->held_bytes = 0;
+    return read_blob(out, t, object, NULL, err);
 }
 
 /* Names come from a commit's own files. All that is read of those is freed with `scratch`. */
@@ -153,13 +170,16 @@ static sct_status add_commit(log_call *t, sct_arena *scratch, sct_str facts, con
         *fields[i] = sct_str_copy(t->history->arena, sct_str_cut(&facts, '\n')).ptr;
     const char *names[2] = { sct_str_format(scratch, "%s^:%.*s", commit.id, SCT_FMT(r->path)).ptr,
                              sct_str_format(scratch, "%s:%.*s", commit.id, SCT_FMT(r->path)).ptr };
-    SCT_TRY(read_blob(t, 1, r->object, err));
+    blob after;
+    SCT_TRY(read_after(&after, t, r->object, err));
     SCT_EACH (const sct_str, parent, r->parents) {
-        SCT_TRY(read_blob(t, 0, *parent, err));
-        const sct_str texts[2] = { t->blobs[0].text, t->blobs[1].text };
+        SCT_TRY(read_blob(&t->last, t, *parent, after.doc, err));
+        const sct_str texts[2] = { t->last.text, after.text };
         sct_changes *all = sct_changes_new(scratch);
         sct_name_sources sources =
             sources_of(t, scratch, commit.id, (size_t)(parent - r->parents.items), r->path);
+        sources.docs[0] = t->last.doc;
+        sources.docs[1] = after.doc;
         if (sct_compare_revisions(all, t->workspace, t->scene, &sources, texts, names, t->opts.flags, err) !=
             SCT_OK)
             sct_log_note(t->opts.log, SCT_WARNING, err->file, "skipped commit %.10s: %s", commit.id,
@@ -180,7 +200,7 @@ static sct_status trace(sct_arena *arena, void *context, sct_error *err) {
     t->history->arena = arena;
     t->traced.arena = arena;
     trace_id(t, sct_str_of(t->id));
-    for (size_t i = 0; i < SCT_COUNT(t->blobs); i++) t->blobs[i].arena = sct_arena_child(scratch);
+    t->versions = sct_arena_child(scratch);
     sct_str log;
     SCT_TRY(sct_git_open(&t->git, scratch, t->opts.repository, err));
     SCT_TRY(sct_workspace_open_in(&t->workspace, scratch, &sct_disk, t->opts.repository, t->opts.log, err));
