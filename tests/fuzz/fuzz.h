@@ -8,7 +8,7 @@
 /* The input has a terminator. The arena is freed afterwards. */
 typedef void fuzz_function(sct_arena *arena, sct_str input);
 fuzz_function fuzz_yaml, fuzz_small, fuzz_stored, fuzz_pack, fuzz_project, fuzz_merge, fuzz_resolve,
-    fuzz_package, fuzz_import;
+    fuzz_package, fuzz_import, fuzz_terrain;
 
 typedef struct fuzz_target {
     const char *name;

@@ -2,7 +2,7 @@
 # seed.sh FOLDER: fills a folder for each fuzz target with inputs made from the tests and their data.
 set -eu
 export SEEDS=$1
-mkdir -p "$SEEDS"/{yaml,small,stored,pack,hazel,unity,godot,merge,resolve,package,import}
+mkdir -p "$SEEDS"/{yaml,small,stored,pack,hazel,unity,godot,merge,resolve,package,import,terrain}
 
 # shellcheck source=tests/fuzz/record.sh
 (source tests/fuzz/record.sh && tests/run tests/cli/{check,entities,fix,ids,merge,mv,pack_contents,refs,render,resolve_assets,save}*.sh) || true
@@ -12,6 +12,7 @@ cp pack/hazel/Assets/Scenes/*.hazel instances/unity/Assets/*.{meta,prefab} setti
 cp settings/.scenetool.yaml baseline/1.json pack/version1.ids instances/godot/*.{tscn,import,uid} "$SEEDS/small"
 cp state/*.state history/1/history* journal/1/state/pending journal/3/*.pending pack/*.pending decisions/1/* "$SEEDS/stored"
 cp pack/version1.pack "$SEEDS/pack"
+cp drawing/terrain*.bin "$SEEDS/terrain"
 for project in pack/*/ instances/*/; do
     for option in --level={0,1} --strip-paths; do
         "$BUILD/scenetool" pack "$project" --all --no-cache --level=0 "$option" -o "$SEEDS/pack/${project//\//-}$option"

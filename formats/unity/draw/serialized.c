@@ -178,6 +178,7 @@ static uint64_t end_of(sct_unity_value v) {
              member = member->next)
             at = end_of((sct_unity_value){ member, v.object, at });
     }
+    if (at > v.object.len) return v.object.len + 1; /* so that no sum of sizes wraps round */
     return v.layout->is_padded ? (at + 3) / 4 * 4 : at;
 }
 
