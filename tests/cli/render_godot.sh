@@ -457,4 +457,128 @@ test_rich_text_has_colours_images_and_wrapped_lines() {
     owner 0 72 '' && owner 0 73 Root/After
 }
 
+test_brackets_that_are_no_tag_are_shown_and_a_block_starts_a_line() {
+    local label=(RichTextLabel '' 'offset_right = 170' 'offset_bottom = 100')
+    node Root "${label[@]}" 'text = "Press [E] to go through [F]' 'on"' | DRAW=look scene 3
+    mv shot.png plain.png
+    node Root "${label[@]}" 'bbcode_enabled = true' 'text = "Press [E] [ghost]to[/ghost] [u]go throu[s]gh [F][left]on"' | DRAW=look scene 3
+    same shot.png plain.png
+}
+
+test_a_progress_bar_fills_from_any_side() {
+    local filled=('10 50' '190 50' '100 5' '100 95')
+    for mode in 0 1 2 3; do
+        {
+            resource StyleBoxFlat 1 'bg_color = Color(1, 0, 0, 1)'
+            node Root ProgressBar '' 'anchor_right = 1' 'anchor_bottom = 1' 'value = 25' "fill_mode = $mode" \
+                'theme_override_styles/fill = SubResource(1)'
+        } | DRAW=look scene 3
+        read -r x y <<<"${filled[mode]}"
+        color "$x" "$y" '#ff0000'
+        color $((200 - x)) $((100 - y)) '#3d3d3d'
+    done
+    node Root TextureProgressBar '' 'texture_progress = ExtResource(1)' 'value = 50' 'fill_mode = 3' | DRAW=look scene 3
+    boxes 'Root 0,1,2,1'
+    color 0 1 '#0000ff'
+}
+
+test_polygons_and_quads_can_be_effects_and_a_shader_has_default_colours() {
+    {
+        material 1 'void fragment() { COLOR.a = UV.x; }'
+        node Root Node2D '' && sprite Hero . 20 20
+        node Wipe Polygon2D . 'polygon = PackedVector2Array(0, 0, 200, 0, 0, 200)' 'material = SubResource(1)'
+    } | DRAW=look scene 3
+    names Root/Hero
+    has "$ERR" 'the effect Wipe'
+    {
+        material 1 'render_mode blend_add;'
+        material 2 '/* no SCREEN_TEXTURE; */ render_mode unshaded; uniform vec3 tint : source_color = vec3(0.0, 0.0, 1.0);'
+        resource QuadMesh 3 'size = Vector2(4, 4)'
+        node Root Node3D ''
+        node Eye Camera3D . 'position = Vector3(0, 0, 10)' 'projection = 2' 'near = 1' 'frustum_offset = Vector2(0.5, 0)'
+        node Wall MeshInstance3D . 'mesh = SubResource(3)' 'material_override = SubResource(2)'
+        node Haze MeshInstance3D Eye 'mesh = SubResource(3)' 'material_override = SubResource(1)' 'position = Vector3(0, 0, -2)'
+    } | DRAW=look scene 3
+    boxes 'Root/Wall 30,30,40,40'
+    color 50 50 '#0000ff'
+    has "$ERR" 'the effect Haze'
+}
+
+test_a_framed_entity_is_seen_through_the_wall_beside_it() {
+    {
+        node Root Node3D ''
+        node Chest CSGBox3D .
+        node Wall CSGBox3D . 'size = Vector3(20, 6, 0.2)' 'position = Vector3(0, 0, 0.7)'
+        node Floor CSGBox3D . 'size = Vector3(20, 1, 20)' 'position = Vector3(0, -1, 0)'
+    } | DRAW=true scene 3
+    look a.tscn --frame Chest
+    owner 100 50 Root/Chest && owner 100 95 Root/Floor
+}
+
+test_a_fitted_view_shows_more_than_specks() {
+    { node Root Node2D '' && sprite A . 0 0 && sprite B . 90000 500; } | DRAW=true scene 3
+    look a.tscn --fit --size 44x44
+    boxes 'Root/A 2,2,40,40'
+    { node Root Node3D '' && node Ground CSGBox3D . 'size = Vector3(500, 1, 500)' && node Hero CSGBox3D . 'position = Vector3(90, 1, 0)'; } |
+        DRAW=look scene 3
+    owner 100 50 Root/Hero && owner 5 5 Root/Ground
+}
+
+# field TILE: 50 by 50 tiles, of which the first has this column of the sheet and the others are red, and a sprite.
+field() {
+    local cells="0, 0, 0, 0, 0, 0, 0, 0, $1, 0, 0, 0, 0, 0"
+    for ((i = 1; i < 2500; i++)); do cells+=", $((i % 50)), 0, $((i / 50)), 0, 0, 0, 0, 0, 0, 0, 0, 0"; done
+    resource TileSetAtlasSource 1 'texture = ExtResource(1)' 'texture_region_size = Vector2i(1, 1)' {0,1}':0/0 = 0'
+    resource TileSet 2 'tile_size = Vector2i(1, 1)' 'sources/0 = SubResource(1)'
+    node Root Node2D ''
+    node Ground TileMapLayer . 'tile_set = SubResource(2)' 'scale = Vector2(20, 20)' "tile_map_data = PackedByteArray($cells)"
+    sprite Hero . 100 100
+}
+
+test_a_vast_tile_map_is_cropped_only_if_it_is_plain() {
+    field 0 | DRAW=true scene 3
+    look a.tscn --fit --size 50x50
+    boxes 'Root/Ground 0,0,50,50' 'Root/Hero 15,15,20,20'
+    { node Eye Camera2D Hero && node Menu CanvasLayer . && rectangle Shop Menu 150 100; } >>a.tscn
+    look a.tscn
+    has "$ERR" '--fit shows more'
+    field 1 | DRAW=true scene 3
+    look a.tscn --fit --size 55x55 --hide Hero
+    boxes 'Root/Ground 2,2,50,50'
+}
+
+test_a_fitted_view_shows_walls_where_there_is_little_else() {
+    local square='polygon = PackedVector2Array(0, 0, 99, 0, 99, 99, 0, 99)'
+    {
+        resource OccluderPolygon2D 1 "$square"
+        node Root StaticBody2D '' && sprite Hero . 50 120
+        node Rock CollisionPolygon2D . "$square"
+        node Shade LightOccluder2D . 'occluder = SubResource(1)' 'position = Vector2(100, 0)'
+    } | DRAW=look scene 3
+    names
+    look a.tscn --fit
+    names Root/{Hero,Rock,Shade}
+    sed -i 's/Vector2(10, 10)/Vector2(90, 90)/' a.tscn
+    look a.tscn --fit
+    names Root/Hero
+}
+
+test_a_csg_polygon_is_extruded_spun_or_swept_along_a_path() {
+    {
+        resource Curve3D 1 '_data = {"points": PackedVector3Array(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 4, 0, 0)}'
+        node Root Node3D ''
+        node Eye Camera3D . 'position = Vector3(0, 0, 10)' 'projection = 1' 'size = 10'
+        node Block CSGPolygon3D . 'depth = 3' 'position = Vector3(-5, 0, 0)' 'rotation_degrees = Vector3(0, 90, 0)'
+        node Vase CSGPolygon3D . 'mode = 1' 'polygon = PackedVector2Array(0, 0, 2, 0, 0, 3)'
+        node Way Path3D . 'curve = SubResource(1)' 'position = Vector3(4, -2, 0)'
+        node Road CSGPolygon3D . 'mode = 2' 'path_node = NodePath("../Way")'
+        for at in '-6, 0.5, -0.5' '0, 1, 0' '6, -1.5, 0.5'; do # these would show if a shape were inside out
+            node "In${at%%,*}" CSGSphere3D . 'radius = 0.2' "position = Vector3($at)"
+        done
+        node Lost CSGPolygon3D . 'mode = 2' 'path_node = NodePath("../../Way")'
+    } | DRAW=look scene 3
+    boxes 'Root/Block 20,40,30,10' 'Root/Vase 80,21,40,29' 'Root/Road 140,60,40,10'
+    has "$ERR" 'a CSG polygon with no path (Root/Lost)'
+}
+
 run_suite

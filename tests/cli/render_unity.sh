@@ -285,7 +285,7 @@ material() {
 }
 
 test_custom_shaders_give_a_main_colour_or_are_left_out_as_effects() {
-    echo 'Properties { _FoamColor _WaterColor }' | asset water.shader 1
+    echo 'Properties { _FoamColor _WaterColor } // _Color' | asset water.shader 1
     echo 'GrabPass { }' | asset blur.shader 2
     material water.mat 3 1 '  - _Color: {r: 1, g: 0, b: 0, a: 1}' '  - _FoamColor: {r: 0, g: 1, b: 0, a: 1}' \
         '  - _WaterColor: {r: 0, g: 0, b: 1, a: 1}'
@@ -325,6 +325,12 @@ test_terrain_is_drawn_from_binary_or_text() {
     head -c -20 Assets/hill.asset >short && mv short Assets/hill.asset
     look Assets/a.unity --size 200x100
     has "$ERR" 'a terrain whose heights cannot be read'
+}
+
+test_a_flat_scene_seen_edge_on_is_said_to_be_blank() {
+    { object 10 Hero 0 0 0 0 && sprite 1; } | DRAW=true scene
+    look Assets/a.unity --angle top
+    has "$ERR" 'nothing can be seen from this angle'
 }
 
 test_a_prefab_is_drawn_without_its_screen_canvas() {

@@ -296,4 +296,5 @@ void sct_godot_draw_canvas(sct_godot_scene *s) {
     canvas world = { s->fits_canvas ? SCT_IDENTITY : sct_compose(s->stretch, s->camera), 0, level_flags(s) };
     if (s->has_world) world.flags = SCT_ON_SCREEN;
     if (s->count) draw_tree(s, s->nodes, world, 0);
+    if (s->fits_canvas) sct_godot_draw_bare_walls(s);
 }

@@ -16,10 +16,10 @@ static void draw_capsule(sct_godot_scene *s, const sct_node *fields, sct_affine 
 
 static void draw_faces(sct_godot_scene *s, const sct_node *data, sct_affine transform) {
     sct_arena *arena = s->arena;
-    sct_points pairs = sct_godot_points(arena, data);
+    size_t count;
+    const float *numbers = sct_godot_floats(&count, arena, data);
     sct_mesh *mesh = SCT_NEW(arena, sct_mesh);
-    const float *numbers = (const float *)pairs.items;
-    for (uint32_t i = 0; i < pairs.count * 2 / 9 * 3; i++, numbers += 3) {
+    for (uint32_t i = 0; i < count / 9 * 3; i++, numbers += 3) {
         SCT_PUSH(arena, mesh->vertices,
                  (sct_vertex){ .position = { numbers[0], numbers[1], numbers[2] }, .color = SCT_WHITE });
         SCT_PUSH(arena, mesh->indexes, i);
@@ -60,4 +60,44 @@ void sct_godot_draw_collider(sct_godot_scene *s, const sct_godot_node *n, sct_af
     if (sct_godot_is(n, "CollisionPolygon2D CollisionPolygon3D"))
         sct_add_wire_line(s->list, s->base.entity, transform,
                           sct_godot_points(s->arena, sct_node_get(fields, "polygon")), true);
+}
+
+/* Walls that only a script or a light makes visible */
+
+/* An occluder under a collision polygon repeats it. */
+static const sct_node *wall_outline(sct_godot_scene *s, const sct_godot_node *n) {
+    if (n->layer || !n->visible) return NULL;
+    if (sct_godot_is(n, "CollisionPolygon2D") && sct_godot_is(n->parent, "StaticBody2D"))
+        return sct_node_get(n->object.fields, "polygon");
+    if (sct_godot_is(n, "LightOccluder2D") && !sct_godot_is(n->parent, "CollisionPolygon2D"))
+        return sct_node_get(sct_godot_resource(s, n->object, "occluder").fields, "polygon");
+    return NULL;
+}
+
+/* A plain rectangle that is much larger than the walls is their background. */
+static bool shows_little_beside(const sct_list *list, float walls) {
+    float shown = 0;
+    SCT_EACH (const sct_item, item, list->items) {
+        float area = sct_is_level(item) ? sct_item_area(item) : 0;
+        if (item->mesh || item->texture || area < 1.5f * walls) shown += area;
+    }
+    return shown < walls / 4;
+}
+
+void sct_godot_draw_bare_walls(sct_godot_scene *s) {
+    SCT_VEC(sct_item) walls = { 0 };
+    float area = 0;
+    for (const sct_godot_node *n = s->nodes; n < s->nodes + s->count; n++) {
+        s->base.entity = n->entity->index;
+        const sct_node *outline = wall_outline(s, n);
+        if (!outline) continue;
+        sct_item item = sct_item_of(n->entity->index, n->world, 0);
+        item.mesh = sct_mesh_polygon(s->arena, sct_godot_points(s->arena, outline));
+        item.color = (sct_color){ 0.55f, 0.6f, 0.65f, 0.6f };
+        item.order = n->z;
+        area += sct_item_area(&item);
+        SCT_PUSH(s->arena, walls, item);
+    }
+    if (walls.count && shows_little_beside(s->list, area))
+        SCT_EACH (const sct_item, item, walls) sct_list_add(s->list, item);
 }

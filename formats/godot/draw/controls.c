@@ -343,6 +343,18 @@ static float ratio(const sct_node *fields) {
         (SCT_FLOAT_AT(fields, "value", 0) - min) / (SCT_FLOAT_AT(fields, "max_value", 100) - min), 0, 1);
 }
 
+/* A bar that fills round or from its middle is drawn as if it filled from the left. */
+static sct_rect filled_part(const sct_godot_node *n, sct_rect all) {
+    enum { FROM_RIGHT = 1, FROM_TOP, FROM_BOTTOM };
+    float empty = 1 - ratio(n->object.fields);
+    switch (SCT_INT_AT(n->object.fields, "fill_mode", 0)) {
+    case FROM_RIGHT: return sct_godot_inset(all, (sct_edges){ .left = empty * all.width });
+    case FROM_TOP: return sct_godot_inset(all, (sct_edges){ .bottom = empty * all.height });
+    case FROM_BOTTOM: return sct_godot_inset(all, (sct_edges){ .top = empty * all.height });
+    default: return sct_godot_inset(all, (sct_edges){ .right = empty * all.width });
+    }
+}
+
 static void draw_texture_bar(sct_godot_scene *s, sct_godot_node *n, sct_item item) {
     static const char *const layers[][2] = { { "texture_under", "tint_under" },
                                              { "texture_progress", "tint_progress" },
@@ -351,7 +363,7 @@ static void draw_texture_bar(sct_godot_scene *s, sct_godot_node *n, sct_item ite
         sct_godot_texture texture = sct_godot_texture_at(s, n->object, layers[i][0]);
         sct_rect all = { 0, 0, texture.size.x, texture.size.y };
         sct_rect rect = SCT_BOOL_AT(n->object.fields, "nine_patch_stretch", false) ? sct_godot_box(n) : all;
-        if (i == 1) all.width *= ratio(n->object.fields), rect.width *= ratio(n->object.fields);
+        if (i == 1) all = filled_part(n, all), rect = filled_part(n, rect);
         sct_item layer = item;
         layer.color = sct_tint(item.color, SCT_COLOR_AT(n->object.fields, layers[i][1]));
         sct_godot_add_texture(s->list, layer, rect, sct_godot_crop(texture, all));
@@ -369,10 +381,9 @@ static sct_vec2 measure_progress(sct_godot_scene *s, const sct_godot_node *n) {
 
 static void draw_progress(sct_godot_scene *s, sct_godot_node *n, sct_item item) {
     sct_text text = sct_godot_font(s, n, "");
-    sct_rect filled = text.box = sct_godot_box(n);
-    sct_godot_draw_style(s, item, sct_godot_find_style(s, n, "background bg"), filled);
-    filled.width *= ratio(n->object.fields);
-    sct_godot_draw_style(s, item, sct_godot_find_style(s, n, "fill fg"), filled);
+    text.box = sct_godot_box(n);
+    sct_godot_draw_style(s, item, sct_godot_find_style(s, n, "background bg"), text.box);
+    sct_godot_draw_style(s, item, sct_godot_find_style(s, n, "fill fg"), filled_part(n, text.box));
     text.string = sct_str_format(s->arena, "%d%%", (int)(100 * ratio(n->object.fields) + 0.001f));
     text.align = SCT_VEC2(0.5f, 0.5f);
     if (shows_percentage(n))

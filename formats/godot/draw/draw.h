@@ -95,6 +95,7 @@ const sct_node *sct_godot_field(const sct_node *fields, const char *format, ...)
 sct_rect sct_godot_rect(const sct_node *value);
 sct_affine sct_godot_transform_2d(const sct_node *value);
 sct_affine sct_godot_transform_3d(const sct_node *value);
+float *sct_godot_floats(size_t *count, sct_arena *arena, const sct_node *value);
 sct_points sct_godot_points(sct_arena *arena, const sct_node *value);
 
 /* An array of bytes, or of 32-bit integers as their bytes. */
@@ -155,7 +156,6 @@ void sct_godot_draw_world(sct_godot_scene *s);
 
 /* Draws a mesh resource, with the material overrides of `owner`. */
 void sct_godot_draw_mesh(sct_godot_scene *s, sct_resolved mesh, sct_resolved owner, sct_affine transform);
-void sct_godot_draw_csg(sct_godot_scene *s, const sct_godot_node *n);
 
 /* Orders an item before the canvas: opaque items first, and then the rest from back to front. */
 void sct_godot_order_in_world(const sct_godot_scene *s, sct_item *item);
@@ -164,7 +164,13 @@ void sct_godot_order_in_world(const sct_godot_scene *s, sct_item *item);
 void sct_godot_add_surface(sct_godot_scene *s, sct_item item, sct_resolved owner, size_t index,
                            sct_resolved material);
 
+/* csg.c */
+void sct_godot_draw_csg(sct_godot_scene *s, const sct_godot_node *n);
+
 /* colliders.c */
 void sct_godot_draw_collider(sct_godot_scene *s, const sct_godot_node *n, sct_affine transform);
+
+/* Fills the collision polygons and light occluders of a 2D level that has little else to show. */
+void sct_godot_draw_bare_walls(sct_godot_scene *s);
 
 #endif

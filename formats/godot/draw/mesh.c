@@ -104,7 +104,7 @@ static const sct_mesh *sct_godot_read_surface(sct_godot_scene *s, const sct_node
     return mesh->indexes.count ? mesh : NULL;
 }
 
-/* Mesh resources, CSG shapes, and their materials. */
+/* Mesh resources and their materials. */
 
 #define BEFORE_CANVAS (INT64_MIN / 2)
 
@@ -282,15 +282,4 @@ void sct_godot_draw_mesh(sct_godot_scene *s, sct_resolved mesh, sct_resolved own
         if (mesh.fields) sct_list_omit(s->list, item.entity, "a mesh of the kind %.*s", SCT_FMT(mesh.type));
         sct_add_placeholder_box(s->list, item.entity, transform);
     }
-}
-
-void sct_godot_draw_csg(sct_godot_scene *s, const sct_godot_node *n) {
-    for (const sct_godot_node *at = n; at->parent && sct_str_starts(at->parent->object.type, "CSG");
-         at = at->parent) {
-        if (SCT_INT_AT(at->object.fields, "operation", 0) == 0) continue;
-        sct_list_omit(s->list, n->entity->index, "what CSG shapes cut away");
-        return;
-    }
-    sct_resolved mesh = sct_godot_is(n, "CSGMesh3D") ? sct_godot_resource(s, n->object, "mesh") : n->object;
-    if (!sct_godot_is(n, "CSGCombiner3D")) sct_godot_draw_mesh(s, mesh, n->object, n->world);
 }

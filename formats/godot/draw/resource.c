@@ -98,6 +98,14 @@ static size_t read_all_numbers(double **out, sct_arena *arena, const sct_node *v
     return sct_node_numbers(*out, max, value);
 }
 
+float *sct_godot_floats(size_t *count, sct_arena *arena, const sct_node *value) {
+    double *numbers;
+    *count = read_all_numbers(&numbers, arena, value);
+    float *floats = SCT_NEW_ARRAY(arena, float, *count);
+    for (size_t i = 0; i < *count; i++) floats[i] = (float)numbers[i];
+    return floats;
+}
+
 sct_points sct_godot_points(sct_arena *arena, const sct_node *value) {
     double *numbers;
     sct_points points = { 0 };

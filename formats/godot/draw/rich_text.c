@@ -1,8 +1,12 @@
-/* Rich text. BBCode becomes words and images, each with its own style, and these are then broken into lines.
- */
+/* Rich text. BBCode becomes words and images, each with its own style, which are then broken into lines. */
 #include "godot/draw/controls.h"
 
-enum { MAX_NESTING = 32, MAX_TAG_BYTES = 512, SPACES_PER_INDENT = 4 };
+enum { MAX_NESTING = 32, MAX_TAG_BYTES = 512, MAX_EFFECT_BYTES = 4096, SPACES_PER_INDENT = 4 };
+
+#define PARAGRAPH_TAGS "p left center right fill indent ul ol"
+#define OTHER_TAGS                                                                                           \
+    "b i u s code char br hr lb rb img url hint color bgcolor fgcolor font font_size outline_size "          \
+    "outline_color table cell dropcap lang opentype_features otf wave shake tornado fade rainbow pulse"
 
 typedef struct style {
     sct_str tag; /* that began it */
@@ -99,6 +103,8 @@ static void add_image(parser *p, sct_str path, float width) {
 }
 
 static void open_tag(parser *p, sct_str name, sct_str value) {
+    if (p->pieces.count && sct_str_among(name, PARAGRAPH_TAGS))
+        p->pieces.items[p->pieces.count - 1].ends_paragraph = true;
     style next = p->stack[p->depth];
     next.tag = name;
     next.is_bold |= sct_str_is(name, "b");
@@ -114,12 +120,22 @@ static void open_tag(parser *p, sct_str name, sct_str value) {
     if (p->depth + 1 < MAX_NESTING) p->stack[++p->depth] = next;
 }
 
-/* Takes what follows the tag too, if that belongs to it. A tag that is not known here is taken for an effect.
- */
-static void read_tag(parser *p, sct_str tag, sct_str *rest) {
+static sct_str name_of(sct_str tag) {
     size_t length = 0;
     while (length < tag.len && !strchr("= ", tag.ptr[length])) length++;
-    sct_str name = sct_str_head(tag, length), value = sct_str_from(tag, length + 1);
+    return sct_str_head(tag, length);
+}
+
+/* The engine shows other text in brackets, as in `Press [E]`. What is closed later is a script's effect. */
+static bool is_tag(const parser *p, sct_str name, sct_str rest) {
+    return name.len && (*name.ptr == '/' || sct_str_among(name, PARAGRAPH_TAGS " " OTHER_TAGS) ||
+                        sct_str_has(sct_str_head(rest, MAX_EFFECT_BYTES),
+                                    sct_str_format(p->s->arena, "[/%.*s]", SCT_FMT(name)).ptr));
+}
+
+/* Takes what follows the tag too, if that belongs to it. */
+static void read_tag(parser *p, sct_str tag, sct_str *rest) {
+    sct_str name = name_of(tag), value = sct_str_from(tag, name.len + 1);
     if (sct_str_among(name, "lb rb br")) {
         add_words(p, sct_str_of(sct_str_is(name, "lb") ? "[" : sct_str_is(name, "rb") ? "]" : "\n"));
     } else if (sct_str_is(name, "img")) {
@@ -143,8 +159,8 @@ static void parse(parser *p, sct_str rest) {
         add_words(p, plain);
         rest = sct_str_from(rest, plain.len);
         size_t end = sct_str_find(sct_str_head(rest, MAX_TAG_BYTES), SCT_STR("]"));
-        if (end != SCT_NO_INDEX && end > 1 && (sct_is_letter(rest.ptr[1]) || rest.ptr[1] == '/')) {
-            sct_str tag = sct_str_from(sct_str_head(rest, end), 1);
+        sct_str tag = sct_str_from(sct_str_head(rest, end), 1);
+        if (end != SCT_NO_INDEX && is_tag(p, name_of(tag), rest)) {
             rest = sct_str_from(rest, end + 1);
             read_tag(p, tag, &rest);
         } else {
@@ -165,6 +181,14 @@ static float image_height(const piece *at) {
     return at->image.size.x > 0 ? at->width * at->image.size.y / at->image.size.x : 0;
 }
 
+/* A word that changes its style is several pieces. */
+static float word_width(const parser *p, const piece *at) {
+    float width = 0;
+    for (; at + 1 < p->pieces.items + p->pieces.count && at->spaces == 0 && !at->ends_paragraph; at++)
+        width += at->width;
+    return width + at->width - at->spaces;
+}
+
 static line take_line(const parser *p, const piece *first, float room) {
     line l = {
         first, first, first->style.indents * SPACES_PER_INDENT * width_of(p, first->text, SCT_STR(" ")),
@@ -173,8 +197,7 @@ static line take_line(const parser *p, const piece *first, float room) {
     float used = l.indent;
     for (; l.end < p->pieces.items + p->pieces.count; used += l.end++->width) {
         const piece *at = l.end;
-        if (at > first &&
-            (at[-1].ends_paragraph || (at[-1].spaces > 0 && used + at->width - at->spaces > room)))
+        if (at > first && (at[-1].ends_paragraph || (at[-1].spaces > 0 && used + word_width(p, at) > room)))
             break;
         float overhang = fmaxf(0, image_height(at) - at->text.line_height) / 2;
         l.ascent = fmaxf(l.ascent, at->text.ascent + overhang);

@@ -1,6 +1,8 @@
 /* What a ShaderMaterial's source and parameters tell of its look. */
 #include "godot/draw/draw.h"
 
+#include "base/number.h"
+
 static bool is_in_name(char c) {
     return sct_is_letter(c) || sct_is_digit(c) || c == '_';
 }
@@ -30,16 +32,6 @@ static uses find_uses(sct_str code, const char *name) {
     return found;
 }
 
-static sct_str without_comments(sct_arena *arena, sct_str source) {
-    sct_buf code = { .arena = arena };
-    while (source.len) {
-        sct_str line = sct_str_cut(&source, '\n');
-        sct_buf_add(&code, sct_str_head(line, sct_str_find(line, SCT_STR("//"))));
-        sct_buf_add_char(&code, '\n');
-    }
-    return sct_buf_str(&code);
-}
-
 static void read_code(sct_godot_shader *out, sct_str code) {
     uses color = find_uses(code, "COLOR");
     bool is_additive = sct_str_has(code, "blend_add");
@@ -52,6 +44,29 @@ static void read_code(sct_godot_shader *out, sct_str code) {
     if (sct_str_has(code, "unshaded")) out->lacks |= SCT_LIT;
     if (sct_str_has(code, "cull_disabled")) out->lacks |= SCT_ONE_SIDED;
     out->is_inside_out = sct_str_has(code, "cull_front");
+}
+
+/* `vec4 NAME : source_color = vec4(R, G, B, A)`, which counts where the material sets no better colour. */
+static void read_default_color(sct_shader *out, sct_str uniform) {
+    sct_str declared = sct_str_trim(sct_str_cut(&uniform, ':')), hints = sct_str_cut(&uniform, '=');
+    int rank = sct_parameter_rank(sct_str_from(declared, sct_str_find_last(declared, ' ') + 1));
+    if (rank <= out->color_rank || !sct_str_has(hints, "_color")) return;
+    sct_str_cut(&uniform, '(');
+    sct_str arguments = sct_str_cut(&uniform, ')');
+    double c[] = { 0, 0, 0, 1 };
+    size_t count = 0;
+    for (; arguments.len && count < SCT_COUNT(c); count++)
+        if (!sct_parse_double(&c[count], sct_str_trim(sct_str_cut(&arguments, ',')))) return;
+    if (count < 3) return;
+    out->color = (sct_color){ (float)c[0], (float)c[1], (float)c[2], (float)c[3] };
+    out->color_rank = rank;
+}
+
+static void read_defaults(sct_shader *out, sct_str code) {
+    while (code.len) {
+        sct_str statement = sct_str_cut(&code, ';');
+        if (sct_str_has(statement, "uniform ")) read_default_color(out, statement);
+    }
 }
 
 static void read_parameters(sct_shader *out, sct_godot_scene *s, sct_resolved material) {
@@ -76,9 +91,10 @@ const sct_godot_shader *sct_godot_shader_of(sct_godot_scene *s, sct_resolved mat
     if (*slot) return *slot;
     sct_godot_shader *shader = *slot = SCT_NEW(s->arena, sct_godot_shader);
     sct_resolved source = sct_godot_resource(s, material, "shader");
-    read_code(shader,
-              without_comments(s->arena, source.fields ? SCT_TEXT_AT(source.fields, "code")
-                                                       : sct_assets_bytes(s->list->assets, source.file)));
+    sct_str code = sct_shader_code(s->arena, source.fields ? SCT_TEXT_AT(source.fields, "code")
+                                                           : sct_assets_bytes(s->list->assets, source.file));
+    read_code(shader, code);
     read_parameters(&shader->base, s, material);
+    read_defaults(&shader->base, code);
     return shader;
 }

@@ -3,7 +3,7 @@
 
 #include "base/path.h"
 
-#define UNDRAWN_TYPES "GPUParticles3D CPUParticles3D MultiMeshInstance3D Decal FogVolume CSGPolygon3D"
+#define UNDRAWN_TYPES "GPUParticles3D CPUParticles3D MultiMeshInstance3D Decal FogVolume"
 
 /* Godot's importer replaces or drops the characters that a node's name cannot have. */
 static sct_str node_name(const sct_godot_scene *s, sct_str name) {
@@ -68,13 +68,17 @@ static void use_camera(sct_godot_scene *s, const sct_godot_node *n) {
     sct_view view = { sct_moved(sct_unscaled(n->world), offset), .near = SCT_FLOAT_AT(fields, "near", 0.05f),
                       .far = SCT_FLOAT_AT(fields, "far", s->is_3 ? 100 : 4000) };
     int projection = SCT_INT_AT(fields, "projection", 0);
-    if (projection == ORTHOGONAL)
-        view.height = SCT_FLOAT_AT(fields, "size", 1) * narrowing;
-    else if (projection == FRUSTUM)
-        view.fov = 2 * atanf(SCT_FLOAT_AT(fields, "size", 1) / 2 / view.near);
-    else
+    float size = SCT_FLOAT_AT(fields, "size", 1) * narrowing;
+    if (projection == ORTHOGONAL) {
+        view.height = size;
+    } else if (projection == FRUSTUM) {
+        sct_vec2 shift = SCT_VEC2_AT(fields, "frustum_offset", 0, 0);
+        view.fov = 2 * atanf(size / 2 / view.near);
+        view.pose.z = sct_map_direction(&view.pose, SCT_VEC3(-shift.x / view.near, -shift.y / view.near, 1));
+    } else {
         view.fov =
             2 * atanf(tanf(SCT_FLOAT_AT(fields, "fov", s->is_3 ? 70 : 75) * SCT_DEGREE / 2) * narrowing);
+    }
     sct_list_use_camera(s->list, n->entity->index, view);
 }
 

@@ -57,7 +57,7 @@ const sct_unity_shader *sct_unity_shader_of(sct_unity_scene *s, sct_resolved mat
     void **slot = sct_draw_slot(&s->base, material.fields, 0, SCT_STR("shader"));
     if (*slot) return *slot;
     sct_unity_shader *shader = *slot = SCT_NEW(s->arena, sct_unity_shader);
-    sct_str source = sct_assets_bytes(s->list->assets, file);
+    sct_str source = sct_shader_code(s->arena, sct_assets_bytes(s->list->assets, file));
     read_source(&shader->base, source);
     read_properties(shader, s, material, source);
     return shader;

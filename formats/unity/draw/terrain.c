@@ -32,7 +32,7 @@ static sct_color layer_color(sct_unity_scene *s, sct_file *file) {
     }
     const sct_texture *texture =
         file ? sct_unity_find_texture(s, (sct_link){ SCT_FOUND, .file = file }).texture : NULL;
-    return texture ? sct_texture_mean(texture) : bare;
+    return texture ? sct_texture_mean(texture, SCT_WHOLE_TEXTURE) : bare;
 }
 
 static void read_text(terrain *t, sct_unity_scene *s, sct_resolved data) {
@@ -100,7 +100,7 @@ static sct_color color_at(const terrain *t, sct_vec2 at) {
 
 static void build_mesh(sct_mesh *mesh, sct_arena *arena, const terrain *t) {
     size_t count = t->heights.len / 2, side = (size_t)sqrt((double)count);
-    if (side < 2 || side * side != count) return;
+    if (side < 2 || side * side != count || !isnormal(t->scale.x * t->scale.z)) return;
     uint32_t steps = side > MAX_STEPS ? MAX_STEPS : (uint32_t)side - 1;
     for (uint32_t row = 0; row <= steps; row++) {
         for (uint32_t column = 0; column <= steps; column++) {

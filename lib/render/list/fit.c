@@ -2,14 +2,16 @@
  *
  * The bulk starts as the box round the densest half of the shapes, and grows by taking in its neighbours.
  * What it never reaches is a stray, and what dwarfs it is a backdrop. */
-#include "render/list/list.h"
+#include "render/list/shapes.h"
 
 #include <float.h>
 
 enum {
-    DWARFING = 4,   /* how many times larger a backdrop or a HUD is than the bulk */
-    MANY = 16,      /* fewer things may be the parts of one character, in a level that is one large picture */
-    SKY_SIZE = 20,  /* a smaller mesh round a few things is taken for a chest or a hut */
+    DWARFING = 4,  /* how many times larger a backdrop or a HUD is than the bulk */
+    MANY = 16,     /* fewer things may be the parts of one character, in a level that is one large picture */
+    SKY_SIZE = 20, /* a smaller mesh round a few things is taken for a chest or a hut */
+    BOX_VERTICES = 24,
+    VAST = 40,      /* how many times larger a ground or a gap is than what would be a speck beside it */
     MAX_PASSES = 64 /* of growth, in each of which the bulk can treble */
 };
 
@@ -52,7 +54,68 @@ static box bounds_of(const sct_mesh *mesh, sct_affine m) {
     return b;
 }
 
-/* An item of the world, measured. */
+/* Plain ground */
+
+/* What an entity draws of the level, in the space of the world. */
+typedef struct extent {
+    box bounds;
+    float size; /* its longest side */
+} extent;
+
+static bool is_wide_and_flat(extent e) {
+    sct_vec3 sides = sct_minus(e.bounds.max, e.bounds.min);
+    float shortest = fminf(sides.x, fminf(sides.y, sides.z));
+    return VAST * shortest < e.size && DWARFING * (sct_dot(sides, SCT_ONE) - e.size - shortest) > e.size;
+}
+
+static bool is_alike(sct_color a, sct_color b) {
+    return fabsf(a.r - b.r) + fabsf(a.g - b.g) + fabsf(a.b - b.b) + fabsf(a.a - b.a) < 0.1f;
+}
+
+/* Whether an entity is one simple shape with no picture on it, or tiles of one colour with no gaps. */
+static bool is_plain(sct_arena *scratch, const sct_list *list, uint32_t entity, box bounds) {
+    sct_map tiles = { .arena = scratch };
+    sct_color first = { 0 };
+    double area = 0;
+    SCT_EACH (const sct_item, item, list->items) {
+        if (item->entity != entity || !sct_is_level(item)) continue;
+        if (item->mesh) return !item->tile && item->mesh->vertices.count <= BOX_VERTICES && !item->texture;
+        if (item->texture && !item->tile) return false;
+        area += sct_item_area(item);
+        if (!item->texture || !sct_map_add(&tiles, SCT_BYTES_OF(item->tile), 0)) continue;
+        sct_color color = sct_texture_mean(item->texture, item->uv);
+        if (tiles.count == 1) first = color;
+        if (!is_alike(color, first)) return false;
+    }
+    return area > 0.9f * (bounds.max.x - bounds.min.x) * (bounds.max.y - bounds.min.y);
+}
+
+void sct_list_mark_ground(sct_list *list) {
+    sct_arena *scratch = sct_arena_child(list->arena);
+    extent *extents = SCT_NEW_ARRAY(scratch, extent, list->entities.count);
+    SCT_EACH (const sct_item, item, list->items) {
+        if (!sct_is_level(item)) continue;
+        extent *e = &extents[item->entity];
+        e->bounds = join(e->size > 0 ? e->bounds : no_box, bounds_of(item->mesh, item->transform));
+        e->size = fmaxf(size_of(e->bounds), e->bounds.max.z - e->bounds.min.z);
+    }
+    uint32_t ground = 0;
+    float second = 0;
+    for (uint32_t i = 1; i < list->entities.count; i++) {
+        second = fmaxf(second, fminf(extents[i].size, extents[ground].size));
+        if (extents[i].size > extents[ground].size) ground = i;
+    }
+    if (second > 0 && extents[ground].size > VAST * second && is_wide_and_flat(extents[ground]) &&
+        is_plain(scratch, list, ground, extents[ground].bounds)) {
+        SCT_EACH (sct_item, item, list->items)
+            if (item->entity == ground) item->flags |= SCT_BACKDROP | SCT_GROUND;
+    }
+    sct_arena_free(scratch);
+}
+
+/* Measuring */
+
+/* An item of the world. */
 typedef struct shape {
     sct_item *item;
     box bounds;
@@ -133,7 +196,6 @@ static float find_core(fitter *f) {
 }
 
 static bool is_backdrop(const shape *s, box bulk, float size, float total) {
-    enum { BOX_VERTICES = 24 };
     const sct_item *item = s->item;
     float times = size_of(s->bounds) / size;
     bool is_simple = !item->mesh || item->mesh->vertices.count <= BOX_VERTICES,
@@ -172,6 +234,18 @@ static box grow(const fitter *f, box bulk, float small) {
     return bulk;
 }
 
+/* Things may be so far apart that a view of half of them would show none. The largest is then the start. */
+static box without_specks(const fitter *f, box bulk) {
+    box largest = no_box;
+    double sizes = 0;
+    SCT_EACH (const shape, s, f->shapes) {
+        if (s->weight == 0) continue;
+        sizes += size_of(s->bounds) / (float)f->count;
+        if (is_empty(largest) || size_of(s->bounds) > size_of(largest)) largest = s->bounds;
+    }
+    return VAST * sizes < size_of(bulk) ? grow(f, largest, 0) : bulk;
+}
+
 /* Overlays and backdrops count only if there is nothing else, so that an overlay does not move the view. */
 static box find_bulk(fitter *f) {
     double total = 0;
@@ -179,7 +253,7 @@ static box find_bulk(fitter *f) {
     f->total = (float)total;
     if (total > 0) {
         float small = find_core(f);
-        return grow(f, f->core, small);
+        return without_specks(f, grow(f, f->core, small));
     }
     box all = no_box;
     SCT_EACH (const shape, s, f->shapes) all = join(all, s->bounds);
@@ -188,8 +262,7 @@ static box find_bulk(fitter *f) {
 
 /* What is in the way */
 
-/* The share of the other shapes whose centres are inside a mesh's own bounds, and the mean of those centres.
- */
+/* The share of the other shapes whose centres are in a mesh's own bounds, and the mean of those centres. */
 static float share_inside(sct_vec3 *mean, const fitter *f, const shape *outer, float others) {
     box own = bounds_of(outer->item->mesh, SCT_IDENTITY);
     sct_affine into = sct_inverse(sct_compose(f->to_view, outer->item->transform));
@@ -270,6 +343,34 @@ static bool open_enclosures(fitter *f, box bulk) {
     return count > 0;
 }
 
+/* Whether a mesh is between the viewer and a point in its space, and more than `clearance` from the point. */
+static bool is_in_front_of(const fitter *f, const sct_item *item, sct_vec3 point, float clearance) {
+    for (size_t i = 0; i + 2 < item->mesh->indexes.count; i += 3) {
+        sct_vec3 t[3];
+        read_triangle(t, item, i, point);
+        float a = sct_dot(sct_cross(t[1], t[2]), f->pose.z), b = sct_dot(sct_cross(t[2], t[0]), f->pose.z),
+              c = sct_dot(sct_cross(t[0], t[1]), f->pose.z), sum = a + b + c;
+        if (sum != 0 && a / sum >= 0 && b / sum >= 0 && c / sum >= 0 &&
+            sct_dot(t[0], sct_cross(t[1], t[2])) / sum > clearance)
+            return true;
+    }
+    return false;
+}
+
+/* Opens the walls and roofs that hide the middle of what is framed. */
+static void open_walls(const fitter *f, box framed) {
+    sct_vec3 middle = sct_map_point(&f->pose, centre_of(framed));
+    SCT_EACH (const shape, s, f->shapes) {
+        sct_item *item = s->item;
+        if (s->is_chosen || !item->mesh || !(item->flags & SCT_WRITE_DEPTH) ||
+            size_of(s->bounds) < size_of(framed) || gap_between(s->bounds, framed) > 0)
+            continue;
+        sct_affine into = sct_inverse(item->transform);
+        sct_vec3 point = sct_map_point(&into, middle);
+        if (is_in_front_of(f, item, point, size_of(framed) / 4)) open_up(f, item, point);
+    }
+}
+
 /* A HUD that would dwarf the rest is made transparent. */
 static void hide_large_hud(fitter *f) {
     box hud = no_box, rest = no_box;
@@ -317,7 +418,11 @@ static box clear_the_way(fitter *f) {
 void sct_fit_views(sct_list *lists, size_t count) {
     fitter f = measure(lists, count, NULL);
     box bulk = clear_the_way(&f);
-    finish(&f, bulk, height_to_show(&f, bulk), INFINITY);
+    box ground = no_box; /* a few things do not tell a level without some of it */
+    SCT_EACH (const shape, s, f.shapes)
+        if (s->item->flags & SCT_GROUND && f.total < SCT_FEW) ground = join(ground, s->bounds);
+    float least = is_empty(ground) ? 0 : 2 * size_of(ground) / VAST;
+    finish(&f, bulk, fmaxf(height_to_show(&f, bulk), least), INFINITY);
 }
 
 /* Whether all that the chosen entities draw is on a screen layer. If they draw nothing, their places tell, or
@@ -366,6 +471,7 @@ bool sct_frame_views(sct_list *lists, size_t count, const bool *const *chosen) {
         finish(&f, bulk, whole, INFINITY);
         return false;
     }
+    open_walls(&f, framed);
     float height = height_to_show(&f, framed);
     height = fmaxf(height, fminf(surroundings * height, whole));
     finish(&f, framed, height, height);

@@ -6,11 +6,15 @@ sct_image sct_image_of(sct_texture *texture) {
     return (sct_image){ texture, { 0, 0, (float)texture->width, (float)texture->height }, false, 0 };
 }
 
-sct_color sct_texture_mean(const sct_texture *texture) {
-    enum { SAMPLES = 1021 };
+sct_color sct_texture_mean(const sct_texture *texture, sct_rect part) {
+    enum { SAMPLES = 987, STRIDE = 610 }; /* a Fibonacci lattice, which no pattern of stripes lines up with */
     float mean[4] = { 0 };
     for (size_t i = 0; i < SAMPLES; i++) {
-        const uint8_t *pixel = texture->pixels + 4 * (i * texture->width * texture->height / SAMPLES);
+        float u = part.x + part.width * ((float)(i * STRIDE % SAMPLES) + 0.5f) / SAMPLES,
+              v = part.y + part.height * ((float)i + 0.5f) / SAMPLES;
+        size_t x = (size_t)sct_clamp(u * (float)texture->width, 0, (float)texture->width - 1),
+               y = (size_t)sct_clamp(v * (float)texture->height, 0, (float)texture->height - 1);
+        const uint8_t *pixel = texture->pixels + 4 * (y * texture->width + x);
         for (size_t k = 0; k < 4; k++) mean[k] += (float)pixel[k] / (255 * SAMPLES);
     }
     return (sct_color){ mean[0], mean[1], mean[2], mean[3] };

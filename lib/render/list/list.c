@@ -126,6 +126,20 @@ sct_item sct_item_of(uint32_t entity, sct_affine transform, unsigned flags) {
                        .flags = (uint16_t)flags };
 }
 
+float sct_item_area(const sct_item *item) {
+    const sct_affine *m = &item->transform;
+    const sct_mesh *mesh = item->mesh;
+    if (!mesh) return sct_length(sct_cross(m->x, m->y));
+    float area = 0;
+    for (size_t i = 0; !mesh->is_lines && i + 2 < mesh->indexes.count; i += 3) {
+        sct_vec3 t[3];
+        for (size_t k = 0; k < 3; k++)
+            t[k] = sct_map_direction(m, mesh->vertices.items[mesh->indexes.items[i + k]].position);
+        area += sct_length(sct_cross(sct_minus(t[1], t[0]), sct_minus(t[2], t[0]))) / 2;
+    }
+    return area;
+}
+
 void sct_list_add(sct_list *list, const sct_item *item) {
     const sct_affine *m = &item->transform;
     if (!isfinite(sct_dot(sct_plus(sct_plus(m->x, m->y), sct_plus(m->z, m->origin)), SCT_ONE) +

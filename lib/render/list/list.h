@@ -54,6 +54,7 @@ enum {
     SCT_SCROLLS = 1 << 12,  /* on the screen, but a part of the level that a 2D camera has put there */
     SCT_HUD = 1 << 13,      /* a user interface that is placed in the world */
     SCT_EFFECT = 1 << 14,   /* what a shader would make of it is unknown, so it may not cover anything */
+    SCT_GROUND = 1 << 15,   /* a backdrop that the level stands on */
     SCT_DEPTH = SCT_TEST_DEPTH | SCT_WRITE_DEPTH,
     SCT_SOLID = SCT_DEPTH | SCT_ONE_SIDED | SCT_LIT | SCT_OPAQUE | SCT_REPEAT | SCT_MIPMAPS
 };
@@ -188,6 +189,9 @@ void sct_list_use_camera(sct_list *list, uint32_t entity, sct_view view);
 /* A white square. */
 sct_item sct_item_of(uint32_t entity, sct_affine transform, unsigned flags);
 
+/* Of its square or its triangles. */
+float sct_item_area(const sct_item *item);
+
 void sct_list_add(sct_list *list, const sct_item *item);
 
 /* Records that the items from `first` on draw a cell of a tile map. `tile` is any bytes that identify what
@@ -222,11 +226,14 @@ sct_projection sct_list_projection(const sct_list *list, bool on_screen);
 
 /* fit.c */
 
+/* Flags a plain ground that is so vast that all else is a speck on it. */
+void sct_list_mark_ground(sct_list *list);
+
 /* Gives lists of the same size one orthographic view of the bulk of their items: strays and backdrops may lie
  * outside it. It opens up what encloses the rest, and hides a HUD that would dwarf it. */
 void sct_fit_views(sct_list *lists, size_t count);
 
-/* The same, but the view frames the chosen entities, and what is well in front of them is cut away. Each list
+/* The same, but the view frames the chosen entities, and the walls in front of them are cut away. Each list
  * has a flag for each entity in `chosen`, or NULL. The lists keep their world or their screen layers,
  * whichever those entities are in. If none has a shape or a place, this fits the views and returns false. */
 bool sct_frame_views(sct_list *lists, size_t count, const bool *const *chosen);

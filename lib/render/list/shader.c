@@ -5,9 +5,8 @@
 #define MAIN_NAMES "color colour tint texture tex"
 #define MINOR_WORDS                                                                                          \
     "normal bump noise mask emis rough metal spec gloss smooth occlu height parallax detail edge line "      \
-    "shadow "                                                                                                \
-    "glow flash burn rim fresnel foam dissolve curve ramp palette lut screen depth lightmap key replace "    \
-    "flow distort"
+    "shadow glow flash burn rim fresnel foam dissolve curve ramp palette lut screen depth lightmap key "     \
+    "replace flow distort"
 
 static bool has_any(sct_str name, const char *words) {
     for (sct_str rest = sct_str_of(words); rest.len;)
@@ -21,6 +20,19 @@ int sct_parameter_rank(sct_str name) {
     for (sct_str rest = SCT_STR(MAIN_NAMES); rest.len;)
         if (sct_str_eq_nocase(name, sct_str_cut(&rest, ' '))) return SCT_SURELY_MAIN;
     return has_any(name, MAIN_WORDS) ? SCT_SURELY_MAIN : SCT_MAYBE_MAIN;
+}
+
+sct_str sct_shader_code(sct_arena *arena, sct_str source) {
+    sct_buf code = { .arena = arena };
+    while (source.len) {
+        sct_buf_add(&code, sct_str_cut(&source, '/'));
+        bool is_line = sct_str_starts(source, "/"), is_comment = is_line || sct_str_starts(source, "*");
+        if (source.len) sct_buf_add_char(&code, is_comment ? ' ' : '/');
+        if (!is_comment) continue;
+        sct_str end = is_line ? SCT_STR("\n") : SCT_STR("*/");
+        source = sct_str_from(sct_str_from(source, sct_str_find(source, end)), end.len);
+    }
+    return sct_buf_str(&code);
 }
 
 static void omit_effect(sct_list *list, uint32_t entity) {
@@ -39,7 +51,8 @@ static sct_color main_color(const sct_shader *shader) {
 }
 
 bool sct_shade_mesh(sct_list *list, sct_item *item, const sct_shader *shader) {
-    if (shader->is_filter && !has_look(shader)) {
+    bool is_veil = shader->is_translucent && item->mesh->indexes.count <= 6; /* one rectangle */
+    if ((shader->is_filter || is_veil) && !has_look(shader)) {
         omit_effect(list, item->entity);
         return false;
     }
@@ -59,16 +72,14 @@ bool sct_shade_mesh(sct_list *list, sct_item *item, const sct_shader *shader) {
 
 float sct_list_area(const sct_list *list, size_t first) {
     float area = 0;
-    for (size_t i = first; i < list->items.count; i++) {
-        const sct_item *item = &list->items.items[i];
-        if (!item->mesh && !item->tile) area += sct_length(sct_cross(item->transform.x, item->transform.y));
-    }
+    for (size_t i = first; i < list->items.count; i++)
+        if (!list->items.items[i].tile) area += sct_item_area(&list->items.items[i]);
     return area;
 }
 
 /* Whether an image would hide nearly all that is behind it. */
 static bool is_opaque(const sct_texture *texture) {
-    return texture && sct_texture_mean(texture).a > 0.9f;
+    return texture && sct_texture_mean(texture, SCT_WHOLE_TEXTURE).a > 0.9f;
 }
 
 void sct_shade_flat(sct_list *list, size_t first, const sct_shader *shader, float screens) {
@@ -89,7 +100,7 @@ void sct_shade_flat(sct_list *list, size_t first, const sct_shader *shader, floa
         if (!shader->ignores_image || item->shading == SCT_GLYPH || item->flags & SCT_OVERLAY) continue;
         item->shading = SCT_TEXTURED;
         item->texture = item->mesh ? NULL : shader->image.texture;
-        item->uv = (sct_rect){ 0, 0, 1, 1 };
+        item->uv = SCT_WHOLE_TEXTURE;
         item->color = sct_tint(item->color, main_color(shader));
     }
 }

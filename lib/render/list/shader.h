@@ -22,6 +22,9 @@ enum { SCT_MAYBE_MAIN = 1, SCT_SURELY_MAIN };
 /* Whether a parameter of this name is a main texture or colour: one of the two above, or 0. */
 int sct_parameter_rank(sct_str name);
 
+/* A shader's source without its comments. */
+sct_str sct_shader_code(sct_arena *arena, sct_str source);
+
 /* Gives a mesh's item the shader's look. If it is an effect, this records an omission and returns false. */
 bool sct_shade_mesh(sct_list *list, sct_item *item, const sct_shader *shader);
 
@@ -29,7 +32,7 @@ bool sct_shade_mesh(sct_list *list, sct_item *item, const sct_shader *shader);
  * of them all, as a share of what a camera sees. */
 void sct_shade_flat(sct_list *list, size_t first, const sct_shader *shader, float screens);
 
-/* The area of the rectangles among the items from `first` on. */
+/* The area of the items from `first` on, tiles aside. */
 float sct_list_area(const sct_list *list, size_t first);
 
 /* Removes from a sorted list the effects that would be drawn over something. */

@@ -20,8 +20,9 @@ typedef struct sct_image {
 /* All of a texture. With NULL it is missing, and has no size. */
 sct_image sct_image_of(sct_texture *texture);
 
-/* The mean colour of a sample of its pixels. */
-sct_color sct_texture_mean(const sct_texture *texture);
+/* The mean colour of a sample of the pixels in a part of it, which is given as UVs. */
+sct_color sct_texture_mean(const sct_texture *texture, sct_rect part);
+#define SCT_WHOLE_TEXTURE ((sct_rect){ 0, 0, 1, 1 })
 
 typedef struct sct_edges {
     float left, top, right, bottom;

@@ -93,13 +93,19 @@ static double share_seen(double *total, sct_arena *arena, const sct_list *list, 
     return *total > 0 ? seen / *total : 1;
 }
 
+static bool has_ground(const sct_list *list) {
+    SCT_EACH (const sct_item, item, list->items)
+        if (item->flags & SCT_GROUND) return true;
+    return false;
+}
+
 static bool shows_little(const sct_list *list, grid g) {
     sct_arena *scratch = sct_arena_child(list->arena);
     survey s = look(scratch, list, g);
     double total, seen = share_seen(&total, scratch, list, s.is_seen);
     sct_arena_free(scratch);
-    /* A few things behind a menu are its decoration. */
-    if (s.covered > 0.5f) return total >= SCT_FEW;
+    /* A few things behind a menu are its decoration, unless they stand on a ground. */
+    if (s.covered > 0.5f) return total >= SCT_FEW || has_ground(list);
     /* Nobody chose the view of a scene that has no camera. */
     if (list->camera == SCT_NONE) return seen < 0.5;
     /* A player that carries its camera and its HUD is a speck between them. */

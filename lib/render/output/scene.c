@@ -62,6 +62,7 @@ sct_status sct_list_all_layers(sct_list *out, sct_arena *arena, sct_project *pro
     SCT_TRY(rules->draw(out, err));
     sct_list_sort(out, 0);
     sct_list_drop_effects(out);
+    sct_list_mark_ground(out);
     return SCT_OK;
 }
 
@@ -88,9 +89,12 @@ static void log_omissions(const sct_log *log, const sct_full_picture *picture, c
 }
 
 static void log_poor_view(const sct_log *log, const sct_full_picture *picture, const sct_list *list) {
-    bool is_blank = list->has_view && list->items.count;
+    bool is_blank = list->items.count > 0;
     SCT_EACH (const sct_drawn, entity, picture->entities) is_blank &= !entity->pixels;
-    if (is_blank)
+    if (is_blank && list->opts->flags & SCT_RENDER_ANGLE)
+        sct_log_note(log, SCT_WARNING, list->doc->path,
+                     "nothing can be seen from this angle; if the scene is flat, use --angle front");
+    else if (is_blank && list->has_view)
         sct_log_note(log, SCT_WARNING, list->doc->path, "nothing is in view; --fit shows the whole scene");
     else if (picture->shows_little)
         sct_log_note(log, SCT_WARNING, list->doc->path,
