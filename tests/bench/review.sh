@@ -22,5 +22,5 @@ commit() {
     git add . && git -c user.name=Test -c user.email=test@localhost commit -qm "$1"
 }
 git init -q && commit first
-scenetool set Assets/Scenes/Bay.hazel --name Crate Transform.Translation.x+=2 >/dev/null && commit second
+scenetool set Assets/Scenes/Bay.hazel --name Crate Transform.Translation.x+=2 &>/dev/null && commit second
 compare 'review page, one moved sprite' Assets/Scenes/Bay.hazel
