@@ -408,7 +408,7 @@ static void add_use(sct_buf *out, const sct_use *use) {
 
 static sct_digest cache_key(const sct_scan *scan) {
     sct_buf key = { .arena = scan->arena };
-    sct_buf_format(&key, "uses 4 " SCT_VERSION " %s %s\n", scan->graph->project->engine->name,
+    sct_buf_format(&key, "uses 5 " SCT_VERSION " %s %s\n", scan->graph->project->engine->name,
                    scan->node->path.ptr);
     sct_buf_add_le(&key, 8, scan->node->text_digest.low);
     sct_buf_add_le(&key, 8, scan->node->text_digest.high);

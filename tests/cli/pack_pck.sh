@@ -437,11 +437,29 @@ test_a_large_scene_is_binary_unless_it_might_then_work_otherwise() {
     sed -i 's/name="Later"/& later=1/' game/base.tscn && binary values.tres.remap
     sed -i 's|res://values|values|' game/base.tscn && binary values.tres.remap
     rm game/holder.gd && binary values.tres.remap
+    sed -i 's/counts: Array.int./counts: Variant/' game/holder.gd && binary values.tres.remap
+    sed -i '/var prices/d' game/holder.gd && binary values.tres.remap
+    echo 'const HEIR = preload("heir.tscn")' >>game/holder.gd && binary values.tres.remap
+    printf 'class_name Spawner\nconst BASE = preload("base.tscn")\n' >game/spawner.gd
+    echo 'var spawner: Spawner' >>game/holder.gd && binary values.tres.remap
+    echo 'var text = FileAccess.get_file_as_string("res://values.tres")' >>game/holder.gd && binary base.tscn.remap
+    echo 'const VALUES = "res://values.tres"' >>game/holder.gd && binary "base.tscn.remap values.tres.remap"
+    echo 'extends Resource' >game/table.gd
+    sed -i -e '1a [ext_resource type="Script" path="res://table.gd" id="1"]' -e '$a script = ExtResource("1")' game/values.tres
+    binary base.tscn.remap
     mkdir game/levels && mv game/values.tres game/levels && sed -i 's|res://values|res://levels/values|' game/base.tscn
     echo 'const LEVELS = "res://levels"' >>game/holder.gd && binary base.tscn.remap
     sed -i s/4.6/4.3/ game/project.godot && binary ""
     sed -i 's/"4.6"/&, "Double Precision"/' game/project.godot && binary ""
     printf '[editor]\n\nexport/convert_text_resources_to_binary=false\n' >>game/project.godot && binary ""
+}
+
+test_a_top_folder_is_packed_if_a_script_adds_to_its_path() {
+    game values
+    mkdir -p game/{levels/cave,songs} && touch game/{levels/cave/a.txt,songs/b.txt,songs.txt}
+    echo 'var places = ["res://levels".path_join(name), "res://songs" + "/" + name]' >>game/holder.gd
+    expect 0 scenetool pack game -o game.pck
+    is "$(paths game.pck | grep -o '[a-z/]*\.txt' | xargs)" "levels/cave/a.txt songs/b.txt"
 }
 
 test_a_patch_over_its_base_has_the_files_of_a_whole_build() {

@@ -54,7 +54,11 @@ static sct_str gzip(sct_arena *arena, sct_str bytes) {
 }
 
 static void convert_text(sct_arena *arena, sct_str text) {
-    sct_str binary = sct_godot_text_to_binary(arena, sct_str_copy(arena, text), SCT_GODOT_NEWEST), body;
+    sct_map collections = { .arena = arena };
+    sct_map_add(&collections, SCT_STR("counts"), true);
+    sct_str binary =
+                sct_godot_text_to_binary(arena, sct_str_copy(arena, text), SCT_GODOT_NEWEST, &collections),
+            body;
     FUZZ_REQUIRE(!binary.ptr || sct_godot_binary_body(&body, arena, binary),
                  "a converted file cannot be read");
 }

@@ -27,6 +27,7 @@ typedef struct converter {
     sct_arena *arena;
     sct_doc *doc;
     unsigned version;
+    const sct_map *collections; /* see sct_godot_text_to_binary */
     sct_godot_resource_writer writer;
     uint32_t *indexes; /* for each section that defines a resource, its index in the binary file */
     scene_tables scene;
@@ -72,17 +73,46 @@ static bool is_integer(sct_str word) {
     return at == word.len;
 }
 
+/* The engine keeps 18 digits, with any zeroes that lead, and scales them in steps that each round. */
+static double read_decimal(sct_str word) {
+    enum { MAX_DIGITS = 18 };
+    static const double powers[] = { 1e1, 1e2, 1e4, 1e8, 1e16, 1e32, 1e64, 1e128, 1e256 };
+    bool is_negative = sct_str_starts(word, "-"), is_fraction = false;
+    int64_t mantissa = 0, exponent = 0, written = 0;
+    size_t at = is_negative;
+    for (size_t digits = 0; at < word.len && sct_to_lower(word.ptr[at]) != 'e'; at++) {
+        if (word.ptr[at] == '.') {
+            is_fraction = true;
+        } else if (digits++ < MAX_DIGITS) {
+            mantissa = 10 * mantissa + (word.ptr[at] - '0');
+            exponent -= is_fraction;
+        } else {
+            exponent += !is_fraction;
+        }
+    }
+    sct_str power = sct_str_from(word, at + (at < word.len));
+    if (sct_parse_i64(&written, sct_str_from(power, sct_str_starts(power, "+")))) exponent += written;
+    uint64_t steps = (uint64_t)(exponent < 0 ? -exponent : exponent);
+    double scale = steps >> SCT_COUNT(powers) ? INFINITY : 1;
+    for (size_t i = 0; i < SCT_COUNT(powers); i++)
+        if (steps >> i & 1) scale *= powers[i];
+    double value = exponent < 0 ? (double)mantissa / scale : (double)mantissa * scale;
+    return is_negative ? -value : value;
+}
+
 /* The engine reads an integer as one first, so `-0` has no sign. */
 static bool read_real(double *out, sct_str word) {
     int64_t integer;
     if (is_integer(word)) {
         if (!sct_parse_i64(&integer, word)) return false;
         *out = (double)integer;
-        return true;
+    } else if (sct_str_among(word, "nan inf -inf inf_neg")) {
+        *out = sct_str_is(word, "nan") ? NAN : sct_str_is(word, "inf") ? INFINITY : -INFINITY;
+    } else {
+        if (!sct_parse_double(out, word)) return false;
+        *out = read_decimal(word);
     }
-    if (sct_parse_double(out, word)) return true;
-    *out = sct_str_is(word, "nan") ? NAN : sct_str_is(word, "inf") ? INFINITY : -INFINITY;
-    return sct_str_among(word, "nan inf -inf inf_neg");
+    return true;
 }
 
 static bool add_number(sct_buf *out, sct_str word, const sct_godot_constructor *kind) {
@@ -188,12 +218,21 @@ static bool put_value(sct_buf *out, const converter *c, const sct_node *value) {
     return true;
 }
 
-/* A binary file has no typed arrays or dictionaries. The engine gives one the type of its property, which it
- * cannot do for metadata or for an item of another. */
-static bool put_property_value(sct_buf *out, const converter *c, const sct_node *property) {
+/* Whether the property is declared as an array or a dictionary, by a script or by a class of the engine's. A
+ * name with a slash, as metadata has, may hold anything. */
+static bool is_collection(const converter *c, const sct_node *body, sct_str name) {
+    bool is_instance = sct_node_get(body->first, "name") && !sct_node_get(body->first, "type");
+    if (is_instance || sct_node_get(body, "script")) return sct_map_get(c->collections, name) == true;
+    return !sct_str_has(name, "/");
+}
+
+/* A binary file has no typed arrays or dictionaries. The engine gives one the type that its property is
+ * declared with, so it cannot do that for a Variant or for an item of another. */
+static bool put_property_value(sct_buf *out, const converter *c, const sct_node *body,
+                               const sct_node *property) {
     bool is_typed = property->kind == SCT_CALL && sct_str_among(property->text, "Array Dictionary");
     if (!is_typed) return put_value(out, c, property);
-    return !sct_str_starts(property->key, "metadata/") && put_items(out, c, property->first->next);
+    return is_collection(c, body, property->key) && put_items(out, c, property->first->next);
 }
 
 /* Scenes. */
@@ -205,6 +244,18 @@ enum {
     NO_TYPE = INT32_MAX,      /* of a node that comes from another scene */
     NAME_BITS = 18            /* a node's position among its siblings is stored above its name */
 };
+
+static scene_tables new_scene_tables(sct_arena *arena) {
+    sct_buf empty = { .arena = arena };
+    return (scene_tables){ .name_indexes.arena = arena,
+                           .values.bytes = empty,
+                           .paths.bytes = empty,
+                           .id_paths.bytes = empty,
+                           .editables.bytes = empty,
+                           .nodes = empty,
+                           .node_ids = empty,
+                           .connections = empty };
+}
 
 static sct_buf *next_value(value_list *list) {
     list->count++;
@@ -295,7 +346,7 @@ static bool add_node(converter *c, const sct_node *body) {
         bool holds_node = has_item(sct_node_get(header, "node_paths"), property->key);
         sct_buf_add_le(&scene->nodes, 4, name_index(c, property->key) | (holds_node ? HOLDS_NODE : 0));
         sct_buf_add_le(&scene->nodes, 4, scene->values.count);
-        if (!put_property_value(next_value(&scene->values), c, property)) return false;
+        if (!put_property_value(next_value(&scene->values), c, body, property)) return false;
     }
     sct_buf_add_le(&scene->nodes, 4, sct_node_count(groups));
     SCT_EACH_CHILD (group, groups) sct_buf_add_le(&scene->nodes, 4, name_index(c, group->text));
@@ -395,10 +446,10 @@ static bool is_known_section(const converter *c, const sct_object *section, cons
 
 static bool add_resource(converter *c, sct_str type, sct_str id, const sct_node *body) {
     sct_godot_begin_named_object(&c->writer, type, id);
-    for (const sct_node *property = body->first->next; property; property = property->next)
-        if (!put_property_value(sct_godot_property(&c->writer, sct_str_copy(c->arena, property->key).ptr), c,
-                                property))
-            return false;
+    for (const sct_node *property = body->first->next; property; property = property->next) {
+        sct_buf *out = sct_godot_property(&c->writer, sct_str_copy(c->arena, property->key).ptr);
+        if (!put_property_value(out, c, body, property)) return false;
+    }
     return type.len > 0;
 }
 
@@ -406,7 +457,12 @@ static uint64_t uid_in(const sct_node *header) {
     return sct_godot_uid_number(sct_node_text(sct_node_get(header, "uid")));
 }
 
-/* The binary loader takes a relative path from another folder than the text loader does. */
+/* A game may give a script's class as the type to load, and only the text loader accepts that. */
+static bool add_main_resource(converter *c, const sct_node *body) {
+    const sct_node *type = sct_godot_attribute(sct_doc_body(c->doc, c->doc->objects.items), "type");
+    return !sct_node_get(body, "script") && add_resource(c, sct_node_text(type), SCT_STR(""), body);
+}
+
 static bool add_section(converter *c, const sct_object *section, const sct_node *body) {
     const sct_node *header = body->first;
     sct_str path = sct_node_text(sct_node_get(header, "path"));
@@ -415,41 +471,32 @@ static bool add_section(converter *c, const sct_object *section, const sct_node 
     case SCT_GODOT_FILE: c->writer.uid = uid_in(header); return true;
     case SCT_GODOT_EXTERNAL:
         *index = (uint32_t)sct_godot_add_external(&c->writer, section->type, path, uid_in(header));
-        return sct_str_has(path, "://");
+        return sct_str_has(path, "://"); /* a relative one would count from the binary file's folder */
     case SCT_GODOT_INTERNAL:
         *index = (uint32_t)c->writer.places.count;
         return add_resource(c, section->type, section->id, body);
-    case SCT_GODOT_RESOURCE:
-        return add_resource(
-            c, sct_node_text(sct_godot_attribute(sct_doc_body(c->doc, c->doc->objects.items), "type")),
-            SCT_STR(""), body);
+    case SCT_GODOT_RESOURCE: return add_main_resource(c, body);
     case SCT_GODOT_NODE: return add_node(c, body);
     case SCT_GODOT_CONNECTION: return add_connection(c, header);
     default: return sct_godot_put_node_path(next_value(&c->scene.editables), path);
     }
 }
 
-sct_str sct_godot_text_to_binary(sct_arena *arena, sct_str text, unsigned version) {
+sct_str sct_godot_text_to_binary(sct_arena *arena, sct_str text, unsigned version,
+                                 const sct_map *collections) {
     enum { NEWEST_FORMAT = 4 };
     sct_doc *doc = sct_doc_open(arena, "", text, &sct_engine_godot);
     doc->keeps_trees = true;
     if (!sct_doc_index(doc) || doc->problems.count || doc->has_bad_keys || doc->dialect <= SCT_GODOT_3 ||
         doc->dialect > NEWEST_FORMAT)
         return (sct_str){ 0 };
-    sct_buf empty = { .arena = arena };
-    converter c = { arena,
-                    doc,
-                    version,
-                    sct_godot_resource_new(arena),
-                    sct_indexes_none(arena, doc->objects.count),
-                    { .name_indexes.arena = arena,
-                      .values.bytes = empty,
-                      .paths.bytes = empty,
-                      .id_paths.bytes = empty,
-                      .editables.bytes = empty,
-                      .nodes = empty,
-                      .node_ids = empty,
-                      .connections = empty } };
+    converter c = { .arena = arena,
+                    .doc = doc,
+                    .version = version,
+                    .collections = collections,
+                    .writer = sct_godot_resource_new(arena),
+                    .indexes = sct_indexes_none(arena, doc->objects.count),
+                    .scene = new_scene_tables(arena) };
     SCT_EACH (const sct_object, section, doc->objects) {
         const sct_node *body = sct_doc_body(doc, section);
         if (!is_known_section(&c, section, body) || !add_section(&c, section, body)) return (sct_str){ 0 };

@@ -101,10 +101,13 @@ sct_status sct_godot_convert_large_files(sct_pack_inputs *files, const sct_godot
                                          sct_error *err);
 
 /* binary.c: a text scene or resource as a compressed binary one. The result's ptr is NULL if the text has
- * anything that the engine, in this `version`, might read otherwise than we do. */
-sct_str sct_godot_text_to_binary(sct_arena *arena, sct_str text, unsigned version);
+ * anything that the engine, in this `version`, might read otherwise than we do. `collections` has the names
+ * of the scripts' exported variables, with true for those that are declared as arrays or dictionaries. */
+sct_str sct_godot_text_to_binary(sct_arena *arena, sct_str text, unsigned version,
+                                 const sct_map *collections);
 
 /* pck.c */
+bool sct_godot_patch_can_remove(sct_project *project);
 sct_status sct_godot_write_pck(sct_package_job *job, sct_error *err);
 sct_status sct_godot_read_pck(sct_package_contents *out, sct_arena *arena, sct_str bytes, const char *name,
                               sct_error *err);

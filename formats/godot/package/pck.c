@@ -75,11 +75,13 @@ sct_str sct_godot_hidden_by(sct_str path) {
     return sct_path_has_extension(path, "remap import") ? sct_path_stem(path) : SCT_STR("");
 }
 
-/* Before 4.4 a patch cannot remove a file, which does harm only if the file hides a new one. */
+bool sct_godot_patch_can_remove(sct_project *project) {
+    return sct_godot_is_4(project) && sct_godot_minor_version(project) >= 4;
+}
+
+/* A file that a patch cannot remove does harm only if it hides a new one. */
 static sct_status drop_unknown_removals(sct_package_job *job, sct_error *err) {
-    sct_project *project = job->graph->project;
-    unsigned minor = sct_godot_minor_version(project);
-    if (sct_godot_is_4(project) && minor >= 4) return SCT_OK;
+    if (sct_godot_patch_can_remove(job->graph->project)) return SCT_OK;
     sct_map paths = { .arena = job->graph->arena };
     sct_pack_inputs kept = { 0 };
     SCT_EACH (const sct_pack_input, item, job->items) {

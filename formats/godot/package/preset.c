@@ -119,7 +119,7 @@ static sct_map listed_files(const sct_godot_exporter *exporter) {
 }
 
 /* The editor exports a model without its other files, and a table's translations unless they are excluded
- * too. */
+ * too. The table has not been read yet, so one locale stands for them all. */
 static bool is_read_by_import(const sct_godot_exporter *exporter, sct_strs filter,
                               const sct_asset_node *node) {
     if (!sct_path_has_extension(node->path, "csv"))

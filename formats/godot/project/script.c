@@ -58,12 +58,14 @@ static void add_computed(sct_scan *scan, const sct_token *argument) {
     sct_scan_add(scan, use);
 }
 
-/* For a pattern such as `res://levels/%d.tscn`, the folder that every match is in. */
+/* For a pattern such as `res://levels/%d.tscn`, the folder that every match is in. The root is never
+ * packed whole, so `"res://levels" + rest` is taken for a folder itself. */
 static sct_str fixed_part(sct_str path, bool is_part) {
     size_t fixed = 0;
     while (fixed < path.len && path.ptr[fixed] != '%' && path.ptr[fixed] != '{') fixed++;
     if (fixed == path.len && !(is_part && sct_path_extension(path).len == 0)) return path;
-    return sct_str_head(path, sct_str_find_last(sct_str_head(path, fixed), '/') + 1);
+    sct_str folder = sct_str_head(path, sct_str_find_last(sct_str_head(path, fixed), '/') + 1);
+    return sct_str_is(folder, SCT_GODOT_RES) ? sct_str_head(path, fixed) : folder;
 }
 
 /* A path that is preloaded or extended is relative to the script, and must exist. One that is loaded is
