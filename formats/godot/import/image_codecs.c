@@ -1,4 +1,5 @@
 /* Image files. The engine chooses a decoder by the extension alone, and keeps the file's own channels. */
+#include "base/cairo_pixels.h"
 #include "godot/import/import.h"
 
 #include <librsvg/rsvg.h>
@@ -103,19 +104,6 @@ static uint32_t svg_side(double length, float scale) {
     return (uint32_t)fminf(fmaxf(roundf((float)length * scale), 1), MAX_SVG_SIDE);
 }
 
-/* Cairo's pixels are premultiplied ARGB, each in one word. */
-static void straighten(sct_godot_image *image) {
-    for (uint8_t *pixel = image->pixels, *end = pixel + 4 * sct_godot_pixel_count(image); pixel < end;
-         pixel += 4) {
-        uint32_t word;
-        memcpy(&word, pixel, sizeof word);
-        uint32_t alpha = word >> 24;
-        for (unsigned channel = 0; alpha && channel < 3; channel++)
-            pixel[channel] = (uint8_t)((word >> (16 - 8 * channel) & 255) * 255 / alpha);
-        pixel[3] = (uint8_t)alpha;
-    }
-}
-
 /* The engine stretches the picture to the image, whose sides are rounded. It draws a curve as lines that are
  * within a sixth of a pixel of it. */
 static bool paint_svg(sct_godot_image *image, RsvgHandle *svg, RsvgRectangle area, GError **error) {
@@ -132,7 +120,7 @@ static bool paint_svg(sct_godot_image *image, RsvgHandle *svg, RsvgRectangle are
         rsvg_handle_render_document(svg, cairo, &(RsvgRectangle){ 0, 0, area.width, area.height }, error);
     cairo_destroy(cairo);
     cairo_surface_destroy(surface);
-    straighten(image);
+    sct_cairo_to_rgba(image->pixels, sct_godot_pixel_count(image));
     return painted;
 }
 

@@ -1,20 +1,8 @@
 /* With no base address, librsvg loads nothing that an image refers to. */
+#include "base/cairo_pixels.h"
 #include "render/assets/codec.h"
 
 #include <librsvg/rsvg.h>
-
-/* Cairo's pixels are premultiplied ARGB, each in one word. */
-static void unpremultiply(sct_texture *texture) {
-    for (size_t i = 0; i < (size_t)texture->width * texture->height; i++) {
-        uint8_t *pixel = texture->pixels + 4 * i;
-        uint32_t word;
-        memcpy(&word, pixel, sizeof word);
-        uint32_t alpha = word >> 24;
-        for (unsigned channel = 0; alpha && channel < 3; channel++)
-            pixel[channel] = (uint8_t)((word >> (16 - 8 * channel) & 255) * 255 / alpha);
-        pixel[3] = (uint8_t)alpha;
-    }
-}
 
 static bool paint(sct_texture *texture, RsvgHandle *image) {
     int width = (int)texture->width, height = (int)texture->height;
@@ -24,7 +12,7 @@ static bool paint(sct_texture *texture, RsvgHandle *image) {
     bool painted = rsvg_handle_render_document(image, cairo, &(RsvgRectangle){ 0, 0, width, height }, NULL);
     cairo_destroy(cairo);
     cairo_surface_destroy(surface);
-    unpremultiply(texture);
+    sct_cairo_to_rgba(texture->pixels, (size_t)texture->width * texture->height);
     return painted;
 }
 
