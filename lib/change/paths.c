@@ -313,7 +313,7 @@ static const scene_entity *computed_target(const walk *w) {
     return NULL;
 }
 
-/* The moved entity that a script's path would climb from, if it started at its holder; or NULL. */
+/* The moved entity that a loose path would climb from, if it started at its holder; or NULL. */
 static const scene_entity *moved_start(const walk *w) {
     const sct_entity_ref *ref = w->ref;
     sct_str rest = ref->path;

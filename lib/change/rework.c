@@ -46,7 +46,7 @@ sct_status sct_rework_require_whole(const sct_rework *rework, sct_error *err) {
     if (rework->left == 0) return SCT_OK;
     return sct_fail(err, SCT_ERR_FORMAT, NULL,
                     "nothing was changed: %zu place%s would break; change %s first, or use --force",
-                    rework->left, rework->left == 1 ? "" : "s", rework->left == 1 ? "it" : "them");
+                    rework->left, sct_plural(rework->left), rework->left == 1 ? "it" : "them");
 }
 
 const char *sct_rework_show(const sct_rework *rework, sct_str path) {

@@ -69,7 +69,7 @@ sct_status sct_follow_changes(sct_changeset *changes, const sct_entity_changes *
     if (f.left)
         return sct_fail(err, SCT_ERR_ARGUMENT, NULL,
                         "nothing was changed: %zu reference%s would break; change %s first, or use --force",
-                        f.left, f.left == 1 ? "" : "s", f.left == 1 ? "it" : "them");
+                        f.left, sct_plural(f.left), f.left == 1 ? "it" : "them");
     SCT_EACH (sct_scene_editor *const, editor, f.movers) SCT_TRY(sct_editor_finish_moves(*editor, err));
     return sct_changeset_apply(changes, err);
 }

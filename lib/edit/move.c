@@ -321,7 +321,7 @@ static sct_status plan(sct_rework *rework, const void *context, sct_error *err) 
     if (rework->left)
         return sct_fail(err, SCT_ERR_FORMAT, NULL,
                         "nothing was moved: %zu reference%s cannot be updated; use --force to move anyway",
-                        rework->left, rework->left == 1 ? "" : "s");
+                        rework->left, sct_plural(rework->left));
     return record_ids(&m, err);
 }
 

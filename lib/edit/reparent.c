@@ -110,7 +110,8 @@ static const char *keep_place(sct_entity_assignments *out, sct_scene_editor *edi
     sct_matrix moved = sct_matrix_multiply(&change, &local.value);
     sct_field_numbers fields[SCT_MAX_TRANSFORM_FIELDS] = { 0 };
     bool is_whole = editor->rules->transform_fields(fields, entity, &moved);
-    for (size_t i = 0; i < (turns && is_whole ? SCT_COUNT(fields) : 1) && fields[i].name; i++)
+    size_t count = turns && is_whole ? SCT_COUNT(fields) : 1; /* the position is first */
+    for (size_t i = 0; i < count && fields[i].name; i++)
         assign_numbers(out, editor->arena, entity, &fields[i]);
     return !turns || is_whole ? NULL : "it keeps its position, but turns or stretches with its new parent";
 }

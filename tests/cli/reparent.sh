@@ -44,6 +44,10 @@ test_a_node_keeps_its_place_in_the_world() {
     is "$(scenetool get hall.tscn --name Lamp Node3D.transform)" "Transform3D(0, 0, 1, 0, 1, 0, -1, 0, 0, 1, 2, 3)"
     expect 0 scenetool set hall.tscn --name Button parent=Menu
     has "$ERR" "Hall/Button: its place in the world cannot be worked out"
+    scene yard.tscn "$(node Yard '')" "$(node Hill .)" 'position = Vector2(5, 5)' "$(node Rig . SpineSprite)" "$(node Clock . Timer)" \
+        '[node name="Later" parent="." instance_placeholder="res://tree.tscn"]'
+    expect 0 scenetool set yard.tscn --name Rig --name Later --name Clock parent=Hill
+    is "$(sed -n 's/.*Yard.\(.*\): its place in the world cannot.*/\1/p' "$ERR" | xargs)" "Rig Later"
 }
 
 test_a_godot_3_node_keeps_its_place_and_gets_groups() {

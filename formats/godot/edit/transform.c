@@ -156,6 +156,19 @@ static bool get_parts_2d(sct_transform_parts *out, const struct sct_scene_entity
            !sct_node_get_any(entity->components->fields, "transform rotation_degrees");
 }
 
+/* A placeholder, a binary scene or an extension's class may have a place. Its fields or its ancestors tell
+ * of which kind. */
+static int space_of_unknown(const struct sct_scene_entity *entity) {
+    for (; entity; entity = entity->parent) {
+        const struct sct_scene_component *node = entity->components;
+        if (sct_type_is(node->info, SCT_STR("Node3D")) || sct_node_get(node->fields, "transform"))
+            return SPACE_3D;
+        if (sct_type_is(node->info, SCT_STR("CanvasItem")) || sct_node_get(node->fields, "position"))
+            return SPACE_2D;
+    }
+    return 0;
+}
+
 /* A Control's place depends on the sizes of those around it. */
 sct_local_transform sct_godot_local_transform(const struct sct_scene_entity *entity) {
     const struct sct_scene_component *node = entity->components;
@@ -174,6 +187,9 @@ sct_local_transform sct_godot_local_transform(const struct sct_scene_entity *ent
         if (!get_parts_2d(&parts, entity)) return local;
         local.value = sct_matrix_join(&parts);
         local.known = number_of(entity, "Node2D.skew") == 0 ? SCT_KNOWN_WHOLE : SCT_KNOWN_POSITION;
+    } else if (!sct_godot_class_named(node->type) ||
+               sct_node_get(sct_node_get(node->fields, SCT_GODOT_HEADER), "instance_placeholder")) {
+        local.space = space_of_unknown(entity);
     }
     return local;
 }
