@@ -83,7 +83,7 @@ static void assign_numbers(sct_entity_assignments *out, sct_arena *arena, const 
         bool is_kept = is_near(field->values[i], sct_node_number(number, NAN));
         if (i) sct_buf_add(&text, SCT_STR(", "));
         if (has_keys) sct_buf_format(&text, "%s%.*s: ", i ? "" : "{", SCT_FMT(key));
-        sct_buf_add(&text, is_kept ? number->text : format_rounded(arena, field->values[i]));
+        sct_buf_add(&text, is_kept ? sct_node_text(number) : format_rounded(arena, field->values[i]));
         differs |= !is_kept;
     }
     if (has_keys) sct_buf_add_char(&text, '}');
