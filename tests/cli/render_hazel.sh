@@ -275,8 +275,8 @@ test_a_folder_gets_a_picture_for_each_scene_and_a_contact_sheet() {
     same {shots,again}/Assets/Scenes/Title.hazel.png
 }
 
-test_the_manual_shows_the_game_as_it_is_drawn() {
-    expect 0 scenetool render "$TESTDATA/hazel/lantern/Assets/Scenes/Bay.hazel" --compare "$ROOT/man/lantern.png" \
+test_the_sample_game_looks_as_it_did() {
+    expect 0 scenetool render "$TESTDATA/hazel/lantern/Assets/Scenes/Bay.hazel" --compare "$TESTDATA/drawing/lantern.png" \
         --tolerance 24 --max-pixels 2000
 }
 
