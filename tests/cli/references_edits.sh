@@ -121,6 +121,20 @@ animate_the_coin() {
     cp -r . ../before
 }
 
+test_a_rename_sees_the_paths_in_animation_keys_and_in_binds() {
+    echo config_version=5 >project.godot
+    printf '%s\n' '[gd_scene format=3]' '[sub_resource type="Animation" id="a"]' 'tracks/0/path = NodePath("Arm:remote_path")' \
+        'tracks/0/keys = { "values": [NodePath("../Door")] }' '[sub_resource type="AnimationLibrary" id="l"]' \
+        '_data = { "open": SubResource("a") }' '[node name="Room" type="Node2D"]' '[node name="Door" type="Node2D" parent="."]' \
+        '[node name="Arm" type="RemoteTransform2D" parent="."]' '[node name="Lamp" type="Node2D" parent="."]' \
+        '[node name="Player" type="AnimationPlayer" parent="."]' 'libraries = { "": SubResource("l") }' \
+        '[connection signal="ready" from="." to="." method="get_node" binds=[NodePath("Lamp")]]' >room.tscn
+    expect 0 scenetool set room.tscn --name Door name=Gate
+    has room.tscn '[NodePath("../Gate")]'
+    expect 2 scenetool set room.tscn --name Lamp name=Torch
+    has "$ERR" 'room.tscn:13:'
+}
+
 test_unity_follows_into_the_paths_of_clips_and_scripts() {
     animate_the_coin
     expect 0 scenetool refs Assets/Coin.prefab --name Glow

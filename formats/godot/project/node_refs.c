@@ -157,11 +157,20 @@ typedef struct resource_user {
 static void add_resources(walker *w, resource_user *user, sct_file *file, sct_doc *doc,
                           const sct_node *value);
 
+/* A key's path is a value of the animated node. Only a method knows where the path that it is given starts.
+ */
+static void add_keys(walker *w, sct_entity_ref ref, const sct_node *keys, const sct_node *track,
+                     position root) {
+    bool is_property = track && sct_str_has(track->text, ":") && !sct_str_starts(track->text, "/");
+    ref.flags = is_property ? SCT_PATH_OPTIONAL : SCT_PATH_LOOSE;
+    add_values(w, ref, keys, is_property ? follow(w, root, track->text, false, NULL) : position_of(NULL));
+}
+
 /* An Animation has `tracks/N/path`, a SceneReplicationConfig `properties/N/path`, and a node of an
  * AnimationTree lists tracks in `filters`. */
 static void add_resource(walker *w, resource_user *user, resource r) {
     if (!r.object || !sct_map_add(&user->seen, SCT_CONCAT(w->x->arena, SCT_BYTES_OF(r.object)), 0)) return;
-    const sct_node *body = sct_doc_body(r.doc, r.object), *before = NULL;
+    const sct_node *body = sct_doc_body(r.doc, r.object), *before = NULL, *track_path = NULL;
     SCT_EACH_CHILD (entry, body) {
         sct_entity_ref ref = { SCT_IN_ANIMATION, .file = r.file, .text = r.doc->text, .field = entry->key,
                                .holder = user->node };
@@ -170,7 +179,9 @@ static void add_resource(walker *w, resource_user *user, resource r) {
         before = entry;
         if (sct_str_matches(entry->key, SCT_STR("tracks/*/path")) ||
             sct_str_matches(entry->key, SCT_STR("properties/*/path")))
-            add_string(w, ref, node_path_in(entry), user->start);
+            add_string(w, ref, track_path = node_path_in(entry), user->start);
+        else if (sct_str_matches(entry->key, SCT_STR("tracks/*/keys")))
+            add_keys(w, ref, entry, track_path, user->start);
         else if (!sct_str_starts(entry->key, "tracks/"))
             add_resources(w, user, r.file, r.doc, entry);
         SCT_EACH_CHILD (track, sct_str_is(entry->key, "filters") ? entry : NULL)
@@ -350,6 +361,10 @@ static void add_header(walker *w, uint32_t index) {
             add_string(w, ref, attribute, position_of(scene->root));
         else if (sct_str_is(attribute->key, "name") && node && node->parent)
             add_string(w, ref, attribute, position_of(node->parent));
+        if (!sct_str_is(attribute->key, "binds")) continue;
+        ref.kind = SCT_IN_FIELD; /* only the method knows where these start */
+        ref.flags = SCT_PATH_LOOSE;
+        add_values(w, ref, attribute, position_of(NULL));
     }
 }
 
