@@ -23,7 +23,9 @@ static bool same_entity(const sct_change *a, const sct_change *b) {
 
 bool starts_heading(const sct_change *last, const sct_change *change) {
     if (is_added_or_removed(change) || !*change->name) return is_added_or_removed(change);
-    if (!last || !same_entity(last, change) || strcmp(last->part, change->part) != 0) return true;
+    if (!last || !same_entity(last, change) || strcmp(last->part, change->part) != 0 ||
+        strcmp(last->part_id, change->part_id) != 0)
+        return true;
     return is_added_or_removed(last) && last->kind == SCT_REMOVED; /* its ID may be reused */
 }
 
@@ -187,6 +189,13 @@ file_changes count_file_changes(const sct_changes *changes, size_t start) {
     const sct_change *first = sct_changes_at(changes, start), *change, *last = NULL;
     file_changes file = { .end = start, .is_whole = is_added_or_removed(first) && !*first->name };
     for (; same_file(change = sct_changes_at(changes, file.end), first); last = change, file.end++) {
+        if (change->is_detail) continue;
+        size_t covered = 0;
+        for (size_t kind = 0; kind <= SCT_CHANGED; kind++) {
+            file.counts[kind] += change->covered[kind];
+            covered += change->covered[kind];
+        }
+        if (covered && !*change->name) continue; /* it is only their summary */
         bool is_whole = is_added_or_removed(change) && !*change->part;
         if (is_whole || !same_entity(last, change)) file.counts[is_whole ? change->kind : SCT_CHANGED]++;
     }

@@ -62,6 +62,11 @@ sct_str sct_describe_value(const sct_rulebook *book, sct_arena *arena, sct_value
     return sct_buf_str(&text);
 }
 
+sct_str sct_name_item(const sct_rulebook *book, const sct_node *list, const sct_entry_triple *item) {
+    if (!book->words->name_item || list->kind == SCT_MAP || sct_str_has(item->key, "\n")) return SCT_STR("");
+    return book->words->name_item(book->arena, list, sct_any_version(item->values), item->key);
+}
+
 /* The version's project and its expanded scene. */
 
 static sct_arena *arena_of(const sct_namer *namer) {

@@ -6,6 +6,9 @@
 #include "compare/entries.h"
 #include "compare/evidence.h"
 
+/* A list item's key with this many digits is taken for an ID. */
+enum { SCT_MIN_KEY_ID_DIGITS = 7 };
+
 /* The one reference in a span; NULL if there is none, or several. */
 const sct_ref *sct_only_ref_in(sct_refs refs, sct_span span);
 
@@ -14,6 +17,9 @@ const sct_ref *sct_ref_of_value(sct_refs refs, const sct_node *value);
 
 /* A value on one line, cut short if it is long; a NULL ptr for none. References stay as they are written. */
 sct_str sct_describe_value(const sct_rulebook *book, sct_arena *arena, sct_value_site site);
+
+/* What the engine calls an item of a list, if its key is not fit to show; else nothing. */
+sct_str sct_name_item(const sct_rulebook *book, const sct_node *list, const sct_entry_triple *item);
 
 /* The names in one version of a file, which must be indexed. Start it with the fields of the first group. */
 typedef struct sct_namer {

@@ -4,6 +4,8 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "git/git.h"
+#include "project/embedded.h"
+#include "project/referrers.h"
 #include "project/selection.h"
 
 typedef struct diffing {
@@ -137,30 +139,64 @@ static sct_status compare_file(bool *differs, sct_arena *arena, const revision_d
     return SCT_OK;
 }
 
-/* What showed a removed file is found in the old revision. */
-static void add_levels(revision_diff *d, const sct_git_change *change) {
+static bool is_sidecar(sct_str path) {
+    for (const sct_engine *const *engine = sct_engines; *engine; engine++)
+        if (sct_engine_has_type(*engine, path, SCT_FILE_SIDECAR)) return true;
+    return false;
+}
+
+static void add_asset(revision_diff *d, const sct_file *asset, sct_files levels) {
     sct_arena *arena = d->changes->arena;
-    bool exists = change->path.len;
-    sct_file *asset;
-    sct_files levels = sct_find_levels(&asset, &d->sides[exists],
-                                       sct_git_absolute(d->git, exists ? change->path : change->old_path));
-    SCT_VEC(const char *) paths = { 0 };
-    SCT_EACH (sct_file *const, level, levels)
-        if (sct_workspace_at(d->sides[1].workspace, (*level)->path))
-            SCT_PUSH(arena, paths, shown(d, (*level)->path));
-    if (paths.count == 0 || !sct_map_add(&d->assets, asset->path, 0)) return;
+    if (levels.count == 0 || !sct_map_add(&d->assets, asset->path, 0)) return;
+    const char **paths = SCT_NEW_ARRAY(arena, const char *, levels.count);
+    for (size_t i = 0; i < levels.count; i++) paths[i] = shown(d, levels.items[i]->path);
     sct_change_kind kind = sct_workspace_at(d->sides[1].workspace, asset->path) ? SCT_CHANGED : SCT_REMOVED;
     SCT_PUSH(arena, d->changes->assets,
-             (sct_asset_change){ kind, shown(d, asset->path), paths.items, paths.count });
+             (sct_asset_change){ kind, shown(d, asset->path), paths, levels.count });
+}
+
+static sct_str id_in(const sct_level_finder *side, sct_str path) {
+    sct_project *project = sct_project_above(side->workspace, path, NULL);
+    const sct_file *file = project ? sct_workspace_at(side->workspace, path) : NULL;
+    return file ? sct_project_id_of(project, file) : SCT_STR("");
+}
+
+/* The levels that showed the file in the old revision, and are still there, but are not among `kept`. */
+static sct_files find_lost_levels(sct_file **asset, revision_diff *d, sct_str path, sct_files kept) {
+    sct_files before = sct_find_levels(asset, &d->sides[0], path), lost = { 0 };
+    sct_map is_kept = { .arena = d->assets.arena };
+    SCT_EACH (sct_file *const, level, kept) sct_map_add(&is_kept, (*level)->path, 0);
+    SCT_EACH (sct_file *const, level, before)
+        if (!sct_map_has(&is_kept, (*level)->path) && sct_workspace_at(d->sides[1].workspace, (*level)->path))
+            SCT_PUSH(is_kept.arena, lost, *level);
+    return lost;
+}
+
+/* A file changes the levels that show it, if its content `differs`. If it is removed, or gets another path or
+ * ID, it also changes those that no longer find it. */
+static void add_levels(revision_diff *d, const sct_git_change *change, bool differs) {
+    bool has_left = !sct_str_eq(change->path, change->old_path);
+    if (!differs && !has_left) return;
+    sct_file *asset = NULL, *old = NULL;
+    sct_files levels = { 0 }, lost = { 0 };
+    if (change->path.len)
+        levels = sct_find_levels(&asset, &d->sides[1], sct_git_absolute(d->git, change->path));
+    bool has_new_id = !has_left && asset && is_sidecar(change->path) &&
+                      !sct_str_eq(id_in(&d->sides[0], asset->path), id_in(&d->sides[1], asset->path));
+    if (has_left || has_new_id)
+        lost = find_lost_levels(&old, d, sct_git_absolute(d->git, change->old_path), levels);
+    if (has_new_id)
+        SCT_EACH (sct_file *const, level, lost) SCT_PUSH(d->assets.arena, levels, *level);
+    else
+        add_asset(d, old, lost);
+    if (differs) add_asset(d, asset, levels);
 }
 
 /* Whether a file is a sidecar that has come, gone or moved together with its asset. */
 static bool follows_asset(const revision_diff *d, const sct_git_change *change) {
-    bool exists = change->path.len, is_sidecar = false;
+    bool exists = change->path.len;
     sct_str path = exists ? change->path : change->old_path;
-    for (const sct_engine *const *engine = sct_engines; *engine; engine++)
-        is_sidecar |= sct_engine_has_type(*engine, path, SCT_FILE_SIDECAR);
-    if (!is_sidecar) return false;
+    if (!is_sidecar(path)) return false;
     sct_str asset = sct_git_absolute(d->git, sct_path_stem(path));
     return sct_workspace_at(d->sides[exists].workspace, asset) &&
            !sct_workspace_at(d->sides[!exists].workspace, asset);
@@ -183,10 +219,12 @@ static void sum_up_sidecar(revision_diff *d, size_t index) {
     d->changes->list.count--;
 }
 
+/* Git does not hash a file on the disk, so one with a new mode would pass for changed. */
 static sct_status list_changed(sct_str *out, revision_diff *d, sct_error *err) {
     sct_arena *arena = d->git->arena;
     SCT_VEC(const char *) args = { 0 };
-    const char *const *start = SCT_GIT_ARGS("diff", SCT_GIT_RAW, "-M", "--ignore-submodules");
+    const char *const *start =
+        SCT_GIT_ARGS("-c", "core.fileMode=false", "diff", SCT_GIT_RAW, "-M", "--ignore-submodules");
     for (; *start; start++) SCT_PUSH(arena, args, *start);
     for (int i = 0; i < 2 && d->revisions[i]; i++) {
         sct_str tree;
@@ -222,8 +260,9 @@ static sct_status diff_revisions(sct_arena *arena, void *context, sct_error *err
         bool sums_up = (d->opts.flags & (SCT_DIFF_BRIEF | SCT_DIFF_ALL)) == SCT_DIFF_BRIEF;
         if (sums_up && d->changes->list.count == first + 1 && follows_asset(d, &change))
             sum_up_sidecar(d, first);
-        if (differs && change.old_path.len && d->opts.flags & SCT_DIFF_LEVELS) add_levels(d, &change);
+        if (change.old_path.len && d->opts.flags & SCT_DIFF_LEVELS) add_levels(d, &change, differs);
     }
+    sct_caches_update(d->workspace);
     sct_arena_free(scratch);
     *d->out = d->changes;
     return SCT_OK;

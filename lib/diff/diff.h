@@ -60,6 +60,7 @@ sct_files sct_find_levels(sct_file **asset, sct_level_finder *finder, sct_str pa
 
 typedef struct sct_sorted_change {
     sct_change change;
+    uint32_t entity;            /* in the new version's hierarchy, or for a removal in the old one's */
     uint64_t place;             /* in the editor's hierarchy */
     uint32_t part_place;        /* the same, within an instance */
     bool is_stale, is_nameless; /* it overrides a part that is gone; its object is known by its ID alone */

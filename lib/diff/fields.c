@@ -63,7 +63,12 @@ static sct_change *add(walker *w, sct_change_kind kind, sct_named_field field, c
                                           is_removal ? (sct_str){ 0 } : texts[1]);
     change->is_noise |= w->in_derived;
     if (!field.part.len) return change;
-    change->component = is_removal && field.is_entity ? "" : sct_str_copy(c->kept, field.type).ptr;
+    /* A program takes a change with no component and no field for one to the instance itself. */
+    if (c->is_brief || field.type.len || field.field.len)
+        change->component =
+            c->is_brief && is_removal && field.is_entity ? "" : sct_str_copy(c->kept, field.type).ptr;
+    else
+        change->component = sct_comparer_keep(c, sct_triple_any(c->triple)->type);
     if (field.entity && !field.entity->is_inner) return change;
     change->part = sct_comparer_keep(c, field.part);
     change->part_id = field.entity ? sct_comparer_keep(c, field.entity->id) : "";
@@ -119,9 +124,8 @@ static void report(walker *w, const sct_node *parent, const sct_node *const entr
 }
 
 static bool has_long_number(sct_str text) {
-    enum { MIN_ID_DIGITS = 7 };
     for (size_t i = 0, digits = 0; i < text.len; i++)
-        if ((digits = sct_is_digit(text.ptr[i]) ? digits + 1 : 0) == MIN_ID_DIGITS) return true;
+        if ((digits = sct_is_digit(text.ptr[i]) ? digits + 1 : 0) == SCT_MIN_KEY_ID_DIGITS) return true;
     return false;
 }
 
@@ -138,9 +142,7 @@ static sct_str name_item(walker *w, const sct_node *list, const sct_entry_triple
     sct_comparer *c = w->comparer;
     sct_side side = entry->values[SCT_OURS] ? SCT_OURS : SCT_BASE;
     if (list->kind == SCT_MAP || sct_str_has(entry->key, "\n") || c->namers[side].is_local) return entry->key;
-    const sct_word_rules *words = w->book.words;
-    sct_str name = words->name_item ? words->name_item(w->book.arena, list, entry->values[side], entry->key)
-                                    : SCT_STR("");
+    sct_str name = sct_name_item(&w->book, list, entry);
     if (name.len) return name;
     if (!has_long_number(entry->key) && !ref_of(c, side, entry->values[side])) return entry->key;
     name = first_target(c, side, entry->values[side]);

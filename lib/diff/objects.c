@@ -5,7 +5,8 @@
 
 typedef struct places {
     uint32_t *in_walk[2]; /* each entity's place in its version's hierarchy */
-    uint32_t *user[2]; /* for each object, one that refers to it, if possible in both versions; or SCT_NONE */
+    uint32_t
+        *user[2]; /* for a resource that is saved only while in use, an object that uses it; else SCT_NONE */
 } places;
 
 sct_changes *sct_changes_new(sct_arena *arena) {
@@ -49,25 +50,44 @@ static uint32_t parent_of(const sct_comparer *c, sct_side side, uint32_t entity)
     return sct_doc_hierarchy(c->versions.docs[side])->entities.items[entity].parent;
 }
 
-static bool is_in_both(const sct_comparer *c, sct_side side, uint32_t object) {
-    return sct_doc_find_peer(c->versions.docs[!side], &c->versions.docs[side]->objects.items[object]);
+/* A resource that is saved only while in use is reported as part of what uses it. */
+static const sct_object *owner_of(const sct_comparer *c, const places *p, sct_side side,
+                                  const sct_object *object) {
+    const sct_doc *doc = c->versions.docs[side];
+    uint32_t at = sct_object_index(doc, object);
+    while (p->user[side][at] != SCT_NONE) at = p->user[side][at];
+    return &doc->objects.items[at];
+}
+
+static bool has_owner_in_both(const sct_comparer *c, const places *p, sct_side side, uint32_t object) {
+    return sct_doc_find_peer(c->versions.docs[!side],
+                             owner_of(c, p, side, &c->versions.docs[side]->objects.items[object]));
+}
+
+/* The first user is taken, or rather the first whose owner both versions have, since nothing in a new entity
+ * is shown as changed. Users come after what they use, so going backwards finds their own owners first. */
+static void find_users(places *p, const sct_comparer *c, sct_side side) {
+    const sct_doc *doc = c->versions.docs[side];
+    p->user[side] = sct_indexes_none(c->arena, doc->objects.count);
+    for (size_t i = doc->refs.count; i-- > 0;) {
+        const sct_ref *ref = &doc->refs.items[i];
+        if (ref->object == SCT_NONE || ref->referrer <= ref->object ||
+            sct_lifetime_of(c->book.rules, &doc->objects.items[ref->object]) != SCT_WHEN_USED)
+            continue;
+        uint32_t *user = &p->user[side][ref->object];
+        if (*user == SCT_NONE || has_owner_in_both(c, p, side, ref->referrer) ||
+            !has_owner_in_both(c, p, side, *user))
+            *user = ref->referrer;
+    }
 }
 
 static places find_places(const sct_comparer *c) {
     places p;
     for (sct_side side = SCT_BASE; side <= SCT_OURS; side++) {
-        sct_doc *doc = c->versions.docs[side];
-        const sct_hierarchy *hierarchy = sct_doc_hierarchy(doc);
+        const sct_hierarchy *hierarchy = sct_doc_hierarchy(c->versions.docs[side]);
         p.in_walk[side] = SCT_NEW_ARRAY(c->arena, uint32_t, hierarchy->entities.count);
         for (uint32_t i = 0; i < hierarchy->entities.count; i++) p.in_walk[side][hierarchy->walk[i]] = i;
-        p.user[side] = sct_indexes_none(c->arena, doc->objects.count);
-        SCT_EACH (const sct_ref, ref, doc->refs) {
-            if (ref->object == SCT_NONE || ref->referrer <= ref->object) continue;
-            uint32_t *user = &p.user[side][ref->object];
-            if (*user == SCT_NONE || (ref->kind == SCT_REF_OBJECT && !is_in_both(c, side, *user) &&
-                                      is_in_both(c, side, ref->referrer)))
-                *user = ref->referrer;
-        }
+        find_users(&p, c, side);
     }
     return p;
 }
@@ -86,16 +106,6 @@ static uint64_t place_of(const sct_comparer *c, const places *p, sct_side side, 
     return ((uint64_t)(SCT_NONE - 1) << 32) + among_removed;
 }
 
-/* A resource that is saved only while in use is reported as part of what uses it. */
-static const sct_object *owner_of(const sct_comparer *c, const places *p, sct_side side) {
-    const sct_doc *doc = c->versions.docs[side];
-    const sct_object *owner = c->triple->objects[side];
-    while (sct_lifetime_of(c->book.rules, owner) == SCT_WHEN_USED &&
-           p->user[side][sct_object_index(doc, owner)] != SCT_NONE)
-        owner = &doc->objects.items[p->user[side][sct_object_index(doc, owner)]];
-    return owner;
-}
-
 /* An entity that is still there goes by its new name. */
 static sct_str name_entity(sct_comparer *c, sct_side side, uint32_t entity) {
     uint32_t now = side == SCT_OURS
@@ -109,9 +119,10 @@ static sct_str name_entity(sct_comparer *c, sct_side side, uint32_t entity) {
 static void set_template(sct_comparer *c, const places *p, sct_side side) {
     sct_namer *namer = &c->namers[side];
     const sct_object *object = c->triple->objects[side];
-    uint32_t entity = entity_of(c, side, owner_of(c, p, side));
+    uint32_t entity = entity_of(c, side, owner_of(c, p, side, object));
     c->template =
-        (sct_sorted_change){ .place = entity == SCT_NONE ? UINT64_MAX : place_of(c, p, side, entity) };
+        (sct_sorted_change){ .entity = entity,
+                             .place = entity == SCT_NONE ? UINT64_MAX : place_of(c, p, side, entity) };
     sct_change *change = &c->template.change;
     *change = (sct_change){
         .file = c->path, .component = "", .part = "", .part_id = "", .is_entity = entity != SCT_NONE
@@ -164,9 +175,8 @@ static void report_added_or_removed(sct_comparer *c, const places *p, sct_side s
     const sct_object *object = c->triple->objects[side],
                      *entity = object_of(c, side, entity_of(c, side, object));
     bool with_its_entity = entity && entity != object && !sct_doc_find(c->versions.docs[!side], entity->key);
-    sct_lifetime lifetime = sct_lifetime_of(c->book.rules, object);
     bool is_used = p->user[side][sct_object_index(c->versions.docs[side], object)] != SCT_NONE;
-    bool is_noise = lifetime == SCT_POINTER || (lifetime == SCT_WHEN_USED && is_used) ||
+    bool is_noise = sct_lifetime_of(c->book.rules, object) == SCT_POINTER || is_used ||
                     sct_object_is_generated(c->noise, side, object);
     if (with_its_entity || object->role == SCT_ROLE_FRAME || (is_noise && !c->with_noise)) return;
     set_template(c, p, side);
@@ -208,7 +218,7 @@ static void report_object(sct_comparer *c, const places *p, const sct_key_change
     c->moved = has_moved(c, old_entity, new_entity);
     bool same = sct_objects_identical(c->versions.docs[SCT_BASE], old, c->versions.docs[SCT_OURS], new);
     if (same && !key_change && !(is_entity && c->moved)) return;
-    const sct_object *entity = object_of(c, SCT_OURS, entity_of(c, SCT_OURS, owner_of(c, p, SCT_OURS)));
+    const sct_object *entity = object_of(c, SCT_OURS, entity_of(c, SCT_OURS, owner_of(c, p, SCT_OURS, new)));
     if (entity && !sct_doc_find_peer(c->versions.docs[SCT_BASE], entity)) return; /* all of it is new */
     set_template(c, p, SCT_OURS);
     if (key_change) report_key_change(c, key_change);

@@ -84,14 +84,30 @@ static size_t count_numbers(sct_str packed) {
     return count;
 }
 
-static sct_str sum_up_numbers(sct_arena *arena, sct_str before, sct_str after) {
-    size_t old = count_numbers(before), new = count_numbers(after), changed = 0;
-    if (!old || !new) return sct_str_format(arena, "%zu numbers", old + new);
-    if (old != new) return sct_str_format(arena, "%zu numbers -> %zu numbers", old, new);
+static bool is_hexadecimal(sct_str text) {
+    for (size_t i = 0; i < text.len; i++)
+        if (sct_hex_value(text.ptr[i]) < 0) return false;
+    return true;
+}
+
+/* How much a long run of numbers or bytes holds; NULL for any other value. */
+static const char *size_of_data(sct_arena *arena, const sct_node *value) {
+    sct_str packed = sct_node_packed(value), text = sct_node_text(value);
+    if (packed.len > LONG_BYTES / 2) return sct_str_format(arena, "%zu numbers", count_numbers(packed)).ptr;
+    if (text.len > LONG_BYTES && value->kind == SCT_SCALAR && is_hexadecimal(text))
+        return sct_str_format(arena, "%zu bytes of data", text.len / 2).ptr;
+    return NULL;
+}
+
+/* For data of one size. It returns NULL if only the type differs. */
+static const char *sum_up_data(sct_arena *arena, const sct_node *old, const sct_node *new, const char *size) {
+    sct_str before = sct_node_packed(old), after = sct_node_packed(new);
+    if (!before.len) return size;
+    size_t changed = 0;
     while (before.len)
         changed += !sct_numbers_equal(sct_str_trim(sct_str_cut(&before, ',')),
                                       sct_str_trim(sct_str_cut(&after, ',')));
-    return sct_str_format(arena, "%zu of %zu numbers changed", changed, new);
+    return changed ? sct_str_format(arena, "%zu of %s changed", changed, size).ptr : NULL;
 }
 
 /* The text from a little before `start`. */
@@ -104,31 +120,25 @@ static const char *excerpt(sct_arena *arena, sct_str text, size_t start) {
         .ptr;
 }
 
-static bool is_hexadecimal(sct_str text) {
-    for (size_t i = 0; i < text.len; i++)
-        if (sct_hex_value(text.ptr[i]) < 0) return false;
-    return true;
-}
-
 void sct_sum_up_values(sct_comparer *comparer, sct_change *change, const sct_node *const values[SCT_SIDES]) {
     sct_arena *kept = comparer->kept;
-    const sct_node *old = values[SCT_BASE], *new = values[SCT_OURS], *any = sct_any_version(values);
+    const sct_node *old = values[SCT_BASE], *new = values[SCT_OURS];
     sct_str texts[2] = { sct_str_of(change->before), sct_str_of(change->after) };
     if (texts[0].len <= LONG_BYTES && texts[1].len <= LONG_BYTES) return;
-    bool are_scalars = (!old || old->kind == SCT_SCALAR) && (!new || new->kind == SCT_SCALAR);
-    if (sct_node_packed(old).len || sct_node_packed(new).len)
-        change->summary = sum_up_numbers(kept, sct_node_packed(old), sct_node_packed(new)).ptr;
-    else if (are_scalars && is_hexadecimal(sct_node_text(old)) && is_hexadecimal(sct_node_text(new)))
-        change->summary = sct_str_format(kept, "%zu bytes of data", any->text.len / 2).ptr;
-    if (change->summary) {
-        change->before = change->after = NULL;
-        return;
+    const char *sizes[2] = { size_of_data(kept, old), size_of_data(kept, new) };
+    if (sizes[0] && sizes[1] && strcmp(sizes[0], sizes[1]) == 0) {
+        if ((change->summary = sum_up_data(kept, old, new, sizes[0]))) {
+            change->before = change->after = NULL;
+            return;
+        }
+        sizes[0] = sizes[1] = NULL;
     }
-    if (old && new && (are_scalars || sct_str_eq(texts[0], texts[1]))) /* they may differ past the cut */
+    bool are_scalars = old && new && old->kind == SCT_SCALAR &&new->kind == SCT_SCALAR;
+    if (are_scalars || sct_str_eq(texts[0], texts[1])) /* they may differ past the cut */
         texts[0] = sct_describe(comparer->arena, old), texts[1] = sct_describe(comparer->arena, new);
-    size_t shared = sct_str_shared_start(texts[0], texts[1]);
-    if (change->before) change->before = excerpt(kept, texts[0], shared);
-    if (change->after) change->after = excerpt(kept, texts[1], shared);
+    size_t shared = sizes[0] || sizes[1] ? 0 : sct_str_shared_start(texts[0], texts[1]);
+    if (change->before) change->before = sizes[0] ? sizes[0] : excerpt(kept, texts[0], shared);
+    if (change->after) change->after = sizes[1] ? sizes[1] : excerpt(kept, texts[1], shared);
 }
 
 /* Many changes. */
@@ -150,26 +160,51 @@ static void add_name(name_list *list, sct_str name) {
     sct_buf_add(&list->text, list->seen.count > FEW_NAMES ? SCT_STR("…") : name);
 }
 
-/* An entity that comes or goes with many descendants stands for them all. */
-static void sum_up_descendants(sct_comparer *c, size_t index) {
-    sct_change *root = &c->changes.items[index].change;
-    sct_str path = sct_str_of(root->name);
-    name_list names = { .text.arena = c->arena, .seen.arena = c->arena };
-    SCT_VEC(sct_change *) under = { 0 };
-    for (size_t i = index + 1; i < c->changes.count; i++) {
-        sct_change *change = &c->changes.items[i].change;
-        sct_str name = sct_str_of(change->name);
-        if (name.len <= path.len || !sct_path_within(name, path)) break;
-        if (!is_whole_entity(change) || change->kind != root->kind) continue;
-        SCT_PUSH(c->arena, under, change);
-        name = sct_str_from(name, path.len + 1);
-        add_name(&names, sct_str_cut(&name, '/'));
+/* An entity that was added or removed, with the descendants that share its fate. */
+typedef struct subtree {
+    sct_change *root;
+    uint32_t entity;
+    SCT_VEC(sct_change *) under;
+    name_list children;
+} subtree;
+
+static void sum_up_subtree(sct_comparer *c, subtree *tree) {
+    sct_change *root = tree->root;
+    SCT_EACH (sct_change *const, change, tree->under) (*change)->is_detail = true;
+    root->covered[root->kind] = tree->under.count;
+    root->summary =
+        sct_str_format(c->kept, "%s%swith %zu under it: %s", root->summary ? root->summary : "",
+                       root->summary ? "; " : "", tree->under.count, sct_buf_str(&tree->children.text).ptr)
+            .ptr;
+}
+
+/* Siblings may have one name, so only the hierarchy tells what is under what. A parent's change comes before
+ * those of its children. */
+static void sum_up_subtrees(sct_comparer *c, sct_side side, sct_change_kind kind) {
+    SCT_VEC(subtree) trees = { 0 };
+    const sct_hierarchy *hierarchy = NULL;
+    uint32_t *tree_of = NULL;
+    SCT_EACH (sct_sorted_change, sorted, c->changes) {
+        sct_change *change = &sorted->change;
+        if (change->kind != kind || !is_whole_entity(change)) continue;
+        if (!hierarchy) {
+            hierarchy = sct_doc_hierarchy(c->versions.docs[side]);
+            tree_of = sct_indexes_none(c->arena, hierarchy->entities.count);
+        }
+        uint32_t parent = hierarchy->entities.items[sorted->entity].parent;
+        if (parent == SCT_NONE || tree_of[parent] == SCT_NONE) {
+            tree_of[sorted->entity] = (uint32_t)trees.count;
+            SCT_PUSH(c->arena, trees,
+                     (subtree){ change, sorted->entity,
+                                .children = { .text.arena = c->arena, .seen.arena = c->arena } });
+            continue;
+        }
+        subtree *tree = &trees.items[tree_of[sorted->entity] = tree_of[parent]];
+        SCT_PUSH(c->arena, tree->under, change);
+        if (parent == tree->entity) add_name(&tree->children, sct_path_name(sct_str_of(change->name)));
     }
-    if (under.count <= MANY) return;
-    SCT_EACH (sct_change *const, change, under) (*change)->is_detail = true;
-    root->summary = sct_str_format(c->kept, "%s%swith %zu under it: %s", root->summary ? root->summary : "",
-                                   root->summary ? "; " : "", under.count, sct_buf_str(&names.text).ptr)
-                        .ptr;
+    SCT_EACH (subtree, tree, trees)
+        if (tree->under.count > MANY) sum_up_subtree(c, tree);
 }
 
 /* A change as one of a group: what the group has in common, and what tells its members apart. */
@@ -243,7 +278,7 @@ static const grouping groupings[] = {
 typedef struct group {
     sct_sorted_change summary;
     SCT_VEC(size_t) changes;
-    sct_map members;
+    sct_map changed; /* the members that have counted as changed */
     size_t counts[KINDS];
     name_list names;
 } group;
@@ -260,11 +295,16 @@ static sct_sorted_change widened(sct_sorted_change sorted, scope to) {
     return sorted;
 }
 
+/* A member may have many changes. An added or removed one has a single change, and may share its name or
+ * number with another. */
 static void add_to_group(group *g, size_t index, const sct_change *change, membership m) {
-    sct_arena *arena = g->members.arena;
+    sct_arena *arena = g->changed.arena;
+    sct_change_kind kind = m.kind < SCT_CHANGED ? m.kind : SCT_CHANGED;
+    sct_str part = sct_str_of(*change->part_id ? change->part_id : change->part);
     SCT_PUSH(arena, g->changes, index);
-    if (!sct_map_add(&g->members, sct_str_join(arena, sct_str_of(change->part), '\n', m.member), 0)) return;
-    g->counts[m.kind < SCT_CHANGED ? m.kind : SCT_CHANGED]++;
+    if (kind == SCT_CHANGED && !sct_map_add(&g->changed, sct_str_join(arena, part, '\n', m.member), 0))
+        return;
+    g->counts[kind]++;
     add_name(&g->names, m.member);
 }
 
@@ -276,6 +316,7 @@ static void add_summary(sct_comparer *c, group *g, const grouping *how) {
     g->summary.change.field =
         sct_str_copy(c->kept, how->of(&c->changes.items[g->changes.items[0]]).field).ptr;
     g->summary.change.summary = sct_buf_str(&words).ptr;
+    if (how->scope == IN_FILE) memcpy(g->summary.change.covered, g->counts, sizeof g->counts);
     SCT_EACH (const size_t, index, g->changes) c->changes.items[*index].change.is_detail = true;
     SCT_PUSH(c->arena, c->changes, g->summary);
 }
@@ -289,16 +330,18 @@ static void sum_up_groups(sct_comparer *c, const grouping *how) {
         const sct_change *change = &c->changes.items[i].change;
         membership m = how->of(&c->changes.items[i]);
         if (!m.member.len || change->is_detail || change->is_noise || change->cells) continue;
-        group g = { widened(c->changes.items[i], how->scope), .members.arena = scratch,
+        group g = { widened(c->changes.items[i], how->scope), .changed.arena = scratch,
                     .names = { .text.arena = scratch, .seen.arena = scratch } };
         const sct_change *shared = &g.summary.change;
-        sct_str key = sct_str_format(scratch, "%s\n%s\n%s\n%s\n%.*s", shared->id, shared->name, shared->part,
-                                     shared->component, SCT_FMT(m.field));
+        sct_str key = sct_str_format(scratch, "%s\n%s\n%s\n%s\n%.*s", shared->id, shared->name,
+                                     *shared->part_id ? shared->part_id : shared->part, shared->component,
+                                     SCT_FMT(m.field));
         if (sct_map_add(&by_key, key, groups.count)) SCT_PUSH(scratch, groups, g);
         add_to_group(&groups.items[sct_map_get(&by_key, key)], i, change, m);
     }
     SCT_EACH (group, g, groups)
-        if (g->members.count > how->most) add_summary(c, g, how);
+        if (g->counts[SCT_ADDED] + g->counts[SCT_REMOVED] + g->counts[SCT_CHANGED] > how->most)
+            add_summary(c, g, how);
     sct_arena_free(scratch);
     if (c->changes.count > count) sct_sort_changes(c);
 }
@@ -312,7 +355,8 @@ static bool is_axis(const sct_change *change) {
 
 static bool is_next_axis(const sct_change *a, const sct_change *b) {
     return is_axis(b) && a->kind == b->kind && strcmp(a->id, b->id) == 0 && strcmp(a->part, b->part) == 0 &&
-           strcmp(a->component, b->component) == 0 && strcmp(a->field, b->field) != 0 &&
+           strcmp(a->part_id, b->part_id) == 0 && strcmp(a->component, b->component) == 0 &&
+           strcmp(a->field, b->field) != 0 &&
            sct_str_eq(sct_path_stem(sct_str_of(a->field)), sct_path_stem(sct_str_of(b->field)));
 }
 
@@ -348,9 +392,10 @@ void sct_sum_up_changes(sct_comparer *comparer) {
         changes->items[kept++] = changes->items[i];
     }
     changes->count = kept;
-    for (size_t i = 0; i < changes->count && !comparer->only; i++)
-        if (is_whole_entity(&changes->items[i].change) && !changes->items[i].change.is_detail)
-            sum_up_descendants(comparer, i);
+    if (!comparer->only) {
+        sum_up_subtrees(comparer, SCT_BASE, SCT_REMOVED);
+        sum_up_subtrees(comparer, SCT_OURS, SCT_ADDED);
+    }
     for (size_t i = 0; i < SCT_COUNT(groupings); i++) sum_up_groups(comparer, &groupings[i]);
     kept = 0;
     SCT_EACH (const sct_sorted_change, sorted, *changes)

@@ -95,18 +95,29 @@ static size_t count_shared_start(const sct_field *list) {
     }
 }
 
+/* `in_object` lets a value be described by what its object's other fields say, as a tile is. */
+static void describe_versions(sct_str out[SCT_SIDES], const sct_field_merger *fm, const sct_field *field,
+                              bool in_object) {
+    for (sct_side side = SCT_BASE; side < SCT_SIDES; side++) {
+        const sct_node *value = field->values[side],
+                       *fields = in_object ? sct_fields_in(fm->bodies[side], fm->book->type) : NULL;
+        if (value && fm->book->rules->display_value) value = fm->book->rules->display_value(value);
+        out[side] = sct_describe_value(fm->book, fm->arena,
+                                       (sct_value_site){ value, fields, field->values[SCT_BASE] });
+    }
+}
+
 /* A long list is cut short, so it is shown from its first difference. */
 static sct_conflict_record conflict_of(const sct_field_merger *fm, const sct_field *field,
                                        const char *reason) {
     sct_conflict_record conflict = { .reason = reason };
-    bool is_long = false;
-    for (sct_side side = SCT_BASE; side < SCT_SIDES; side++) {
-        const sct_node *value = field->values[side];
-        if (value && fm->book->rules->display_value) value = fm->book->rules->display_value(value);
-        conflict.values[side] = sct_describe_value(
-            fm->book, fm->arena, (sct_value_site){ value, .base = field->values[SCT_BASE] });
+    bool is_long = false, read_alike = false;
+    describe_versions(conflict.values, fm, field, true);
+    for (sct_side side = SCT_BASE; side < SCT_SIDES; side++)
+        read_alike |= sct_str_eq(conflict.values[side], conflict.values[(side + 1) % SCT_SIDES]);
+    if (read_alike) describe_versions(conflict.values, fm, field, false);
+    for (sct_side side = SCT_BASE; side < SCT_SIDES; side++)
         is_long |= sct_str_ends(conflict.values[side], "…");
-    }
     size_t shared = is_long ? count_shared_start(field) : 0;
     for (sct_side side = SCT_BASE; side < SCT_SIDES && shared; side++) {
         sct_node rest = { .first = sct_node_at(field->values[side], shared - 1)->next, .kind = SCT_LIST };
@@ -303,9 +314,8 @@ sct_merged_entry sct_merge_field(sct_field_merger *fm, const sct_field *field, b
 }
 
 sct_str sct_merge_bodies(sct_merger *merger, sct_slot *slot, const sct_node *const bodies[SCT_SIDES]) {
-    sct_field_merger fm = {
-        merger, slot, merger->book.arena, &merger->book, { .arena = merger->book.arena }
-    };
+    sct_field_merger fm = { merger, slot, merger->book.arena, &merger->book, { .arena = merger->book.arena },
+                            bodies };
     sct_field field = { NULL, { bodies[0], bodies[1], bodies[2] }, { true, true, true } };
     return sct_merge_field(&fm, &field, false).text;
 }

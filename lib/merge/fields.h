@@ -9,7 +9,8 @@ typedef struct sct_field_merger {
     sct_slot *slot;
     sct_arena *arena; /* lasts for this object */
     const sct_rulebook *book;
-    sct_buf path; /* of the field being merged */
+    sct_buf path;                  /* of the field being merged */
+    const sct_node *const *bodies; /* of the object, by side */
 } sct_field_merger;
 
 /* The versions of one value. */

@@ -128,7 +128,8 @@ static sct_str find_difference(const sct_rulebook *book, const sct_node *values[
                sct_values_equal(book, parent, entries.items[i].values[0], entries.items[i].values[1]))
             i++;
         if (i == entries.count) break;
-        sct_path_add_step(&path, book, parent, entries.items[i].key);
+        sct_str name = sct_name_item(book, parent, &entries.items[i]);
+        sct_path_add_step(&path, book, parent, name.len ? name : entries.items[i].key);
         memcpy(values, entries.items[i].values, sizeof entries.items[i].values);
     }
     return sct_buf_str(&path);

@@ -24,6 +24,35 @@ static const char *with_names(sct_reporter *r, sct_side side, const sct_object *
                                             : text.ptr;
 }
 
+/* The item of a list that has this ID in one of its fields, or NULL. A short key is a position or a name. */
+static const sct_node *item_with_id(const sct_node *list, sct_str key) {
+    if (key.len < SCT_MIN_KEY_ID_DIGITS || sct_str_has(key, " ")) return NULL;
+    SCT_EACH_CHILD (item, list)
+        SCT_EACH_CHILD (field, item)
+            if (sct_str_eq(field->text, key)) return item;
+    return NULL;
+}
+
+/* A field's path, with the names of items in place of the IDs by which they are merged. */
+static sct_str with_item_names(sct_reporter *r, sct_side side, const sct_object *object, sct_str path) {
+    sct_doc *doc = versions_of(r)->docs[side];
+    const sct_word_rules *words = sct_word_rules_of(doc->engine);
+    const sct_node *value = sct_fields_in(sct_doc_body(doc, object), object->type);
+    sct_buf named = { .arena = versions_of(r)->arena };
+    for (sct_str rest = path; words->name_item && rest.len; path = rest) {
+        sct_str fields = sct_str_cut(&rest, '['), key = sct_str_cut(&rest, ']');
+        for (sct_str steps = sct_str_from(fields, sct_str_starts(fields, ".")); steps.len;)
+            value = sct_node_lookup(value, sct_str_cut(&steps, '.'));
+        const sct_node *item = item_with_id(value, key);
+        if (!item) break;
+        sct_str name = words->name_item(named.arena, value, item, key);
+        sct_buf_format(&named, "%.*s[%.*s]", SCT_FMT(fields), SCT_FMT(name.len ? name : key));
+        value = item;
+    }
+    sct_buf_add(&named, path);
+    return sct_buf_str(&named);
+}
+
 /* The names that head a conflict. For an override they are those of its target. */
 typedef struct heading {
     sct_str name, field;
@@ -36,7 +65,8 @@ static heading heading_of(sct_reporter *r, const sct_object_triple *triple, sct_
     heading h = { named.part,
                   sct_str_copy(arena, named.role == SCT_FIELD_REMOVAL && !named.field.len ? SCT_STR("removed")
                                                                                           : named.field) };
-    if (sct_str_has(h.field, "[")) h.field = sct_str_of(with_names(r, side, object, h.field));
+    if (sct_str_has(h.field, "["))
+        h.field = sct_str_of(with_names(r, side, object, with_item_names(r, side, object, h.field)));
     if (!h.name.len)
         h.name = label_of(r, triple);
     else if (named.type.len && !named.is_entity)

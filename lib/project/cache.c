@@ -127,3 +127,10 @@ void sct_caches_save(sct_workspace *workspace) {
     SCT_EACH (sct_cache *const, cache, workspace->caches)
         if ((*cache)->grown) save(*cache);
 }
+
+void sct_caches_update(sct_workspace *workspace) {
+    SCT_EACH (sct_cache *const, cache, workspace->caches)
+        if ((*cache)->grown &&
+            sct_os_exists(sct_path_child(workspace->arena, (*cache)->root, SCT_STATE_FOLDER)))
+            save(*cache);
+}

@@ -49,6 +49,9 @@ void sct_cache_put(sct_project *project, const sct_file *file, sct_cached what, 
 /* Writes the cache of each project that has added to it. */
 void sct_caches_save(sct_workspace *workspace);
 
+/* The same for a job that only reads, which leaves out a project that has no state folder yet. */
+void sct_caches_update(sct_workspace *workspace);
+
 /* Numbers in values are little-endian. */
 void sct_cache_add_number(sct_buf *out, uint64_t number, size_t bytes);
 uint64_t sct_cache_take_number(sct_str *rest, size_t bytes);

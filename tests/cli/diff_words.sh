@@ -188,6 +188,18 @@ test_a_new_node_is_not_also_changed() {
     prints b.tscn '  - R/Old' '  + R/New: ShapeCast2D; shape: CircleShape2D (radius: 2.0)'
 }
 
+test_a_new_node_does_not_hide_a_change_to_what_it_shares() {
+    {
+        printf '[gd_scene format=3]\n\n[sub_resource type="Gradient" id="Ramp"]\ninterpolation_mode = 1\n'
+        printf '\n[sub_resource type="GradientTexture2D" id="%s"]\ngradient = SubResource("Ramp")\nwidth = %s\n' A 1 B 2
+        printf '\n[node name="R" type="Node"]\n'
+        printf '\n[node name="%s" type="%s" parent="."]\ntexture = SubResource("%s")\n' Old Sprite2D A Kept Sprite2D B
+    } >a.tscn
+    sed 's/mode = 1/mode = 2/; s/"Old" type="Sprite2D"/"New" type="TextureRect"/' a.tscn >b.tscn
+    expect 1 scenetool diff a.tscn b.tscn
+    has "$OUT" 'Gradient.interpolation_mode: 1 -> 2'
+}
+
 test_bulk_is_summed_up_and_all_has_the_rest() {
     asset 'curve:' "$(printf -- '- {time: %s, value: 0}\n  ' {1..20})" "note: $(printf 'word %.0s' {1..60})end" >a.asset
     sed 's/value: 0/value: 1/; s/end$/stop/' a.asset >b.asset
@@ -206,6 +218,110 @@ test_bulk_is_summed_up_and_all_has_the_rest() {
     has "$OUT" '  - Map/Flock: with 9 under it: Bat1, '
     expect 1 scenetool diff a.tscn b.tscn --stat
     prints 'b.tscn: 10 added, 0 removed, 0 changed'
+}
+
+test_summaries_count_all_that_they_stand_for() {
+    asset 'list:' "$(printf -- '- %s\n  ' {a..n})end: 0" >a.asset
+    asset 'list:' "$(printf -- '- %s\n  ' {U..Z} a b {i..n})end: 0" >b.asset
+    expect 1 scenetool diff a.asset b.asset
+    has "$OUT" 'list: 6 items added, 6 removed'
+
+    tile_map 3 Node2D >a.tscn
+    { cat a.tscn && printf '\n[node name="Flock" type="Node2D" parent="."]\n' && printf '\n[node name="Bat%s" type="Node2D" parent="Flock"]\n' {1..9}; } >b.tscn
+    { header && for i in {1..9}; do document 114 "$i" MonoBehaviour "speed: $i"; done; } >c.asset
+    sed 's/speed: /&1/' c.asset >d.asset
+    for all in '' --all; do
+        expect 1 scenetool diff a.tscn b.tscn --format markdown $all
+        has "$OUT" '| 10 added, 0 removed, 0 changed |'
+        expect 1 scenetool diff c.asset d.asset --format markdown $all
+        has "$OUT" '9 unnamed objects changed'
+        has "$OUT" '| 0 added, 0 removed, 9 changed |'
+    done
+}
+
+# crate ID PARENT: a GameObject with the ID 1<ID>, and its Transform.
+crate() {
+    document 1 "1$1" GameObject 'm_Component:' "- component: {fileID: 2$1}" 'm_Name: Crate'
+    document 4 "2$1" Transform "m_GameObject: {fileID: 1$1}" "m_Father: {fileID: $2}"
+}
+
+test_a_new_entity_does_not_take_the_children_of_its_namesake() {
+    { header && crate 11 0; } >a.unity
+    { header && crate 10 0 && crate 11 0 && for i in {21..29}; do crate "$i" 211; done; } >b.unity
+    expect 1 scenetool diff a.unity b.unity
+    lacks "$OUT" 'under it'
+    is "$(grep -c '+ Crate/Crate' "$OUT")" 9
+}
+
+test_long_data_shows_what_it_became() {
+    local numbers
+    numbers=$(seq -s ', ' 50)
+    tile_map 3 Node {a,b,c,d}" = PackedInt32Array($numbers)" >a.tscn
+    tile_map 3 Node 'a = PackedInt32Array()' 'b = null' "c = PackedFloat32Array($numbers)" "d = PackedInt32Array(7$numbers)" >b.tscn
+    expect 1 scenetool diff a.tscn b.tscn
+    has "$OUT" 'a: 50 numbers -> PackedInt32Array()'
+    has "$OUT" 'b: 50 numbers -> null'
+    has "$OUT" '-> PackedFloat32Array(1, '
+    has "$OUT" 'd: 1 of 50 numbers changed'
+    asset "data: $(printf 'ab%.0s' {1..100})" >a.asset && asset 'data: 5' >b.asset
+    expect 1 scenetool diff a.asset b.asset
+    has "$OUT" 'data: 100 bytes of data -> 5'
+}
+
+test_a_level_that_loses_its_asset_is_changed() {
+    mkdir unity godot && cd unity && repository instances/unity
+    chmod +x Assets/Statue.obj
+    expect 0 scenetool diff
+    git mv Assets/Statue.obj Assets/Bust.obj && git mv Assets/Statue.obj.meta Assets/Bust.obj.meta
+    sed -i 's/^guid: ..../guid: 0000/' Assets/Coin.prefab.meta
+    expect 1 scenetool diff --format json
+    is "$(json .levels_changed_by)" '[{"kind":"changed","file":"Assets/Coin.prefab","levels":["Assets/Level.unity"]}]'
+
+    cd ../godot && repository instances/godot
+    echo >a.png && printf '[gd_scene format=3]\n\n[ext_resource type="Texture2D" path="res://a.png" id="1"]\n\n' >menu.tscn
+    printf '[node name="Menu" type="Sprite2D"]\ntexture = ExtResource("1")\n' >>menu.tscn && commit
+    git mv a.png b.png
+    expect 1 scenetool diff
+    prints 'a.png (removed)' '  changes 1 level:' '      menu.tscn'
+    sed -i s/a.png/b.png/ menu.tscn
+    expect 1 scenetool diff
+    lacks "$OUT" level
+}
+
+test_a_diff_adds_to_the_index_cache_but_makes_no_state_folder() {
+    repository instances/unity
+    echo >>Assets/Statue.obj && commit
+    expect 1 scenetool diff HEAD^ HEAD
+    cp "$OUT" ../cold
+    mkdir .scenetool || fail "the diff made it"
+    for _ in 1 2; do expect 1 scenetool diff HEAD^ HEAD; done
+    has .scenetool/index 'scenetool index 1'
+    is "$(cat "$OUT")" "$(cat ../cold)"
+}
+
+test_json_does_not_give_a_removed_part_as_a_removed_instance() {
+    repository instances/unity
+    sed -i '0,/^    m_Modifications:/s//    m_RemovedGameObjects:\n    - {fileID: 2614180617675867122, guid: G, type: 3}\n    - {fileID: 404, guid: G, type: 3}\n&/; s/guid: G,/guid: e8c17da30864128a6c4347d9cd729a23,/g' $LEVEL
+    expect 1 scenetool diff --format json
+    is "$(json '[.changes[] | .component + .field | select(. == "")] | length')" 0
+    has "$OUT" GoldChest/Prize/Shine
+}
+
+test_a_conflict_names_a_tile_and_a_scene_of_the_build() {
+    unity_tiles 0,0,0 1,0,0 >base.unity && unity_tiles 0,0,1 1,0,0 >ours.unity && unity_tiles 1,0,0 >theirs.unity
+    expect 1 scenetool merge {base,ours,theirs}.unity -o out.unity
+    has "$ERR" "ours:   {fileID: 22, guid: $G"
+    lacks "$ERR" m_TileSpriteIndex
+
+    { header && document 1045 1 EditorBuildSettings m_Scenes: '- enabled: 1' '  path: Assets/Menu.unity' "  guid: $G"; } >base.asset
+    sed 's/enabled: 1/enabled: 0/' base.asset >ours.asset
+    { header && document 1045 1 EditorBuildSettings 'm_Scenes: []'; } >theirs.asset
+    expect 1 scenetool merge {base,ours,theirs}.asset -o out.asset
+    has "$ERR" 'm_Scenes[Assets/Menu.unity]: we changed it, and they removed it'
+    has "$ERR" 'ours:   disabled'
+    header >base.asset
+    expect 1 scenetool merge {base,ours,theirs}.asset -o out.asset
+    has "$ERR" 'm_Scenes[Assets/Menu.unity]'
 }
 
 test_sidecars_that_come_with_their_assets_are_counted() {

@@ -155,32 +155,50 @@ static sct_str name_item(sct_arena *arena, const sct_node *list, const sct_node 
                       : sct_node_text(sct_node_get_any(item, "name m_Key m_Address"));
 }
 
-/* A cell holds indexes into the tilemap's tables. It is known by its sprite, or else by its tile. */
-static const sct_node *asset_of_cell(const sct_node *tilemap, const sct_node *value) {
-    static const char *const tables[][2] = { { "m_TileSpriteIndex", "m_TileSpriteArray" },
-                                             { "m_TileIndex", "m_TileAssetArray" } };
-    const sct_node *cell = sct_node_get(value, "first") ? sct_node_get(value, "second") : value;
-    for (size_t i = 0; i < SCT_COUNT(tables); i++) {
-        uint64_t index;
-        if (!sct_parse_digits(&index, text_at(cell, tables[i][0]), 10)) continue;
-        const sct_node *asset =
-            sct_node_get(sct_node_at(sct_node_get(tilemap, tables[i][1]), (size_t)index), "m_Data");
-        if (sct_unity_file_id(asset).len) return asset;
-    }
-    return NULL;
+/* A cell holds indexes into the tilemap's tables. */
+static const sct_node *data_of(const sct_node *tilemap, const char *table, const sct_node *index) {
+    uint64_t at;
+    return sct_parse_digits(&at, sct_node_text(index), 10)
+               ? sct_node_get(sct_node_at(sct_node_get(tilemap, table), (size_t)at), "m_Data")
+               : NULL;
+}
+
+/* Appends `, LABEL (a, b, c, d)`, unless the four fields have their `usual` values. */
+static void add_unusual(sct_buf *out, const char *label, const sct_node *data, const char *keys,
+                        const char *usual) {
+    sct_buf values = { .arena = out->arena };
+    for (sct_str rest = sct_str_of(keys); data && rest.len;)
+        sct_buf_format(&values, "%s%.*s", values.len ? ", " : "",
+                       SCT_FMT(sct_node_text(sct_node_lookup(data, sct_str_cut(&rest, ' ')))));
+    if (data && !sct_str_is(sct_buf_str(&values), usual))
+        sct_buf_format(out, ", %s (%s)", label, sct_buf_str(&values).ptr);
+}
+
+/* A cell is known by its sprite, or else by its tile. */
+static bool describe_cell(sct_buf *out, const sct_node *tilemap, const sct_node *cell) {
+    const sct_node *asset = data_of(tilemap, "m_TileSpriteArray", sct_node_get(cell, "m_TileSpriteIndex"));
+    if (!sct_unity_file_id(asset).len)
+        asset = data_of(tilemap, "m_TileAssetArray", sct_node_get(cell, "m_TileIndex"));
+    if (!sct_unity_file_id(asset).len) return false;
+    sct_node_describe(out, asset);
+    add_unusual(out, "matrix", data_of(tilemap, "m_TileMatrixArray", sct_node_get(cell, "m_TileMatrixIndex")),
+                "e00 e01 e10 e11", "1, 0, 0, 1");
+    add_unusual(out, "colour", data_of(tilemap, "m_TileColorArray", sct_node_get(cell, "m_TileColorIndex")),
+                "r g b a", "1, 1, 1, 1");
+    return true;
 }
 
 /* A scene of the build has its path for a key already. */
 static bool describe(sct_buf *out, sct_value_site site) {
-    const sct_node *value = site.value, *asset = asset_of_cell(site.fields, value);
-    size_t start = out->len;
-    if (asset)
-        sct_node_describe(out, asset);
-    else if (sct_node_get(value, "enabled") && sct_node_get(value, "guid") &&
-             sct_node_get(site.fields, "m_Scenes"))
+    const sct_node *value = site.value;
+    if (sct_node_get(value, "enabled") && sct_node_get(value, "guid") &&
+        sct_node_get(site.fields, "m_Scenes")) {
         sct_buf_add(out,
                     sct_str_is(text_at(value, "enabled"), "0") ? SCT_STR("disabled") : SCT_STR("enabled"));
-    return out->len > start;
+        return true;
+    }
+    return describe_cell(out, site.fields,
+                         sct_node_get(value, "first") ? sct_node_get(value, "second") : value);
 }
 
 static bool holds_cells(sct_str type, sct_str field) {

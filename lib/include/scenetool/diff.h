@@ -60,6 +60,9 @@ typedef struct sct_change {
     const sct_cell_change *cells; /* of the summary of a tile map's changes */
     size_t cell_count;
     bool is_detail; /* a summary before it covers it */
+
+    /* How many other entities and resources the summary stands for, by their kind of change. */
+    size_t covered[SCT_CHANGED + 1];
 } sct_change;
 
 /* A file that was changed or removed, such as a prefab or a texture, and the scenes that show it. */
