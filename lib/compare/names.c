@@ -335,9 +335,11 @@ sct_named_field sct_name_field(sct_namer *namer, const sct_object *object, sct_s
     sct_field_name name = words->name_field(arena_of(namer), object->type, fields, path);
     sct_named_field named = { name.field, .role = name.role };
     if (!name.target.len) return named;
+    named.is_override = true;
     const struct sct_scene_component *root = sct_name_component(namer, object);
     sct_instance *instance = root ? sct_instance_outermost(root->instance) : NULL;
-    if (!instance || !instance->file || !project_of(namer)) return (sct_named_field){ .field = path };
+    if (!instance || !instance->file || !project_of(namer))
+        return (sct_named_field){ .field = path, .is_override = true };
     struct sct_scene_component *target = sct_expansion_find(namer->scene, instance, name.target);
     if (target) named.type = type_of_component(namer, target);
     if (!target || !target->entity || is_assumed(target)) {

@@ -62,8 +62,9 @@ typedef struct sct_named_field {
     sct_field_role role;
     sct_str part, type; /* the path of the target's entity; and the target's type, if it is known */
     const struct sct_scene_entity *entity;
-    bool is_entity; /* the target is the entity itself, not a component */
-    bool is_stale;  /* the source no longer has the target */
+    bool is_override; /* whether or not its target is known */
+    bool is_entity;   /* the target is the entity itself, not a component */
+    bool is_stale;    /* the source no longer has the target */
 } sct_named_field;
 
 /* `path` does not start with the object's type. */

@@ -77,6 +77,8 @@ typedef struct revision_diff {
     sct_workspace *workspace; /* the disk */
     sct_level_finder sides[2];
     sct_changes *changes;
+    sct_git_changes files;
+    sct_map by_old_path;                /* to an index in `files` */
     sct_map assets;                     /* the paths of those in `changes` */
     sidecars sidecars[SCT_RENAMED + 1]; /* by the kind of change */
 } revision_diff;
@@ -161,14 +163,23 @@ static sct_str id_in(const sct_level_finder *side, sct_str path) {
     return file ? sct_project_id_of(project, file) : SCT_STR("");
 }
 
+/* What a file of the old revision is in the new one, or NULL. */
+static sct_file *successor_of(const revision_diff *d, const sct_file *old) {
+    size_t index = sct_map_get(&d->by_old_path, sct_git_path(d->git, old->path));
+    if (index == SCT_NO_INDEX) return sct_workspace_at(d->sides[1].workspace, old->path);
+    sct_str path = d->files.items[index].path;
+    return path.len ? sct_workspace_at(d->sides[1].workspace, sct_git_absolute(d->git, path)) : NULL;
+}
+
 /* The levels that showed the file in the old revision, and are still there, but are not among `kept`. */
 static sct_files find_lost_levels(sct_file **asset, revision_diff *d, sct_str path, sct_files kept) {
     sct_files before = sct_find_levels(asset, &d->sides[0], path), lost = { 0 };
     sct_map is_kept = { .arena = d->assets.arena };
     SCT_EACH (sct_file *const, level, kept) sct_map_add(&is_kept, (*level)->path, 0);
-    SCT_EACH (sct_file *const, level, before)
-        if (!sct_map_has(&is_kept, (*level)->path) && sct_workspace_at(d->sides[1].workspace, (*level)->path))
-            SCT_PUSH(is_kept.arena, lost, *level);
+    SCT_EACH (sct_file *const, level, before) {
+        sct_file *now = successor_of(d, *level);
+        if (now && !sct_map_has(&is_kept, now->path)) SCT_PUSH(is_kept.arena, lost, now);
+    }
     return lost;
 }
 
@@ -252,15 +263,20 @@ static sct_status diff_revisions(sct_arena *arena, void *context, sct_error *err
         d->sides[i].workspace =
             d->revisions[i] ? sct_workspace_version(d->workspace, sct_git_lazy_store(d->git, d->revisions[i]))
                             : d->workspace;
-    d->assets.arena = scratch;
-    for (sct_git_change change; sct_git_take_change(&change, &listing); sct_arena_reset(for_file)) {
+    d->assets.arena = d->by_old_path.arena = scratch;
+    for (sct_git_change change; sct_git_take_change(&change, &listing);) {
+        sct_map_add(&d->by_old_path, change.old_path, d->files.count);
+        SCT_PUSH(scratch, d->files, change);
+    }
+    bool sums_up = (d->opts.flags & (SCT_DIFF_BRIEF | SCT_DIFF_ALL)) == SCT_DIFF_BRIEF;
+    SCT_EACH (const sct_git_change, change, d->files) {
         bool differs;
         size_t first = d->changes->list.count;
-        SCT_TRY(compare_file(&differs, for_file, d, &change, err));
-        bool sums_up = (d->opts.flags & (SCT_DIFF_BRIEF | SCT_DIFF_ALL)) == SCT_DIFF_BRIEF;
-        if (sums_up && d->changes->list.count == first + 1 && follows_asset(d, &change))
+        SCT_TRY(compare_file(&differs, for_file, d, change, err));
+        if (sums_up && d->changes->list.count == first + 1 && follows_asset(d, change))
             sum_up_sidecar(d, first);
-        if (change.old_path.len && d->opts.flags & SCT_DIFF_LEVELS) add_levels(d, &change, differs);
+        if (change->old_path.len && d->opts.flags & SCT_DIFF_LEVELS) add_levels(d, change, differs);
+        sct_arena_reset(for_file);
     }
     sct_caches_update(d->workspace);
     sct_arena_free(scratch);

@@ -49,7 +49,7 @@ static sct_named_field name_field(walker *w, sct_side side) {
     sct_str path = sct_str_from(sct_buf_str(&w->shown), w->shown_start);
     path = sct_str_from(path, sct_str_starts(path, "."));
     sct_named_field named = sct_name_field(&c->namers[SCT_OURS], c->triple->objects[SCT_OURS], path);
-    if (named.entity || (!named.part.len && side == SCT_OURS)) return named;
+    if (named.entity || (!named.is_override && side == SCT_OURS)) return named;
     sct_named_field old = sct_name_field(&c->namers[SCT_BASE], c->triple->objects[SCT_BASE], path);
     return old.entity ? old : named;
 }

@@ -106,14 +106,24 @@ static uint64_t place_of(const sct_comparer *c, const places *p, sct_side side, 
     return ((uint64_t)(SCT_NONE - 1) << 32) + among_removed;
 }
 
-/* An entity that is still there goes by its new name. */
+/* The root of an instance whose source is there; else NULL. Only the source can tell which of the names that
+ * the instance overrides is its own. */
+static const struct sct_scene_entity *root_of(sct_comparer *c, sct_side side, const sct_object *object) {
+    const struct sct_scene_component *root =
+        object && object->flags & SCT_OBJECT_INSTANCE ? sct_name_component(&c->namers[side], object) : NULL;
+    return root && root->instance->file ? root->entity : NULL;
+}
+
+/* An entity that is still there goes by its new name, unless that was lost with its source. */
 static sct_str name_entity(sct_comparer *c, sct_side side, uint32_t entity) {
-    uint32_t now = side == SCT_OURS
-                       ? entity
-                       : entity_of(c, SCT_OURS,
-                                   sct_doc_find_peer(c->versions.docs[SCT_OURS], object_of(c, side, entity)));
-    return now == SCT_NONE ? sct_name_entity(&c->namers[side], entity)
-                           : sct_name_entity(&c->namers[SCT_OURS], now);
+    const sct_object *objects[2];
+    objects[side] = object_of(c, side, entity);
+    objects[!side] = sct_doc_find_peer(c->versions.docs[!side], objects[side]);
+    const struct sct_scene_entity *old =
+        root_of(c, SCT_OURS, objects[SCT_OURS]) ? NULL : root_of(c, SCT_BASE, objects[SCT_BASE]);
+    bool is_lost = old && !sct_str_eq(old->name, objects[SCT_BASE]->name);
+    side = is_lost || entity_of(c, SCT_OURS, objects[SCT_OURS]) == SCT_NONE ? SCT_BASE : SCT_OURS;
+    return sct_name_entity(&c->namers[side], entity_of(c, side, objects[side]));
 }
 
 static void set_template(sct_comparer *c, const places *p, sct_side side) {
@@ -156,12 +166,13 @@ static sct_str parent_path(sct_comparer *c, sct_side side, uint32_t entity) {
                : sct_name_entity(&c->namers[side], parent_of(c, side, entity));
 }
 
-/* An instance has the name of its root, which only its source can tell from its other parts. */
-static sct_str own_name(sct_comparer *c, sct_side side) {
-    const sct_object *object = c->triple->objects[side];
-    const struct sct_scene_component *root =
-        object->flags & SCT_OBJECT_INSTANCE ? sct_name_component(&c->namers[side], object) : NULL;
-    return root && root->instance->file ? root->entity->name : object->name;
+/* An instance has the name of its root, if both versions know which that is. */
+static void find_names(sct_comparer *c) {
+    const sct_object *const *objects = c->triple->objects;
+    const struct sct_scene_entity *old = root_of(c, SCT_BASE, objects[SCT_BASE]),
+                                  *new = root_of(c, SCT_OURS, objects[SCT_OURS]);
+    c->names[SCT_BASE] = old && new ? old->name : objects[SCT_BASE]->name;
+    c->names[SCT_OURS] = old && new ? new->name : objects[SCT_OURS]->name;
 }
 
 /* Whether the object only overrides an entity that an instance has in any case. */
@@ -222,7 +233,7 @@ static void report_object(sct_comparer *c, const places *p, const sct_key_change
     if (entity && !sct_doc_find_peer(c->versions.docs[SCT_BASE], entity)) return; /* all of it is new */
     set_template(c, p, SCT_OURS);
     if (key_change) report_key_change(c, key_change);
-    c->names[SCT_BASE] = own_name(c, SCT_BASE), c->names[SCT_OURS] = own_name(c, SCT_OURS);
+    find_names(c);
     if (is_entity && !sct_str_eq(c->names[SCT_BASE], c->names[SCT_OURS]))
         sct_comparer_add(c, SCT_RENAMED, SCT_STR(""), sct_str_copy(c->arena, c->names[SCT_BASE]),
                          sct_str_copy(c->arena, c->names[SCT_OURS]));

@@ -288,6 +288,17 @@ test_a_level_that_loses_its_asset_is_changed() {
     lacks "$OUT" level
 }
 
+test_an_instance_keeps_its_names_when_its_prefab_is_removed() {
+    repository instances/unity
+    git rm -q Assets/GoldChest.prefab* && sed -i 's/chest-coin/x/' $LEVEL
+    git mv $LEVEL Assets/Cave.unity
+    expect 1 scenetool diff
+    has "$OUT" '  ~ GoldChest/Prize'
+    has "$OUT" 'Coin.id: chest-coin -> x'
+    lacks "$OUT" Shine
+    has "$OUT" '      Assets/Cave.unity'
+}
+
 test_a_diff_adds_to_the_index_cache_but_makes_no_state_folder() {
     repository instances/unity
     echo >>Assets/Statue.obj && commit

@@ -109,7 +109,7 @@ test_a_diff_names_scripts_and_assets() {
     { scene && object 100 A 0 0 '' 105 && document 114 105 MonoBehaviour 'm_GameObject: {fileID: 100}' "m_Script: {fileID: 11500000, guid: $G, type: 3}" 'next: {fileID: 0}'; } >old
     sed "s/next: .*/next: {fileID: 11500000, guid: $G, type: 3}/; s/m_RootOrder: 0/m_RootOrder: 4/" old >Assets/new.unity
     expect 1 scenetool diff old Assets/new.unity
-    is "$(tail -n +2 "$OUT")" $'  ~ A\n      ~ Mover.next: {fileID: 0} -> Assets/Mover.cs'
+    is "$(tail -n +2 "$OUT")" $'  ~ A\n      ~ Mover.next: None -> Assets/Mover.cs'
 }
 
 test_check_catches_what_a_merge_by_lines_breaks() {
