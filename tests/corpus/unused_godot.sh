@@ -15,8 +15,9 @@ test_a_game_runs_without_what_is_listed_as_unused() {
     for file in spare.tres old/quest.tres old/rake.gd; do has "$OUT" $file; done
     for file in "${listed[@]}"; do rm -f "$file"{,.import,.uid}; done
 
-    expect 0 timeout 60 "$GODOT4" --headless --import
-    expect 0 timeout 60 "$GODOT4" --headless --quit-after 2
+    # A package of all that is left spares starting the editor to import it.
+    expect 0 scenetool pack --all -o ../game.pck
+    expect 0 env -C .. timeout 60 "$GODOT4" --headless --main-pack game.pck --quit-after 2
     is "$(cat "$ERR")" ""
     has "$OUT" "loaded true"
     has "$OUT" "Bienvenue: rose (21.0, 14.0), wind 0.38 s, rewards 15"
