@@ -2,6 +2,7 @@
 #include "common/classes.h"
 
 #include "base/path.h"
+#include "project/embedded.h"
 #include "project/referrers.h"
 #include "text/lines.h"
 
@@ -45,8 +46,7 @@ static sct_script read_script(sct_arena *arena, const sct_project *project, sct_
     if (sct_workspace_read(&script.text, arena, project->workspace, file, SIZE_MAX, NULL) != SCT_OK ||
         sct_is_binary(script.text) || sct_is_lfs_pointer(script.text))
         script.text = SCT_STR("");
-    script.tokens =
-        sct_tokenize(arena, sct_str_from(script.text, sct_bom_length(script.text)), script.language);
+    script.tokens = sct_tokenize(arena, script.text, script.language);
     return script;
 }
 
@@ -75,46 +75,6 @@ const sct_token *sct_script_declaration(const sct_script *script, const char *ke
     return NULL;
 }
 
-/* Their names, each with a space after it. */
-static sct_str read_classes(sct_project *project, sct_file *file) {
-    sct_str names = sct_cache_get(project, file, SCT_CACHED_CLASSES);
-    if (names.ptr) return names;
-    sct_buf out = { .arena = project->workspace->arena };
-    sct_arena *scratch = sct_arena_child(out.arena);
-    sct_script script = read_script(scratch, project, file);
-    const char *keyword = script.language == SCT_CSHARP ? "class" : "class_name";
-    SCT_EACH (const sct_token, token, script.tokens)
-        if (token->kind == SCT_TOKEN_WORD && sct_token_is_word(token - 1, keyword) &&
-            !sct_token_is_sign(token - 2, ".") && (script.language == SCT_CSHARP || !token->is_indented))
-            sct_buf_format(&out, "%.*s ", SCT_FMT(token->text));
-    if (script.text.len) sct_cache_put(project, file, SCT_CACHED_CLASSES, sct_buf_str(&out));
-    sct_arena_free(scratch);
-    return sct_buf_str(&out);
-}
-
-static void fill_table(class_table *table, sct_project *project, sct_language language) {
-    sct_arena *arena = table->by_name.arena = project->workspace->arena;
-    sct_files files = project->root_kind == SCT_ROOT_LONE ? (sct_files){ 0 } : sct_project_files(project);
-    SCT_EACH (sct_file *const, file, files) {
-        if (!is_script(*file) || language_of(*file) != language) continue;
-        for (sct_str names = read_classes(project, *file); names.len;) {
-            sct_str name = sct_str_cut(&names, ' ');
-            if (sct_map_add(&table->by_name, name, table->files.count))
-                SCT_PUSH(arena, table->files, (sct_files){ 0 });
-            sct_files *declaring = &table->files.items[sct_map_get(&table->by_name, name)];
-            SCT_PUSH(arena, *declaring, *file);
-        }
-    }
-}
-
-sct_files sct_class_files(sct_project *project, sct_str name, sct_language language) {
-    language = language == SCT_CSHARP ? SCT_CSHARP : SCT_GDSCRIPT;
-    class_table *table = &cache_of(project)->classes[language];
-    if (!table->by_name.arena) fill_table(table, project, language);
-    size_t index = sct_map_get(&table->by_name, name);
-    return index < table->files.count ? table->files.items[index] : (sct_files){ 0 };
-}
-
 /* 'extends' (class | path), at the start of a line or after the script's own name. An inner class, as in
  * `extends Tools.Hammer`, is not followed. */
 static const sct_token *gdscript_base(const sct_script *script) {
@@ -132,6 +92,55 @@ static const sct_token *csharp_base(const sct_script *script, sct_str name) {
     if (!at || !sct_token_is_sign(at, ":")) return NULL;
     for (at++; sct_token_is_sign(at + 1, ".");) at += 2;
     return at->kind == SCT_TOKEN_WORD ? at : NULL;
+}
+
+static void add_base_line(sct_buf *out, const sct_token *base) {
+    if (base) sct_buf_format(out, ":%.*s\n", SCT_FMT(sct_path_name(base->text)));
+}
+
+/* A line with the name of each class, and one with a colon and the class, file name or UID of each base. */
+static sct_str read_classes(sct_project *project, sct_file *file) {
+    sct_str names = sct_cache_get(project, file, SCT_CACHED_CLASSES);
+    if (names.ptr) return names;
+    sct_buf out = { .arena = project->workspace->arena };
+    sct_arena *scratch = sct_arena_child(out.arena);
+    sct_script script = read_script(scratch, project, file);
+    bool is_csharp = script.language == SCT_CSHARP;
+    SCT_EACH (const sct_token, token, script.tokens) {
+        if (token->kind != SCT_TOKEN_WORD ||
+            !sct_token_is_word(token - 1, is_csharp ? "class" : "class_name") ||
+            sct_token_is_sign(token - 2, ".") || (token->is_indented && !is_csharp))
+            continue;
+        sct_buf_format(&out, "%.*s\n", SCT_FMT(token->text));
+        if (is_csharp) add_base_line(&out, csharp_base(&script, token->text));
+    }
+    if (!is_csharp) add_base_line(&out, gdscript_base(&script));
+    if (script.text.len) sct_cache_put(project, file, SCT_CACHED_CLASSES, sct_buf_str(&out));
+    sct_arena_free(scratch);
+    return sct_buf_str(&out);
+}
+
+static void fill_table(class_table *table, sct_project *project, sct_language language) {
+    sct_arena *arena = table->by_name.arena = project->workspace->arena;
+    sct_files files = project->root_kind == SCT_ROOT_LONE ? (sct_files){ 0 } : sct_project_files(project);
+    SCT_EACH (sct_file *const, file, files) {
+        if (!is_script(*file) || language_of(*file) != language) continue;
+        for (sct_str names = read_classes(project, *file); names.len;) {
+            sct_str name = sct_str_cut(&names, '\n');
+            if (sct_map_add(&table->by_name, name, table->files.count))
+                SCT_PUSH(arena, table->files, (sct_files){ 0 });
+            sct_files *declaring = &table->files.items[sct_map_get(&table->by_name, name)];
+            SCT_PUSH(arena, *declaring, *file);
+        }
+    }
+}
+
+sct_files sct_class_files(sct_project *project, sct_str name, sct_language language) {
+    language = language == SCT_CSHARP ? SCT_CSHARP : SCT_GDSCRIPT;
+    class_table *table = &cache_of(project)->classes[language];
+    if (!table->by_name.arena) fill_table(table, project, language);
+    size_t index = sct_map_get(&table->by_name, name);
+    return index < table->files.count ? table->files.items[index] : (sct_files){ 0 };
 }
 
 static bool add_member(sct_project *project, sct_script *first, sct_script *script) {
@@ -189,6 +198,41 @@ bool sct_script_extends(sct_project *project, sct_script *script, const sct_file
     SCT_EACH (sct_script *const, member, family)
         if ((*member)->file == file) return true;
     return false;
+}
+
+/* The scripts that declare a class of this one's, or have a base that may be this one. */
+static sct_files near_relatives(sct_project *project, sct_file *file) {
+    sct_arena *arena = project->workspace->arena;
+    sct_strs keys = { 0 };
+    SCT_PUSH(arena, keys, sct_str_format(arena, ":%s", file->name.ptr));
+    SCT_PUSH(arena, keys,
+             sct_str_format(arena, ":%.*s", SCT_FMT(sct_path_name(sct_project_id_of(project, file)))));
+    for (sct_str lines = read_classes(project, file); lines.len;) {
+        sct_str name = sct_str_cut(&lines, '\n');
+        if (sct_str_starts(name, ":")) continue;
+        SCT_PUSH(arena, keys, name);
+        SCT_PUSH(arena, keys, sct_str_format(arena, ":%.*s", SCT_FMT(name)));
+    }
+    sct_files relatives = { 0 };
+    SCT_EACH (const sct_str, key, keys) {
+        sct_files files = sct_class_files(project, *key, language_of(file));
+        SCT_EACH (sct_file *const, relative, files) SCT_PUSH(arena, relatives, *relative);
+    }
+    return relatives;
+}
+
+sct_files sct_subclass_files(sct_project *project, sct_file *file) {
+    sct_files found = { 0 };
+    sct_map seen = { .arena = project->workspace->arena };
+    sct_map_add(&seen, file->path, 0);
+    for (size_t i = 0; i <= found.count && is_script(file); i++) {
+        sct_files relatives = near_relatives(project, i ? found.items[i - 1] : file);
+        SCT_EACH (sct_file *const, other, relatives)
+            if (sct_map_add(&seen, (*other)->path, 0) &&
+                sct_script_extends(project, sct_script_of(project, *other), file))
+                SCT_PUSH(seen.arena, found, *other);
+    }
+    return found;
 }
 
 static bool is_method(const sct_script *script, const sct_token *token) {

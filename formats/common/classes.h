@@ -43,6 +43,9 @@ const sct_token *sct_script_declaration(const sct_script *script, const char *ke
 /* In C#, a call counts too: the code would not compile without the method. */
 bool sct_script_has_method(const sct_script *script, sct_str name);
 
+/* The other scripts that have `file` in their family. */
+sct_files sct_subclass_files(sct_project *project, sct_file *file);
+
 /* Whether the new version of a script lacks a method, a signal or a base class that the old one has. */
 bool sct_script_has_lost_member(const sct_script *old, const sct_script *now);
 

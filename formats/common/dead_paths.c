@@ -26,6 +26,21 @@ void sct_add_live_paths(sct_map *live, sct_project *project, const sct_file *fil
     }
 }
 
+/* The rest of the next line that has `mark`, from there on; or empty. */
+static sct_str take_value(sct_str *text, const char *mark) {
+    *text = sct_str_from(*text, sct_str_find(*text, sct_str_of(mark)));
+    return sct_str_trim(sct_str_cut(text, '\n'));
+}
+
+bool sct_has_new_value(sct_arena *arena, sct_str old, sct_str now, const char *mark) {
+    sct_map had = { .arena = arena };
+    sct_str value;
+    while ((value = take_value(&old, mark)).len) sct_map_add(&had, value, 0);
+    while ((value = take_value(&now, mark)).len)
+        if (!sct_map_has(&had, value)) return true;
+    return false;
+}
+
 void sct_report_dead_path(sct_expansion *x, const sct_entity_ref *ref, uint32_t object, sct_severity severity,
                           const char *noun) {
     sct_doc *doc = x->scene->doc;

@@ -12,6 +12,9 @@ sct_str sct_missing_name(const sct_entity_ref *ref);
 void sct_add_live_paths(sct_map *live, sct_project *project, const sct_file *file,
                         sct_entity_refs (*paths_in)(sct_expansion *x));
 
+/* Whether a line of `now` ends in a way, from `mark` on, that none of `old` does. */
+bool sct_has_new_value(sct_arena *arena, sct_str old, sct_str now, const char *mark);
+
 /* A path that is written in another file is reported at `object`, which uses that file. */
 void sct_report_dead_path(sct_expansion *x, const sct_entity_ref *ref, uint32_t object, sct_severity severity,
                           const char *noun);

@@ -3,7 +3,6 @@
 
 #include "base/path.h"
 #include "common/classes.h"
-#include "text/lines.h"
 
 typedef struct version {
     sct_tokens tokens;
@@ -11,16 +10,16 @@ typedef struct version {
     sct_map only_here; /* those of them that the other version lacks */
 } version;
 
+/* `int Size => size;` is not one. */
 static bool is_csharp_field(const sct_token *token) {
-    return sct_token_is_sign(token + 1, ";=,{") &&
+    return sct_token_is_sign(token + 1, ";=,{") && !sct_token_is_sign(token + 2, ">") &&
            (token[-1].kind == SCT_TOKEN_WORD || sct_token_is_sign(token - 1, ">]?,"));
 }
 
 /* A C# field is declared right inside the braces of the class that has the script's name. */
 static version read_version(sct_arena *arena, sct_str path, sct_str text) {
     sct_language language = sct_path_has_extension(path, "cs") ? SCT_CSHARP : SCT_GDSCRIPT;
-    version v = { sct_tokenize(arena, sct_str_from(text, sct_bom_length(text)), language),
-                  .only_here.arena = arena };
+    version v = { sct_tokenize(arena, text, language), .only_here.arena = arena };
     sct_str name = sct_path_stem(sct_path_name(path));
     SCT_VEC(bool) is_class = { 0 }; /* for each open bracket */
     bool starts_class = false;
@@ -52,11 +51,12 @@ bool sct_script_has_field(sct_project *project, sct_file *file, sct_str field) {
     return false;
 }
 
-/* '[' 'FormerlySerializedAs' '(' old ')' ']' ... new (';' | '=') */
+/* '[' 'FormerlySerializedAs' '(' ['oldName' ':'] old ')' ']' ... new (';' | '=') */
 static bool has_former_name(sct_tokens tokens, sct_str old, sct_str new) {
     SCT_EACH (const sct_token, token, tokens) {
+        const sct_token *attribute = token - (sct_token_is_sign(token - 1, ":") ? 4 : 2);
         if (token->kind != SCT_TOKEN_STRING || !sct_str_eq(token->text, old) ||
-            !sct_token_is_word(token - 2, "FormerlySerializedAs"))
+            !sct_token_is_word(attribute, "FormerlySerializedAs FormerlySerializedAsAttribute"))
             continue;
         for (const sct_token *at = token; at->kind && !sct_token_is_sign(at, ";"); at++)
             if (sct_str_eq(at->text, new) && is_csharp_field(at)) return true;

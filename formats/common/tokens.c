@@ -1,6 +1,8 @@
 /* One scanner serves GDScript 1 and 2, and C#. Damaged code still gives tokens. */
 #include "common/tokens.h"
 
+#include "text/lines.h"
+
 typedef struct lexer {
     sct_str rest;
     sct_language language;
@@ -52,7 +54,7 @@ static sct_str take_string(lexer *l, sct_str prefix) {
 static bool skip_comment(lexer *l) {
     bool is_csharp = l->language == SCT_CSHARP;
     if (l->rest.ptr[0] == '#' || (is_csharp && sct_str_starts(l->rest, "//"))) {
-        take(l, sct_str_find(l->rest, SCT_STR("\n")));
+        while (l->rest.len && l->rest.ptr[0] != '\n' && l->rest.ptr[0] != '\r') take(l, 1);
     } else if (is_csharp && sct_str_starts(l->rest, "/*")) {
         take(l, 2);
         take(l, sct_str_find(l->rest, SCT_STR("*/")));
@@ -99,7 +101,7 @@ static sct_token take_token(lexer *l) {
 }
 
 sct_tokens sct_tokenize(sct_arena *arena, sct_str code, sct_language language) {
-    lexer l = { code, language, { .starts_line = true } };
+    lexer l = { sct_str_from(code, sct_bom_length(code)), language, { .starts_line = true } };
     sct_tokens all = { 0 };
     for (size_t i = 0; i < SCT_TOKEN_MARGIN; i++) SCT_PUSH(arena, all, (sct_token){ 0 });
     for (skip_space(&l); l.rest.len; skip_space(&l)) {

@@ -30,6 +30,7 @@ enum { SCT_TOKEN_MARGIN = 6 };
 
 typedef SCT_VEC(sct_token) sct_tokens;
 
+/* A byte-order mark is passed over. */
 sct_tokens sct_tokenize(sct_arena *arena, sct_str code, sct_language language);
 
 static inline bool sct_is_word_byte(char c) {

@@ -114,8 +114,7 @@ void sct_unity_add_script_paths(sct_entity_refs *out, sct_project *project, sct_
 const sct_node *sct_unity_animated_path(const sct_node *list, const sct_node *item);
 
 void sct_unity_check_scene(sct_expansion *x);
-bool sct_unity_script_affects_scenes(sct_project *before, sct_file *old, sct_project *project,
-                                     sct_file *file);
+bool sct_unity_edit_affects_scenes(sct_project *before, sct_file *old, sct_project *project, sct_file *file);
 
 /* read/components.c */
 

@@ -1,5 +1,6 @@
 /* A commit can break a file that it does not touch: by taking away an asset, an ID or an object that the file
- * names, by changing its script, or by changing a source whose save IDs the file inherits. */
+ * names, by changing its script or its animation, or by changing a source whose save IDs the file inherits.
+ */
 #include "base/path.h"
 #include "check/checker.h"
 #include "engine/engine.h"
@@ -10,8 +11,8 @@
 
 typedef struct impact {
     sct_project *project;
-    sct_strs lost, changed_sources, changed_scripts;
-    sct_files class_users;
+    sct_strs lost, changed_sources;
+    sct_files users; /* of a lost class, or of an edited script or animation */
     bool everything;
 } impact;
 
@@ -43,8 +44,7 @@ static void add_all(sct_files *out, sct_arena *arena, sct_files more) {
 static void trace_class(impact *i, sct_project *before, sct_file *old) {
     const sct_project_rules *rules = sct_project_rules_of(i->project->engine);
     if (rules->users_of_lost_class)
-        add_all(&i->class_users, before->workspace->arena,
-                rules->users_of_lost_class(before, old, i->project));
+        add_all(&i->users, before->workspace->arena, rules->users_of_lost_class(before, old, i->project));
 }
 
 static void trace_deletion(impact *i, sct_project *before, sct_file *old) {
@@ -68,12 +68,30 @@ static bool has_same_folders(sct_project *a, sct_project *b) {
     return is_same_place(a->asset_folder, b->asset_folder) && is_same_place(a->registry, b->registry);
 }
 
+/* A scene may play an animation through other assets, such as a controller or a library. */
+static void trace_users(impact *i, sct_file *edited) {
+    sct_project *project = i->project;
+    sct_map seen = { .arena = project->workspace->arena };
+    bool is_script = sct_engine_has_type(project->engine, edited->name, SCT_FILE_SCRIPT);
+    sct_strs names = { 0 };
+    sct_project_add_script_names(&names, project, edited);
+    while (names.count) {
+        sct_files users = sct_project_referrers(project, names);
+        names.count = 0;
+        add_all(&i->users, seen.arena, users);
+        SCT_EACH (sct_file *const, user, users)
+            if (!is_script && sct_map_add(&seen, (*user)->path, 0) &&
+                !sct_engine_has_type(project->engine, (*user)->name, SCT_FILE_SCENE | SCT_FILE_PREFAB))
+                sct_project_add_names(&names, project, *user);
+    }
+}
+
 static void trace_edit(impact *i, sct_project *earlier, sct_file *old, sct_file *file) {
     sct_workspace *parent = earlier->workspace;
     if (file == i->project->project_file) i->everything |= !has_same_folders(earlier, i->project);
     const sct_project_rules *rules = sct_project_rules_of(i->project->engine);
-    if (rules->script_affects_scenes && rules->script_affects_scenes(earlier, old, i->project, file))
-        sct_project_add_names(&i->changed_scripts, i->project, file);
+    if (rules->edit_affects_scenes && rules->edit_affects_scenes(earlier, old, i->project, file))
+        trace_users(i, file);
     trace_class(i, earlier, old);
     sct_str embedded = sct_project_embedded_id(earlier, old);
     if (embedded.len && !sct_str_eq(embedded, sct_project_embedded_id(i->project, file)))
@@ -149,8 +167,7 @@ sct_status sct_affected_files(sct_files *out, const sct_staged *staged, const ch
         add_all(out, t.arena,
                 i->everything ? sct_project_files(i->project) : sct_project_referrers(i->project, i->lost));
         if (!i->everything) add_all(out, t.arena, sct_project_other_referrers(i->project, i->lost));
-        add_all(out, t.arena, sct_project_referrers(i->project, i->changed_scripts));
-        add_all(out, t.arena, i->class_users);
+        add_all(out, t.arena, i->users);
         if (fields.count) add_all(out, t.arena, sct_project_all_referrers(i->project, i->changed_sources));
         if (i->lost.count && i->project->registry) SCT_PUSH(t.arena, *out, i->project->registry);
     }

@@ -112,14 +112,17 @@ static bool is_in_local_package(sct_asset_checker *checker, const use *u) {
     return sct_map_has(&checker->package_ids, u->ref->asset);
 }
 
+static bool has_package_cache(const sct_project *project) {
+    const char *cache = sct_project_rules_of(project->engine)->package_cache;
+    sct_arena *arena = project->workspace->arena;
+    return cache &&
+           sct_os_stat(sct_path_join(arena, project->root->path, sct_str_of(cache)).ptr).kind == SCT_FOLDER;
+}
+
 /* The index has no downloaded packages, but the disk can show that an asset has moved into one. */
 static bool is_in_downloaded_package(sct_asset_checker *checker, const use *u) {
-    const char *cache = sct_project_rules_of(u->project->engine)->package_cache;
     sct_workspace *index = u->project->workspace;
-    if (!checker->staged || !cache ||
-        sct_os_stat(sct_path_join(index->arena, u->project->root->path, sct_str_of(cache)).ptr).kind !=
-            SCT_FOLDER)
-        return false;
+    if (!checker->staged || !has_package_cache(u->project)) return false;
     if (!checker->on_disk)
         checker->on_disk = sct_project_version(u->project, sct_workspace_version(index, &sct_disk));
     const sct_file *file = checker->on_disk ? resolve_in(u, checker->on_disk).file : NULL;
@@ -203,7 +206,22 @@ static void report_unstaged(const use *u, const sct_file *file) {
                      SCT_FMT(sct_path_relative(u->doc->arena, u->project->root->path, file->path)));
 }
 
-static void report_lost(const use *u, sct_str path) {
+/* Assets move into a package by whole folders. */
+static bool has_lost_folder(const use *u, sct_str path) {
+    sct_str folder = sct_path_folder(path);
+    return folder.len && !sct_workspace_find(u->project->workspace, u->project->root, folder, NULL);
+}
+
+/* With no packages on the disk, nothing shows what one that the change adds has in it. */
+static bool may_be_in_new_package(const sct_asset_checker *checker, const use *u, sct_str path) {
+    const sct_project_rules *rules = sct_project_rules_of(u->project->engine);
+    if (!rules->has_new_package || !has_lost_folder(u, path) || has_package_cache(u->project)) return false;
+    SCT_EACH (sct_project *const, earlier, checker->earlier)
+        if (*earlier && rules->has_new_package(u->project, *earlier)) return true;
+    return false;
+}
+
+static void report_lost(const sct_asset_checker *checker, const use *u, sct_str path) {
     sct_doc *doc = u->doc;
     sct_problem problem =
         problem_at(u, SCT_RULE_MISSING_ASSET, SCT_ERROR, "give it that ID back, or change the reference too");
@@ -215,6 +233,10 @@ static void report_lost(const use *u, sct_str path) {
         return;
     }
     problem.hint = hint_for_missing(u, path);
+    if (may_be_in_new_package(checker, u, path)) {
+        problem.severity = SCT_WARNING;
+        problem.hint = "restore it, unless it has moved into the package that this change adds";
+    }
     sct_problems_add(&doc->problems, doc->arena, problem, "%.*s names the %s %.*s, which is no longer there",
                      SCT_FMT(u->ref->field), noun(u->ref), SCT_FMT(path));
 }
@@ -278,13 +300,20 @@ static void check_agreement(const sct_asset_checker *checker, const use *u) {
     }
 }
 
+/* A model loads without a file that it names beside itself. */
+static sct_severity wrong_case_severity(const use *u) {
+    bool is_optional =
+        !u->doc->engine && u->ref->path_start == SCT_START_AT_FOLDER && !(u->ref->flags & SCT_REF_NEEDED);
+    return is_optional ? SCT_WARNING : sct_project_rules_of(u->project->engine)->wrong_case;
+}
+
 static void check_found(sct_asset_checker *checker, const use *u) {
     sct_doc *doc = u->doc;
     sct_str field = u->ref->field, actual = sct_project_path(u->project, u->target.file);
     if (u->target.wrong_case)
         sct_problems_add(
             &doc->problems, doc->arena,
-            problem_at(u, SCT_RULE_PATH_CASE, sct_project_rules_of(u->project->engine)->wrong_case,
+            problem_at(u, SCT_RULE_PATH_CASE, wrong_case_severity(u),
                        "spell the path as the file is spelled: only Windows and macOS ignore case"),
             "%.*s names %.*s, but the file is %.*s", SCT_FMT(field), SCT_FMT(u->wanted), SCT_FMT(actual));
     if (u->target.absolute)
@@ -314,7 +343,7 @@ static bool report_own(sct_asset_checker *checker, const use *u) {
     if (!lost.len && !unstaged && (u->target.outcome == SCT_MISSING || u->target.doubtful))
         lost = find_lost_in_history(checker, u);
     if (unstaged) report_unstaged(u, unstaged);
-    if (lost.len) report_lost(u, lost);
+    if (lost.len) report_lost(checker, u, lost);
     return unstaged || lost.len;
 }
 
@@ -328,9 +357,12 @@ static bool report_deleted(sct_asset_checker *checker, const use *u) {
     if (index >= checker->deleted.paths.count) return false;
     sct_str path = checker->deleted.paths.items[index];
     if (rules->may_be_in_package(u->project, path) || is_in_local_package(checker, u)) return false;
+    bool may_have_moved = has_lost_folder(u, path),
+         breaks = u->ref->flags & SCT_REF_NEEDED && !may_have_moved;
     sct_problem problem =
-        problem_at(u, SCT_RULE_MISSING_ASSET, u->ref->flags & SCT_REF_NEEDED ? SCT_ERROR : SCT_WARNING,
-                   "restore it from git, or point the reference at another");
+        problem_at(u, SCT_RULE_MISSING_ASSET, breaks ? SCT_ERROR : SCT_WARNING,
+                   may_have_moved ? "restore it from git, unless it has moved into a package"
+                                  : "restore it from git, or point the reference at another");
     sct_problems_add(&u->doc->problems, u->doc->arena, problem, "%.*s names the %s %.*s, which was deleted",
                      SCT_FMT(u->ref->field), noun(u->ref), SCT_FMT(path));
     return true;

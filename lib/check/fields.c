@@ -30,7 +30,7 @@ static sct_files find_losers(const changed_script *script, const sct_field_renam
     sct_project *project = script->project;
     sct_field_renaming renaming = { project, script->file, rename->old, rename->new, { 0 } };
     sct_strs names = { 0 };
-    sct_project_add_names(&names, project, script->file);
+    sct_project_add_script_names(&names, project, script->file);
     sct_files users = sct_project_all_referrers(project, names), losers = { 0 };
     SCT_EACH (sct_file *const, user, users) {
         sct_arena *scratch = sct_arena_child(script->checker->arena);

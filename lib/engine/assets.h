@@ -16,6 +16,7 @@ typedef struct sct_scan {
     sct_strs names;         /* that it declares */
     bool asked_graph;       /* set it if the uses depend on other files, and so must not be cached */
     const char *unfollowed; /* set it to say why references may have been missed */
+    bool is_damaged;        /* set it too if the engine cannot load the file */
 } sct_scan;
 
 typedef struct sct_asset_rules {

@@ -44,8 +44,12 @@ typedef struct sct_project_rules {
     /* Optional: the scripts that may use a class which `old` declared, if the project no longer has it. */
     sct_files (*users_of_lost_class)(sct_project *before, sct_file *old, sct_project *project);
 
-    /* Optional: whether an edit of a script may give `check_scene` something new to say of its users. */
-    bool (*script_affects_scenes)(sct_project *before, sct_file *old, sct_project *project, sct_file *file);
+    /* Optional: the scripts that extend a script, directly or not. */
+    sct_files (*subclasses)(sct_project *project, sct_file *script);
+
+    /* Optional: whether an edit of a script or an animation may give `check_scene` something new to say of
+     * its users. */
+    bool (*edit_affects_scenes)(sct_project *before, sct_file *old, sct_project *project, sct_file *file);
 
     /* For an engine with sidecars: which one a file needs, and text that only a folder's sidecar has. */
     sct_sidecar (*sidecar)(sct_project *project, sct_file *file);
@@ -56,9 +60,9 @@ typedef struct sct_project_rules {
     sct_declared (*read_id)(sct_arena *arena, sct_str head);
     bool has_ids_in_documents;
 
-    /* Optional, see project/embedded.h: whether a file of this name may have an ID within it, and the ID that
+    /* Optional, see project/embedded.h: whether a file at this path may have an ID within it, and the ID that
      * its start gives, or empty. Messages call that ID by `embedded_id_noun`. */
-    bool (*embeds_id)(sct_str name);
+    bool (*embeds_id)(sct_str path);
     sct_str (*read_embedded_id)(sct_arena *arena, sct_str head);
     const char *embedded_id_noun;
 
@@ -70,6 +74,9 @@ typedef struct sct_project_rules {
 
     /* Optional: whether an asset that was once at this path from the root may now come from a package. */
     bool (*may_be_in_package)(sct_project *project, sct_str path);
+
+    /* With `may_be_in_package`: whether the project depends on a package that an earlier version did not. */
+    bool (*has_new_package)(sct_project *project, sct_project *earlier);
 } sct_project_rules;
 
 /* For an engine's `index`. With a file, the path is set from it. */

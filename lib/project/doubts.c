@@ -2,6 +2,8 @@
  * law. People delete what is listed as unused, so such files are kept apart, each with the reason. */
 #include "base/path.h"
 #include "engine/assets.h"
+#include "engine/engine.h"
+#include "project/embedded.h"
 #include "project/reach.h"
 
 typedef struct doubter {
@@ -10,6 +12,7 @@ typedef struct doubter {
     sct_map by_name; /* the assets that were not reached, by their names with and without the extension */
     SCT_VEC(sct_asset_nodes) named;
     sct_asset_nodes unreached;
+    bool has_unknown_id; /* a reference may be to a file whose ID cannot be read */
 } doubter;
 
 static void add_name(doubter *d, sct_str name, sct_asset_node *node) {
@@ -99,11 +102,26 @@ static bool may_hold_names(const sct_graph *graph, const sct_asset_node *node) {
            node->type != SCT_ASSET_SETTINGS && !sct_path_has_extension(node->path, "md");
 }
 
+/* A damaged file, or one of which only the LFS pointer is here, may use whatever one of its kind can. */
+static void keep_for_unreadable(doubter *d, const sct_asset_node *user) {
+    const sct_graph *graph = d->graph;
+    bool uses_any = sct_engine_expected(user->path) == graph->project->engine ||
+                    (graph->rules->scans && graph->rules->scans(user, SCT_STR("")));
+    if (!uses_any && user->type != SCT_ASSET_MODEL) return;
+    const char *why = sct_str_format(graph->arena, "%s cannot be read, and may use it", user->path.ptr).ptr;
+    SCT_EACH (sct_asset_node *const, node, d->unreached)
+        if (!(*node)->reached && (uses_any || (*node)->type == SCT_ASSET_TEXTURE ||
+                                  sct_path_has_extension((*node)->path, "bin mtl")))
+            sct_reach_add(d->reach, *node, why);
+}
+
 static void keep_what_it_may_load(doubter *d, const sct_asset_node *user) {
     if (!may_hold_names(d->graph, user)) return;
+    if (user->error.message) keep_for_unreadable(d, user);
     sct_arena *scratch = sct_arena_child(d->graph->arena);
     sct_map used = { .arena = scratch };
     SCT_EACH (const sct_use, use, user->uses) {
+        d->has_unknown_id |= use->outcome == SCT_ELSEWHERE && use->path.len == 0;
         if (use->target) sct_map_add(&used, use->target->file->name, 0);
         if (use->target && use->target->file->is_folder && !use->target->reached)
             sct_reach_add(d->reach, use->target,
@@ -114,6 +132,17 @@ static void keep_what_it_may_load(doubter *d, const sct_asset_node *user) {
         SCT_OK)
         keep_names_in(d, user, text, &used);
     sct_arena_free(scratch);
+}
+
+static const char *why_kept(const doubter *d, const sct_asset_node *node) {
+    const sct_graph *graph = d->graph;
+    const char *why = graph->rules->why_kept ? graph->rules->why_kept(graph, node) : NULL;
+    if (why) return why;
+    if (sct_project_is_sidecar(graph->project, node->file))
+        return "it has the ID of a file that is not here, which others may have";
+    if (d->has_unknown_id && !sct_project_embedded_id(graph->project, node->file).ptr)
+        return "its ID cannot be read, and may be one that is used";
+    return is_notice(node->file->name) ? "it is a licence or a notice" : NULL;
 }
 
 void sct_reach_add_doubts(sct_reach *reach) {
@@ -131,9 +160,8 @@ void sct_reach_add_doubts(sct_reach *reach) {
         for (size_t i = 0; i < graph->nodes.count; i++) {
             sct_asset_node *node = graph->nodes.items[i];
             if (node->reached || node->owner || node->file->is_folder) continue;
-            const char *why = graph->rules->why_kept ? graph->rules->why_kept(graph, node) : NULL;
-            if (why || is_notice(node->file->name))
-                sct_reach_add(reach, node, why ? why : "it is a licence or a notice");
+            const char *why = why_kept(&d, node);
+            if (why) sct_reach_add(reach, node, why);
         }
     } while (next < reach->nodes.count);
 }

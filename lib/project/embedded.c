@@ -15,7 +15,7 @@ typedef struct sct_embedded_ids {
 
 static bool may_embed(const sct_engine *engine, const sct_file *file) {
     const sct_project_rules *rules = sct_project_rules_of(engine);
-    return rules->embeds_id && !file->is_folder && rules->embeds_id(file->name);
+    return rules->embeds_id && !file->is_folder && rules->embeds_id(file->path);
 }
 
 sct_str sct_read_embedded_id(const sct_engine *engine, sct_workspace *workspace, const sct_file *file) {

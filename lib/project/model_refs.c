@@ -3,6 +3,8 @@
 #include "base/binary_io.h"
 #include "base/path.h"
 #include "engine/assets.h"
+#include "text/lines.h"
+#include "text/yaml.h"
 
 enum { GLB_JSON_SIZE = 12, GLB_JSON = 20 };
 
@@ -19,22 +21,30 @@ sct_str sct_decode_uri(sct_arena *arena, sct_str uri) {
             sct_buf_add_char(&out,
                              (char)(sct_hex_value(uri.ptr[i + 1]) * 16 + sct_hex_value(uri.ptr[i + 2])));
         if (escaped) i += 2;
-        if (!escaped && uri.ptr[i] != '\\') sct_buf_add_char(&out, uri.ptr[i]);
+        if (!escaped) sct_buf_add_char(&out, uri.ptr[i]);
     }
     return sct_buf_str(&out);
 }
 
-/* "uri" : "path" */
+/* `uri` is the inside of a JSON string, whose escapes are among YAML's. */
+static sct_str gltf_path(sct_arena *arena, sct_str uri) {
+    const char *bad = NULL;
+    sct_str text = sct_yaml_decode(arena, sct_str_format(arena, "\"%.*s\"", SCT_FMT(uri)), true, &bad);
+    return sct_path_forward(arena, sct_decode_uri(arena, bad ? uri : text));
+}
+
+/* "uri" : "path". One with no extension may be something else, among a model's extras. */
 static void scan_gltf(sct_scan *scan, sct_str json, uint32_t flags) {
     for (size_t at; (at = sct_str_find(json, SCT_STR("\"uri\""))) != SCT_NO_INDEX;) {
         json = sct_str_from(json, at + strlen("\"uri\""));
         if (!sct_str_is(sct_str_trim(sct_str_cut(&json, '"')), ":")) continue;
         sct_str uri = sct_str_cut(&json, '"');
         if (uri.len == 0 || sct_str_has(sct_str_head(uri, 8), ":")) continue;
-        sct_scan_add(scan, (sct_use){ .path = sct_decode_uri(scan->arena, uri),
+        uint32_t doubt = sct_path_extension(uri).len ? 0 : SCT_USE_GUESS;
+        sct_scan_add(scan, (sct_use){ .path = gltf_path(scan->arena, uri),
                                       .field = SCT_STR("uri"),
                                       .path_span = sct_scan_span(scan, uri),
-                                      .flags = flags | SCT_USE_RELATIVE | SCT_USE_URI });
+                                      .flags = flags | doubt | SCT_USE_RELATIVE | SCT_USE_URI });
     }
 }
 
@@ -86,7 +96,7 @@ static bool ends_in_comment(sct_str line, bool in_comment) {
 void sct_scan_includes(sct_scan *scan, uint32_t (*flags_of)(sct_str path)) {
     size_t conditions = 0;
     bool in_comment = false;
-    for (sct_str rest = scan->text; rest.len;) {
+    for (sct_str rest = sct_str_from(scan->text, sct_bom_length(scan->text)); rest.len;) {
         sct_str line = sct_str_trim(sct_str_cut(&rest, '\n'));
         uint32_t doubt = in_comment ? SCT_USE_GUESS : 0;
         in_comment = ends_in_comment(line, in_comment);

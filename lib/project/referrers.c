@@ -3,6 +3,7 @@
 
 #include "base/parallel.h"
 #include "base/path.h"
+#include "engine/project.h"
 #include "project/embedded.h"
 #include "project/graph.h"
 #include "project/selection.h"
@@ -117,6 +118,13 @@ void sct_project_add_names(sct_strs *names, sct_project *project, const sct_file
     if (asset) SCT_PUSH(project->workspace->arena, *names, asset->id);
     sct_str embedded = sct_project_embedded_id(project, file);
     if (embedded.len) SCT_PUSH(project->workspace->arena, *names, embedded);
+}
+
+void sct_project_add_script_names(sct_strs *names, sct_project *project, sct_file *script) {
+    const sct_project_rules *rules = sct_project_rules_of(project->engine);
+    sct_files subclasses = rules->subclasses ? rules->subclasses(project, script) : (sct_files){ 0 };
+    sct_project_add_names(names, project, script);
+    SCT_EACH (sct_file *const, subclass, subclasses) sct_project_add_names(names, project, *subclass);
 }
 
 static sct_files find_referrers(sct_project *project, sct_cached kind, sct_strs given, bool onward) {

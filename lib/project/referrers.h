@@ -14,6 +14,9 @@ sct_files sct_project_other_referrers(sct_project *project, sct_strs names);
 /* Appends what a file can be mentioned by. */
 void sct_project_add_names(sct_strs *names, sct_project *project, const sct_file *file);
 
+/* The same for a script, and for those that extend it. */
+void sct_project_add_script_names(sct_strs *names, sct_project *project, sct_file *script);
+
 /* The same as sct_project_referrers, with those that refer to them in turn, and so on. */
 sct_files sct_project_all_referrers(sct_project *project, sct_strs names);
 
@@ -35,9 +38,9 @@ sct_file_refs sct_project_refs_to(sct_project *project, const sct_file *asset);
 typedef enum sct_cached {
     SCT_CACHED_ID = 1,
     SCT_CACHED_MENTIONS = 4,
-    SCT_CACHED_CLASSES = 6,
-    SCT_CACHED_OTHER_MENTIONS = 7,
-    SCT_CACHED_EMBEDDED_ID = 8
+    SCT_CACHED_EMBEDDED_ID = 8,
+    SCT_CACHED_CLASSES = 9,
+    SCT_CACHED_OTHER_MENTIONS = 10
 } sct_cached;
 
 /* Has a NULL ptr if the cache lacks it. */

@@ -361,6 +361,11 @@ sct_doc *sct_source_open(sct_arena *arena, const sct_project *project, sct_file 
     bool is_binary = sct_is_binary(scan.text);
     sct_doc *doc = SCT_NEW(arena, sct_doc);
     *doc = (sct_doc){ arena, .path = file->path.ptr, .text = is_binary ? SCT_STR("") : scan.text };
+    if (scan.is_damaged)
+        sct_problems_add(&doc->problems, arena,
+                         (sct_problem){ SCT_RULE_SYNTAX, SCT_ERROR, SCT_NONE, .subject = SCT_STR("damaged"),
+                                        .hint = "restore the file from version control" },
+                         "%s", scan.unfollowed);
     SCT_EACH (const sct_use, use, scan.uses) {
         sct_ref ref = ref_of_use(use);
         if (!is_binary) ref.target_span = (sct_span){ use->offset, use->offset };

@@ -238,4 +238,114 @@ test_a_save_id_is_found_under_its_former_name() {
     healthy
 }
 
+test_a_former_name_is_read_however_it_is_written() {
+    project unity && commit && coin '' id && commit
+    for attribute in '[FormerlySerializedAsAttribute( oldName: @"id" )] // was id; now key' \
+        '[FormerlySerializedAs("x"), FormerlySerializedAs("id"), Tooltip("a; b")] [Range(0, 1)]'; do
+        coin "$attribute" $'\tkey=""'
+        is "$(found 0 --staged)" ""
+    done
+    coin '// [FormerlySerializedAs("id")]' key
+    is "$(found 0 --staged)" "warning renamed-field Assets/Coin.cs"
+}
+
+test_the_hook_sees_the_users_of_a_subclass() {
+    scripted main.gd 'speed = 5' '[connection signal="ready" from="." to="." method="go"]' && godot_project
+    write main.gd 'extends "a b/walker.gd"' && write 'a b/walker.gd' 'extends Mover'
+    write mover.gd 'class_name Mover extends Node2D' '@export var speed = 1' 'func go():' '	print(speed)'
+    commit && sed -i 's/speed/pace/; s/go/run/' mover.gd && git add -A
+    is "$(found 0 --staged | xargs)" "warning missing-method main.tscn warning renamed-field mover.gd"
+}
+
+test_a_renamed_field_of_a_base_class_loses_its_values() {
+    project unity && write Assets/Coin.cs 'class Coin : Game.Item<int> {}'
+    asset Assets/Item.cs 'class Item<T> : MonoBehaviour {' 'public string id;' 'void Take() { Save(id); }' '}'
+    commit && sed -i 's/\bid\b/key/' Assets/Item.cs && git add -A
+    is "$(found 0 --staged)" "warning renamed-field Assets/Item.cs"
+}
+
+test_the_hook_sees_who_plays_an_edited_clip() {
+    unity_clone && clip Open Lid && clip Shut Latch
+    asset Assets/Box.controller "$UNITY_HEAD" '--- !u!1102 &1' AnimatorState: \
+        "  m_Motion: {fileID: 7400000, guid: $(guid Assets/Open.anim)}"
+    animated Box Lid Box.controller && commit
+    clip Open Lid Hinge && git add -A
+    is "$(found 0 --staged)" "warning node-path Assets/Box.prefab"
+    git reset -q --hard && sed -i "s/$(guid Assets/Open.anim)/$(guid Assets/Shut.anim)/" Assets/Box.controller && git add -A
+    is "$(found 0 --staged)" "warning node-path Assets/Box.prefab"
+}
+
+test_the_hook_sees_who_plays_an_edited_godot_animation() {
+    write open.tres '[gd_resource type="Animation" format=3]' '[resource]' 'tracks/0/path = NodePath("Lid:position")'
+    write all.tres '[gd_resource type="AnimationLibrary" format=3]' "$(uses open.tres)" '[resource]' '_data = {"open": ExtResource("open")}'
+    scene main.tscn "$(uses all.tres)" "$(node Main '')" "$(node Lid .)" "$(node Player . AnimationPlayer)" 'libraries = {"": ExtResource("all")}'
+    godot_project && commit && sed -i s/Lid/Hinge/ open.tres && git add -A
+    is "$(found 0 --staged)" "warning node-path main.tscn"
+}
+
+test_a_lost_class_is_seen_after_an_operator() {
+    godot_project && write tool.gd 'class_name Tool' && write axe.gd 'var share = 1 / Tool.COUNT'
+    commit && git rm -q tool.gd
+    is "$(found 1 --staged)" "error missing-asset axe.gd"
+}
+
+test_a_folder_may_have_moved_into_a_package_that_is_not_on_the_disk() {
+    unity_clone && mkdir Assets/Vendor && mv Assets/Coin.prefab* Assets/Vendor && new_meta Assets/Vendor && commit
+    git rm -rq Assets/Vendor*
+    expect 1 scenetool check --base HEAD
+    write Packages/manifest.json '{"dependencies": {"com.example.money": "1.0.0"}}'
+    has <(found 0 --base HEAD) "warning missing-asset Assets/Level.unity"
+    mkdir -p Library/PackageCache && git add Packages
+    expect 1 scenetool check --staged
+    rm -r Library && commit
+    has <(messages 0) "Assets/Vendor/Coin.prefab, which was deleted"
+}
+
+test_a_streamed_copy_of_an_assembly_is_not_compiled() {
+    unity_clone && asset Assets/A.asmdef '{"name": "A"}' && asset Assets/StreamingAssets/A.asmdef '{"name": "A"}'
+    is "$(found 0)" ""
+}
+
+test_a_binary_resource_that_cannot_be_read_may_use_anything() {
+    scene main.tscn "$(uses rock.phymat)" "$(node Main '')" && godot_project && resource moss.tres && touch spare.png
+    binary rock.phymat 1 res://moss.tres && write main.gd 'const A = preload("uid://b")'
+    is "$(found 0)" "" && is "$(unused)" "main.gd spare.png" && commit
+    truncate -s 100 rock.phymat && git add -A
+    is "$(found 1 --staged)" "error syntax rock.phymat"
+    is "$(unused)" ""
+    scripted main.gd && lfs_pointer >rock.phymat
+    is "$(unused)" ""
+    scene main.tscn "$(uses hut.glb)" "$(node Main '')" && lfs_pointer >hut.glb
+    is "$(unused)" "main.gd moss.tres rock.phymat"
+}
+
+test_the_paths_of_a_model_are_json() {
+    scene main.tscn "$(uses hut.gltf)" "$(node Main '')" && godot_project && mkdir art && touch art/{é,b,Wood}.png
+    write hut.gltf '{"images": [{"uri": "art\/\u00e9.png"}, {"uri": "art\\b.png"}, {"uri": "art/wood.png"}],' '"extras": {"uri": "about"}}'
+    is "$(found 0)" "warning path-case hut.gltf"
+    is "$(unused)" ""
+}
+
+test_a_url_is_read_however_it_is_written() {
+    unity_clone && for file in a.png 'R&D.png' {B,C,D}.uss; do asset "Assets/$file" ''; done
+    asset Assets/A.uss '@import "B.uss";' '.a { b: url( a.png ); c: url("R&D.png"); }'
+    asset Assets/A.uxml '<Style' $'\tsrc="C.uss" /> <Style src = "D.uss" /> <Image src="R&amp;D.png" />' \
+        '<Label text="see url(here) or &lt;img src=x.png&gt;" /> <Film src="intro" />'
+    is "$(found 0)" "" && commit
+    is "$(users 'Assets/R&D.png')" "Assets/A.uss Assets/A.uxml"
+    git rm -q Assets/{B,C,D}.uss*
+    is "$(messages 1 --staged | grep -o '[A-Z].uss' | xargs)" "B.uss C.uss D.uss"
+}
+
+test_what_unity_finds_by_a_computed_or_a_known_name_is_not_listed() {
+    game unity && cd game
+    asset Assets/Names.cs $'// Old line ends\rclass Names { const string Wet = "Wet"; }'
+    # shellcheck disable=SC2016
+    asset Assets/Glow.cs 'class Glow { object a = Shader.Find("Hidden/" + k), b = Shader.Find($"FX/Glow{k}"); }'
+    for name in A:Wet B:Hidden/Soft/Blur C:FX/Glow2 D:Base/Lit; do asset "Assets/${name%:*}.shader" "Shader \"${name#*:}\" {}"; done
+    for file in google-services.json Default.ruleset Art/Door@2x.png 'TextMesh Pro/Shaders/A.shader'; do asset "Assets/$file" ''; done
+    new_meta Assets/Ignored.a
+    is "$(unused)" "Assets/Art/Spare.png Assets/D.shader Assets/Test.unity"
+}
+
 run_suite

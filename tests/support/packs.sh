@@ -43,8 +43,9 @@ text() {
     printf '%s%s\\x00' "$(le 4 $((${#1} + 1)))" "$1"
 }
 
-# binary_resource UID [PATH]: the same for the start of a binary resource that needs the file at PATH.
+# binary_resource UID [PATH]: the same for a binary resource with no objects that needs the file at PATH.
 binary_resource() {
     printf %s "RSRC$(le 20 0)$(text Resource)$(le 8 0)$(le 4 2)$(le 8 "$1")$(le 48 0)$(le 4 $(($# - 1)))"
     (($# == 1)) || printf %s "$(text Resource)$(text "$2")$(le 8 -1)"
+    printf RSRC
 }

@@ -140,13 +140,16 @@ static void scan_doc(sct_scan *scan) {
     scan_paths(scan, '"', 0);
 }
 
-/* A path may also be the value of a property. */
+/* A resource ends with the four letters that it starts with. A path may also be the value of a property. */
 static void scan_binary(sct_scan *scan) {
     sct_str file = scan->text, body;
-    if (!sct_godot_binary_body(&body, scan->arena, file)) {
+    bool is_read = sct_godot_binary_body(&body, scan->arena, file);
+    scan->is_damaged = !sct_godot_is_binary(sct_str_from(file, file.len - strlen("RSRC")));
+    if (scan->is_damaged)
+        scan->unfollowed = "this binary resource is cut short, so it will not load";
+    else if (!is_read)
         scan->unfollowed = "this resource cannot be decompressed, so the assets that it uses are not known";
-        return;
-    }
+    if (!is_read) return;
     if (sct_str_starts(file, "RSCC")) scan->text = body;
     sct_godot_externals externals = sct_godot_binary_externals(scan->arena, body);
     SCT_EACH (const sct_godot_external, external, externals) {
@@ -190,8 +193,7 @@ static void scan(sct_scan *scan) {
     else if (sct_godot_is_binary(scan->text))
         scan_binary(scan);
     else if (sct_path_has_extension(scan->node->path, SCRIPTS))
-        sct_godot_scan_script(scan, (sct_span){ sct_bom_length(scan->text), (uint32_t)scan->text.len },
-                              false);
+        sct_godot_scan_script(scan, (sct_span){ 0, (uint32_t)scan->text.len }, false);
     else if (sct_path_has_extension(scan->node->path, SHADERS))
         sct_scan_includes(scan, include_flags);
     else if (sct_path_has_extension(scan->node->path, "gdextension"))

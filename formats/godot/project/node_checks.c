@@ -227,7 +227,8 @@ static bool is_member(sct_project *project, sct_script *script, sct_str name) {
 
 /* Unlike the name of a node, as in `$Level/Player`. */
 static bool is_used_as_class(const sct_token *word) {
-    if (word->kind != SCT_TOKEN_WORD || sct_token_is_sign(word - 1, ".$%/")) return false;
+    if (word->kind != SCT_TOKEN_WORD || sct_token_is_sign(word - 1, word->after_space ? "." : ".$%/"))
+        return false;
     return sct_token_is_word(word - 1, "extends is as") || sct_token_is_sign(word - 1, ":>[") ||
            sct_token_is_sign(word + 1, ".");
 }
@@ -280,8 +281,16 @@ sct_files sct_godot_users_of_lost_class(sct_project *before, sct_file *old, sct_
     return users;
 }
 
-bool sct_godot_script_affects_scenes(sct_project *before, sct_file *old, sct_project *project,
-                                     sct_file *file) {
+/* A library has animations of its own, and may name others. */
+static bool has_new_track(sct_arena *arena, sct_str old, sct_str now) {
+    return sct_str_has(now, "type=\"Animation") &&
+           (sct_has_new_value(arena, old, now, "NodePath(") || sct_has_new_value(arena, old, now, " path="));
+}
+
+bool sct_godot_edit_affects_scenes(sct_project *before, sct_file *old, sct_project *project, sct_file *file) {
+    if (sct_path_has_extension(file->name, "tres"))
+        return has_new_track(project->workspace->arena, sct_workspace_doc(before->workspace, old, NULL)->text,
+                             sct_workspace_doc(project->workspace, file, NULL)->text);
     sct_script *was = sct_script_of(before, old), *now = sct_script_of(project, file);
     if (!was || !now) return false;
     sct_lookups had = sct_godot_lookups(before, was), has = sct_godot_lookups(project, now);

@@ -43,7 +43,6 @@ bool sct_godot_has_unique_name(sct_expansion *x, const struct sct_scene_entity *
 void sct_godot_check_scene(sct_expansion *x);
 sct_files sct_godot_users_of_lost_class(sct_project *before, sct_file *old, sct_project *project);
 void sct_godot_check_script(sct_project *project, sct_project *earlier, sct_file *file, sct_doc *doc);
-bool sct_godot_script_affects_scenes(sct_project *before, sct_file *old, sct_project *project,
-                                     sct_file *file);
+bool sct_godot_edit_affects_scenes(sct_project *before, sct_file *old, sct_project *project, sct_file *file);
 
 #endif

@@ -2,6 +2,7 @@
 #include "project/project.h"
 #include "base/number.h"
 #include "base/path.h"
+#include "common/classes.h"
 #include "godot/godot.h"
 #include "godot/project/node_refs.h"
 #include "godot/read/grammar.h"
@@ -198,7 +199,8 @@ const sct_project_rules sct_godot_project_rules = {
     .check_scene = sct_godot_check_scene,
     .check_source = sct_godot_check_script,
     .users_of_lost_class = sct_godot_users_of_lost_class,
-    .script_affects_scenes = sct_godot_script_affects_scenes,
+    .subclasses = sct_subclass_files,
+    .edit_affects_scenes = sct_godot_edit_affects_scenes,
     .read_id = read_own_uid,
     .has_ids_in_documents = true,
     .embeds_id = sct_godot_has_binary_name,

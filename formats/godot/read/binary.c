@@ -7,7 +7,7 @@
 
 #define EXTENSIONS                                                                                           \
     "scn res mesh material anim tex theme shape occ lmbake meshlib multimesh stylebox translation fontdata " \
-    "sample"
+    "sample atlastex curvetex dpitex meshtex mp3str oggvorbisstr phymat repl image"
 
 enum { MAGIC_BYTES = 4 };
 

@@ -5,7 +5,7 @@
 #include "text/yaml.h"
 #include "unity/unity.h"
 
-#define SHADERS "shader cginc hlsl compute glslinc"
+#define SHADERS "shader cginc hlsl compute raytrace glslinc"
 #define UI_FILES "uxml uss tss"
 #define GUID_REFERRERS "asmdef asmref shadergraph shadersubgraph " UI_FILES
 #define MAY_BE_BINARY "unity prefab asset mat anim controller"
@@ -49,9 +49,29 @@ static bool names_bundle(const sct_graph *graph, const sct_asset_node *node) {
     return sct_str_trim(sct_str_cut(&text, '\n')).len > 0;
 }
 
+/* The compiler, the plug-ins' own editor code and the platforms' builds find these by their names. */
+static bool is_for_build(sct_str name) {
+    return sct_path_has_extension(name, "ruleset globalconfig additionalfile config pdb mdb plist xcprivacy "
+                                        "entitlements gradle") ||
+           sct_str_is(name, "google-services.json") || sct_str_ends(name, "Dependencies.xml") ||
+           sct_str_has(name, ".so.");
+}
+
+/* UI Toolkit loads `icon@2x.png` in place of `icon.png` on a dense screen. */
+static bool is_denser_picture(const sct_graph *graph, sct_str path) {
+    size_t at = sct_str_find(path, SCT_STR("@2x."));
+    if (at == SCT_NO_INDEX) return false;
+    const sct_asset_node *plain = sct_graph_at(
+        graph, SCT_CONCAT(graph->arena, sct_str_head(path, at), sct_str_from(path, at + strlen("@2x"))));
+    return plain && plain->reached;
+}
+
 static const char *why_kept(const sct_graph *graph, const sct_asset_node *node) {
     if (sct_path_has_extension(node->path, "spriteatlas spriteatlasv2")) return "Unity packs sprites into it";
     if (sct_path_has_extension(node->path, "c cpp h m mm swift java kt")) return "it is a plug-in's source";
+    if (is_for_build(node->file->name)) return "the game is built with it";
+    if (is_denser_picture(graph, node->path)) return "it replaces a picture on a dense screen";
+    if (sct_str_has(node->path, "/TextMesh Pro/Shaders/")) return "TextMesh Pro finds it by its name";
     if (sct_str_starts(node->path, "Assets/WebGLTemplates/")) return "it is part of a WebGL template";
     for (sct_str path = node->path; path.len; path = sct_path_folder(path)) {
         sct_str name = sct_path_name(path);
@@ -92,24 +112,41 @@ static void scan_text_guids(sct_scan *scan) {
     }
 }
 
+/* The URL at the start of `text`, without its quotes, which are escaped inside an attribute. */
+static sct_str unquote_url(sct_str text) {
+    text = sct_str_trim(sct_str_cut(&text, '\n'));
+    for (sct_str quotes = SCT_STR("\" ' &quot; &apos; &#34; &#39;"); quotes.len;) {
+        sct_str quote = sct_str_cut(&quotes, ' '), inside = sct_str_from(text, quote.len);
+        if (sct_str_eq(sct_str_head(text, quote.len), quote))
+            return sct_str_head(inside, sct_str_find(inside, quote));
+    }
+    return sct_str_trim(sct_str_cut(&text, ')'));
+}
+
+/* A back slash is an escape of USS. */
+static sct_str decode_url(sct_arena *arena, sct_str url) {
+    sct_buf out = { .arena = arena };
+    while (url.len) {
+        if (url.ptr[0] != '\\') sct_buf_add_char(&out, url.ptr[0]);
+        url = sct_str_from(url, sct_str_starts(url, "&amp;") ? strlen("&amp;") : 1);
+    }
+    return sct_decode_uri(arena, sct_buf_str(&out));
+}
+
 /* url = ['project://database' | 'project://'] '/' path from the root | path from the file's folder, and then
- * perhaps a query with the GUID. `rest` starts after `url(` or `src=`. A package may be on another disk. */
-static void scan_url(sct_scan *scan, sct_str rest, uint32_t flags) {
-    rest = sct_str_trim(rest);
-    bool is_escaped = sct_str_starts(rest, "&apos;") || sct_str_starts(rest, "&quot;"),
-         is_quoted = sct_str_starts(rest, "\"") || sct_str_starts(rest, "'");
-    const char *ends = rest.ptr[0] == '"' ? "\"?#&\n" : is_quoted || is_escaped ? "\"'?#&\n" : ")?#&\n";
-    rest = sct_str_from(rest, is_escaped ? strlen("&apos;") : is_quoted);
-    sct_str url = sct_str_head(rest, strcspn(rest.ptr, ends)),
-            query = sct_str_head(sct_str_from(rest, url.len), strcspn(sct_str_end(url), "\"')#\n"));
-    if (sct_str_starts(url, "project://")) url = sct_str_from(url, strlen("project://"));
-    if (url.ptr != rest.ptr && sct_str_starts(url, "database/")) url = sct_str_from(url, strlen("database"));
+ * perhaps a query with the GUID. A package may be on another disk. */
+static void scan_url(sct_scan *scan, sct_str whole, uint32_t flags) {
+    sct_str query = whole, url = sct_str_cut(&query, '?');
+    url = sct_str_head(url, sct_str_find(url, SCT_STR("#")));
+    bool has_scheme = sct_str_starts(url, "project://");
+    if (has_scheme) url = sct_str_from(url, strlen("project://"));
+    if (has_scheme && sct_str_starts(url, "database/")) url = sct_str_from(url, strlen("database"));
     bool from_root = sct_str_starts(url, "/");
     url = sct_str_from(url, from_root);
     query = sct_str_from(query, sct_str_find(query, SCT_STR("guid=")));
     sct_use use = { .asset = sct_unity_guid(scan->arena,
                                             sct_str_head(sct_str_from(query, strlen("guid=")), GUID_DIGITS)),
-                    .path = sct_decode_uri(scan->arena, url),
+                    .path = decode_url(scan->arena, url),
                     .field = SCT_STR("url"),
                     .path_span = sct_scan_span(scan, url),
                     .flags = flags | SCT_USE_URI | (from_root ? SCT_USE_FROM_ROOT : SCT_USE_RELATIVE) };
@@ -118,17 +155,28 @@ static void scan_url(sct_scan *scan, sct_str rest, uint32_t flags) {
     if (url.len) sct_scan_add(scan, use);
 }
 
-/* A URL in a comment follows a move, but need not lead anywhere. */
+/* The URL after `url(`, `@import` or `src=` at the start of `text`; or empty. */
+static sct_str url_at(sct_str text) {
+    if (sct_str_starts(text, "url(")) return unquote_url(sct_str_from(text, strlen("url(")));
+    sct_str rest = SCT_STR("");
+    if (sct_str_starts(text, "@import")) rest = sct_str_trim(sct_str_from(text, strlen("@import")));
+    if ((unsigned char)text.ptr[0] <= ' ' && sct_str_starts(sct_str_from(text, 1), "src")) {
+        rest = sct_str_from(text, strlen(" src"));
+        if (sct_str_trim(sct_str_cut(&rest, '=')).len) return SCT_STR("");
+        rest = sct_str_trim(rest);
+    }
+    return sct_str_starts(rest, "\"") || sct_str_starts(rest, "'") ? unquote_url(rest) : SCT_STR("");
+}
+
+/* A URL in a comment follows a move, but need not lead anywhere. Nor need one with no extension, which may be
+ * a label's text or an attribute of the game's own element. */
 static void scan_urls(sct_scan *scan) {
     bool is_xml = sct_path_has_extension(scan->node->path, "uxml"), in_comment = false;
     const char *comment_marks[] = { is_xml ? "<!--" : "/*", is_xml ? "-->" : "*/" };
-    for (sct_str rest = scan->text; rest.len > strlen(" src="); rest = sct_str_from(rest, 1)) {
+    for (sct_str rest = scan->text; rest.len; rest = sct_str_from(rest, 1)) {
         if (sct_str_starts(rest, comment_marks[in_comment])) in_comment = !in_comment;
-        size_t opening = sct_str_starts(rest, "url(")    ? strlen("url(")
-                         : sct_str_starts(rest, " src=") ? strlen(" src=")
-                                                         : 0;
-        if (opening && sct_str_trim(sct_str_from(rest, opening)).len)
-            scan_url(scan, sct_str_from(rest, opening), in_comment ? SCT_USE_GUESS : 0);
+        sct_str url = url_at(rest);
+        if (url.len) scan_url(scan, url, in_comment || !sct_str_has(url, ".") ? SCT_USE_GUESS : 0);
     }
 }
 

@@ -290,8 +290,12 @@ void sct_unity_check_scene(sct_expansion *x) {
         }
 }
 
-bool sct_unity_script_affects_scenes(sct_project *before, sct_file *old, sct_project *project,
-                                     sct_file *file) {
+bool sct_unity_edit_affects_scenes(sct_project *before, sct_file *old, sct_project *project, sct_file *file) {
+    sct_workspace *workspace = project->workspace;
+    if (sct_path_has_extension(file->name, "anim controller overridecontroller"))
+        return sct_has_new_value(workspace->arena, sct_workspace_doc(before->workspace, old, NULL)->text,
+                                 sct_workspace_doc(workspace, file, NULL)->text,
+                                 sct_path_has_extension(file->name, "anim") ? " path: " : " guid: ");
     const sct_script *was = sct_script_of(before, old), *now = sct_script_of(project, file);
     return was && now && sct_script_has_lost_member(was, now);
 }

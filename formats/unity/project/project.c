@@ -1,5 +1,6 @@
 /* A Unity project: each asset's GUID is in the .meta file beside it. */
 #include "base/path.h"
+#include "common/classes.h"
 #include "engine/engine.h"
 #include "project/embedded.h"
 #include "project/selection.h"
@@ -104,18 +105,25 @@ static sct_strs local_packages(sct_project *project) {
     return paths;
 }
 
-/* Whether the manifest names a package whose files we lack: a local one or, with no package cache, one that
- * is downloaded. The modules that are built into the editor do not count. */
-static bool lacks_packages(sct_project *project, bool has_cache) {
-    sct_str text = read_manifest(project);
-    while (text.len) {
+/* The manifest's keys that have a dot. The modules that are built into the editor do not count. */
+static sct_strs package_names(sct_project *project) {
+    sct_strs names = { 0 };
+    for (sct_str text = read_manifest(project); text.len;) {
         sct_str_cut(&text, '"');
         sct_str word = sct_str_cut(&text, '"');
-        bool is_name = sct_str_has(word, ".") && sct_str_starts(sct_str_trim(text), ":");
-        if (sct_str_starts(word, "file:") ||
-            (!has_cache && is_name && !sct_str_starts(word, "com.unity.modules.")))
-            return true;
+        if (sct_str_has(word, ".") && sct_str_starts(sct_str_trim(text), ":") &&
+            !sct_str_starts(word, "com.unity.modules."))
+            SCT_PUSH(project->workspace->arena, names, word);
     }
+    return names;
+}
+
+static bool has_new_package(sct_project *project, sct_project *earlier) {
+    sct_strs had = package_names(earlier), has = package_names(project);
+    sct_map known = { .arena = project->workspace->arena };
+    SCT_EACH (const sct_str, name, had) sct_map_add(&known, *name, 0);
+    SCT_EACH (const sct_str, name, has)
+        if (!sct_map_has(&known, *name)) return true;
     return false;
 }
 
@@ -133,12 +141,12 @@ static bool may_be_in_package(sct_project *project, sct_str path) {
     if (!sct_unity_is_package(project) && !sct_str_starts(path, "Assets/")) return true;
     sct_arena *arena = project->workspace->arena;
     sct_str folders = letters_and_digits(arena, sct_path_folder(path));
-    for (sct_str text = read_manifest(project); text.len;) {
-        sct_str_cut(&text, '"');
-        sct_str name = sct_str_cut(&text, '"');
+    sct_strs packages = package_names(project);
+    SCT_EACH (const sct_str, package, packages) {
+        sct_str name = *package;
         sct_str_cut(&name, '.');
         sct_str_cut(&name, '.');
-        name = sct_str_starts(sct_str_trim(text), ":") ? letters_and_digits(arena, name) : SCT_STR("");
+        name = letters_and_digits(arena, name);
         if (name.len && sct_str_has(folders, name.ptr)) return true;
     }
     return false;
@@ -151,7 +159,7 @@ static void index_assets(sct_project *project) {
              *cache = find(workspace, project->root, "Library/PackageCache");
     if (assets) project->asset_folder = assets;
     project->incomplete = project->root_kind != SCT_ROOT_PROJECT_FILE || sct_unity_is_package(project) ||
-                          lacks_packages(project, cache != NULL);
+                          local_packages(project).count || (!cache && package_names(project).count);
     sct_files files = sct_project_files(project), cached = { 0 };
     if (cache) sct_workspace_walk(&cached, workspace, cache);
     sct_id_files id_files = { 0 };
@@ -183,8 +191,8 @@ static sct_sidecar sidecar(sct_project *project, sct_file *file) {
                           .always_has_id = true };
 }
 
-static bool is_assembly_definition(sct_str name) {
-    return sct_path_has_extension(name, "asmdef");
+static bool is_assembly_definition(sct_str path) {
+    return sct_path_has_extension(path, "asmdef") && !sct_str_has(path, "/Assets/StreamingAssets/");
 }
 
 static sct_target resolve(sct_project *project, sct_file *referrer, const sct_ref *ref) {
@@ -206,13 +214,15 @@ const sct_project_rules sct_unity_project_rules = {
     .resolve = resolve,
     .check_doc = sct_unity_check_doc,
     .check_scene = sct_unity_check_scene,
-    .script_affects_scenes = sct_unity_script_affects_scenes,
+    .subclasses = sct_subclass_files,
+    .edit_affects_scenes = sct_unity_edit_affects_scenes,
     .read_id = read_meta,
     .sidecar = sidecar,
     .folder_mark = "folderAsset: yes",
     .package_cache = "Library/PackageCache",
     .local_packages = local_packages,
     .may_be_in_package = may_be_in_package,
+    .has_new_package = has_new_package,
     .embeds_id = is_assembly_definition,
     .read_embedded_id = sct_unity_assembly_name,
     .embedded_id_noun = "assembly name",

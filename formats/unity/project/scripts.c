@@ -3,15 +3,10 @@
 #include "base/path.h"
 #include "common/tokens.h"
 #include "engine/assets.h"
-#include "text/lines.h"
 #include "unity/unity.h"
 
 #define TYPE_FIELD "the code"
 #define SHADER_FIELD "a shader's name"
-
-static sct_tokens tokenize(sct_arena *arena, sct_str text) {
-    return sct_tokenize(arena, sct_str_from(text, sct_bom_length(text)), SCT_CSHARP);
-}
 
 /* `name` is a part of the text. */
 static void add_use(sct_scan *scan, sct_str name, const char *field, uint32_t flags) {
@@ -89,20 +84,28 @@ static void add_assembly(sct_scan *scan) {
         }
 }
 
-/* The name for Shader.Find is often a constant, so any string may be one. */
+/* The name for Shader.Find is often a constant. One that is computed, as in `"Hidden/" + effect`, stands for
+ * all the shaders of its group. */
+static void add_shader_name(sct_scan *scan, const sct_token *string, bool finds_shaders) {
+    sct_str name = string->text;
+    if (finds_shaders && (sct_str_has(name, "{") || sct_token_is_sign(string + 1, "+"))) {
+        name = sct_str_cut(&name, '{');
+        name = sct_str_head(name, sct_str_find_last(name, '/') + 1);
+    }
+    if (name.len && (finds_shaders || sct_str_has(name, "/") || sct_token_is_word(string - 3, "string")))
+        add_use(scan, name, SHADER_FIELD, SCT_USE_CLASS | SCT_USE_GUESS);
+}
+
 void sct_unity_scan_script(sct_scan *scan) {
-    sct_tokens tokens = tokenize(scan->arena, scan->text);
+    sct_tokens tokens = sct_tokenize(scan->arena, scan->text, SCT_CSHARP);
     sct_map seen = { .arena = scan->arena };
+    bool finds_shaders = sct_str_has(scan->text, "Shader.Find");
     add_declarations(scan, tokens);
     add_assembly(scan);
     SCT_EACH (const sct_token, token, tokens) {
-        if (token->kind == SCT_TOKEN_WORD)
-            add_word(scan, &seen, token->text);
-        else if (token->is_interpolated)
-            add_interpolated_words(scan, &seen, token->text);
-        else if (token->kind == SCT_TOKEN_STRING &&
-                 (sct_str_has(token->text, "/") || sct_token_is_word(token - 4, "Shader")))
-            add_use(scan, token->text, SHADER_FIELD, SCT_USE_CLASS | SCT_USE_GUESS);
+        if (token->kind == SCT_TOKEN_WORD) add_word(scan, &seen, token->text);
+        if (token->is_interpolated) add_interpolated_words(scan, &seen, token->text);
+        if (token->kind == SCT_TOKEN_STRING) add_shader_name(scan, token, finds_shaders);
     }
 }
 
@@ -120,15 +123,15 @@ static const sct_token *find_value(sct_tokens tokens, const char *keys) {
 }
 
 sct_str sct_unity_assembly_name(sct_arena *arena, sct_str definition) {
-    const sct_token *name = find_value(tokenize(arena, definition), "name");
+    const sct_token *name = find_value(sct_tokenize(arena, definition, SCT_CSHARP), "name");
     return name && name->kind == SCT_TOKEN_STRING ? name->text : SCT_STR("");
 }
 
-/* A reference is a name or `GUID:digits`. Unity ignores one that it cannot find, as to an optional package.
- */
+/* A reference is a name or `GUID:digits`. Unity ignores one that it cannot find. */
 void sct_unity_scan_assembly(sct_scan *scan) {
     SCT_PUSH(scan->arena, scan->names, scan->node->path);
-    const sct_token *at = find_value(tokenize(scan->arena, scan->text), "references reference");
+    const sct_token *at =
+        find_value(sct_tokenize(scan->arena, scan->text, SCT_CSHARP), "references reference");
     if (!at) return;
     bool is_list = sct_token_is_sign(at, "[");
     for (at += is_list; at->kind == SCT_TOKEN_STRING; at += 2) {
@@ -140,16 +143,23 @@ void sct_unity_scan_assembly(sct_scan *scan) {
 
 /* Shaders */
 
+/* The name, and each group that it is in. */
+static void declare_shader(sct_scan *scan, sct_str name) {
+    SCT_PUSH(scan->arena, scan->names, name);
+    for (size_t i = 0; i < name.len; i++)
+        if (name.ptr[i] == '/') SCT_PUSH(scan->arena, scan->names, sct_str_head(name, i + 1));
+}
+
 /* Shader "name" { ... UsePass "name/PASS" ... Fallback "name" ... Dependency "role" = "name" } */
 void sct_unity_scan_shader(sct_scan *scan) {
-    sct_tokens tokens = tokenize(scan->arena, scan->text);
+    sct_tokens tokens = sct_tokenize(scan->arena, scan->text, SCT_CSHARP);
     SCT_EACH (const sct_token, string, tokens) {
         if (string->kind != SCT_TOKEN_STRING) continue;
         sct_str keyword = string[-1].text, name = string->text;
         bool is_pass = sct_str_eq_nocase(keyword, SCT_STR("UsePass"));
         if (is_pass) name = sct_str_head(name, sct_str_find_last(name, '/'));
         if (sct_str_eq_nocase(keyword, SCT_STR("Shader")))
-            SCT_PUSH(scan->arena, scan->names, name);
+            declare_shader(scan, name);
         else if (is_pass || sct_str_eq_nocase(keyword, SCT_STR("Fallback")) ||
                  sct_token_is_word(string - 3, "Dependency"))
             add_use(scan, name, SHADER_FIELD, SCT_USE_CLASS);
