@@ -497,11 +497,12 @@ test_polygons_and_quads_can_be_effects_and_a_shader_has_default_colours() {
         node Root Node3D ''
         node Eye Camera3D . 'position = Vector3(0, 0, 10)' 'projection = 2' 'near = 1' 'frustum_offset = Vector2(0.5, 0)'
         node Wall MeshInstance3D . 'mesh = SubResource(3)' 'material_override = SubResource(2)'
-        node Haze MeshInstance3D Eye 'mesh = SubResource(3)' 'material_override = SubResource(1)' 'position = Vector3(0, 0, -2)'
+        node Haze MeshInstance3D . 'mesh = SubResource(3)' 'material_override = SubResource(1)' 'position = Vector3(0, 0, 8)'
+        node Visor CSGBox3D Eye 'material = SubResource(1)' 'position = Vector3(0, 0, -2)'
     } | DRAW=look scene 3
     boxes 'Root/Wall 30,30,40,40'
     color 50 50 '#0000ff'
-    has "$ERR" 'the effect Haze'
+    has "$ERR" 'the effect Haze' && has "$ERR" 'the effect Visor'
 }
 
 test_a_framed_entity_is_seen_through_the_wall_beside_it() {

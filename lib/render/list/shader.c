@@ -50,9 +50,20 @@ static sct_color main_color(const sct_shader *shader) {
                                                                                             : SCT_WHITE;
 }
 
+static bool is_held_by_camera(const sct_list *list, uint32_t entity) {
+    while (entity != SCT_NONE && entity != list->camera) entity = list->entities.items[entity].parent;
+    return entity != SCT_NONE;
+}
+
+static bool is_effect(const sct_list *list, const sct_item *item, const sct_shader *shader) {
+    if (!shader->is_filter && !shader->is_translucent) return false;
+    bool is_quad = item->mesh->indexes.count <= 6;
+    return (!has_look(shader) && (shader->is_filter || is_quad)) ||
+           (!shader->image.texture && is_held_by_camera(list, item->entity));
+}
+
 bool sct_shade_mesh(sct_list *list, sct_item *item, const sct_shader *shader) {
-    bool is_veil = shader->is_translucent && item->mesh->indexes.count <= 6; /* one rectangle */
-    if ((shader->is_filter || is_veil) && !has_look(shader)) {
+    if (is_effect(list, item, shader)) {
         omit_effect(list, item->entity);
         return false;
     }
