@@ -118,14 +118,14 @@ sct_field_renames sct_script_field_renames(sct_arena *arena, sct_str path, sct_s
     if (!sct_path_has_extension(path, "gd cs")) return found;
     version old = read_version(arena, path, before), new = read_version(arena, path, after);
     sct_strs lost = find_only_here(&old, &new), gained = find_only_here(&new, &old);
-    SCT_VEC(sct_strs) new_lines = { 0 };
-    SCT_EACH (const sct_str, name, gained) SCT_PUSH(arena, new_lines, lines_with(arena, &new, *name));
+    sct_strs *new_lines = SCT_NEW_ARRAY(arena, sct_strs, gained.count);
+    for (size_t i = 0; i < gained.count; i++) new_lines[i] = lines_with(arena, &new, gained.items[i]);
     SCT_EACH (const sct_str, name, lost) {
         sct_strs lines = lines_with(arena, &old, *name);
         for (size_t i = 0; i < gained.count; i++)
             SCT_PUSH(arena, found,
                      (sct_field_rename){ *name, gained.items[i],
-                                         is_used_alike(lines, new_lines.items[i]) ||
+                                         is_used_alike(lines, new_lines[i]) ||
                                              has_former_name(new.tokens, *name, gained.items[i]) });
     }
     return found;
