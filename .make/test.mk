@@ -39,10 +39,10 @@ $(BUILD)/tests/engine/scenetool-draw.so: $(BUILD)/obj/tests/engine/toy.o $(DRAW_
 test: all $(UNIT_TESTS)
 	@$(TEST_ENV) tests/run $(UNIT_TESTS) $(wildcard tests/cli/*$(ONLY)*.sh)
 
-# A process starts slowly here, so fewer faults are tried. The leak checker's guess at the thread-local blocks of
-# loaded modules is sometimes wrong, and crashes it.
+# A process starts slowly here, so fewer faults are tried, and projects are merged only one way round. The leak
+# checker's guess at the thread-local blocks of loaded modules is sometimes wrong, and crashes it.
 test-sanitized:
-	@FAULT_STEPS=$${FAULT_STEPS:-4} ASAN_OPTIONS=intercept_tls_get_addr=0 \
+	@ONE_WAY=1 FAULT_STEPS=$${FAULT_STEPS:-4} ASAN_OPTIONS=intercept_tls_get_addr=0 \
 		$(MAKE) --no-print-directory test BUILD=$(BUILD)/sanitized CFLAGS="$(SANITIZE)"
 
 corpus:

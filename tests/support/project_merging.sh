@@ -88,6 +88,7 @@ both_ways() {
         git checkout -q "$OURS" && start_merge "$THEIRS"
         "$1"
         cd ../work || return
+        [ -z "${ONE_WAY:-}" ] || break
     done
 }
 
