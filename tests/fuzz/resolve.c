@@ -45,15 +45,18 @@ static sct_git *make_repository(sct_arena *arena, fuzz_files files) {
     return sct_git_run(&output, git, args, sct_buf_str(&stream), NULL) == SCT_OK ? git : NULL;
 }
 
-/* Returns false if there is no open conflict. The seed chooses a side. */
+/* Returns false if there is no open conflict. The seed picks among its choices. */
 static bool answer_next(sct_resolution *resolution, size_t seed) {
     for (size_t file = 0; sct_resolution_path(resolution, file); file++) {
         const sct_conflict *conflict;
         for (size_t i = 0; (conflict = sct_merged_conflict(sct_resolution_merged(resolution, file), i));
              i++) {
             if (conflict->choice != SCT_UNDECIDED) continue;
-            sct_choice choice = seed % 2 ? SCT_TAKE_OURS : SCT_TAKE_THEIRS;
-            if (!(conflict->choices & 1U << choice)) choice = seed % 2 ? SCT_TAKE_THEIRS : SCT_TAKE_OURS;
+            const sct_choice all[] = { SCT_TAKE_OURS, SCT_TAKE_THEIRS, SCT_TAKE_BASE, SCT_TAKE_BOTH,
+                                       SCT_TAKE_BOTH_REVERSED };
+            sct_choice choice = SCT_UNDECIDED;
+            for (size_t k = seed; k < seed + SCT_COUNT(all); k++)
+                if (conflict->choices & 1U << all[k % SCT_COUNT(all)]) choice = all[k % SCT_COUNT(all)];
             sct_error err;
             FUZZ_REQUIRE(sct_resolution_decide(resolution, file, i, choice, NULL, &err) == SCT_OK,
                          "a choice on offer cannot be taken: %s", err.text);
