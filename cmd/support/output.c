@@ -38,13 +38,13 @@ static bool is_control(const char *p, size_t length) {
 static size_t print_bytes(FILE *out, const char *p, size_t size) {
     size_t columns = 0;
     for (const char *end = p + size; p < end;) {
-        size_t length = sct_utf8_length((sct_str){ p, (size_t)(end - p) });
-        if (!is_control(p, length)) {
-            if (out) fwrite(p, 1, length, out);
-            columns++;
-            p += length;
-            continue;
+        const char *start = p;
+        for (size_t length; p < end; p += length, columns++) {
+            length = (unsigned char)*p < 0x80 ? 1 : sct_utf8_length((sct_str){ p, (size_t)(end - p) });
+            if (is_control(p, length)) break;
         }
+        if (out) fwrite(start, 1, (size_t)(p - start), out);
+        if (p == end) break;
         char escape[8];
         if (*p == '\n' || *p == '\t' || *p == '\r')
             snprintf(escape, sizeof escape, "\\%c", *p == '\n' ? 'n' : *p == '\t' ? 't' : 'r');

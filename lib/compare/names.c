@@ -3,6 +3,7 @@
 #include "base/number.h"
 #include "base/path.h"
 #include "document/hierarchy.h"
+#include "engine/instances.h"
 
 const sct_ref *sct_only_ref_in(sct_refs refs, sct_span span) {
     size_t first = 0;
@@ -16,6 +17,12 @@ const sct_ref *sct_only_ref_in(sct_refs refs, sct_span span) {
     bool has_one = first < refs.count && sct_ref_offset(&refs.items[first]) < span.end;
     bool has_two = first + 1 < refs.count && sct_ref_offset(&refs.items[first + 1]) < span.end;
     return has_one && !has_two ? &refs.items[first] : NULL;
+}
+
+bool sct_has_long_number(sct_str text, size_t min_digits) {
+    for (size_t i = 0, digits = 0; i < text.len; i++)
+        if ((digits = sct_is_digit(text.ptr[i]) ? digits + 1 : 0) == min_digits) return true;
+    return false;
 }
 
 /* A scalar, or a few of them that together are one reference. */
@@ -39,7 +46,8 @@ static void add_value(sct_buf *out, const sct_word_rules *words, sct_value_site 
         return;
     }
     const char *brackets = value->kind == SCT_MAP ? "{}" : value->kind == SCT_LIST ? "[]" : "()";
-    sct_buf_format(out, "%.*s%c", SCT_FMT(value->text), brackets[0]);
+    sct_buf_add(out, value->text);
+    sct_buf_add_char(out, brackets[0]);
     SCT_EACH_CHILD (child, value) {
         if (out->len <= MAX_BYTES) {
             if (value->kind == SCT_MAP || child->key.len) sct_buf_format(out, "%.*s: ", SCT_FMT(child->key));
@@ -111,21 +119,45 @@ static sct_expansion *scene_of(sct_namer *namer) {
     return namer->scene;
 }
 
-static bool is_in_instance(sct_doc *doc, const sct_object *object) {
+static bool has_source(sct_namer *namer, const sct_object *instance) {
+    if (namer->is_expanded || is_in_merge(namer)) return true; /* the expansion will tell */
+    if (instance == namer->without_source) return false;
+    sct_doc *doc = sct_namer_doc(namer);
+    sct_project *project = doc->engine->instances ? project_of(namer) : NULL;
+    const sct_ref *source = project ? doc->engine->instances->placement(doc, instance).source : NULL;
+    if (source && sct_project_resolve(project, namer->file, source).file) return true;
+    namer->without_source = instance;
+    return false;
+}
+
+static bool is_in_instance(sct_namer *namer, const sct_object *object, bool needs_source) {
+    sct_doc *doc = sct_namer_doc(namer);
     const sct_hierarchy *hierarchy = sct_doc_hierarchy(doc);
     uint32_t at = hierarchy->entity_of[sct_object_index(doc, object)];
     for (size_t depth = 0; at != SCT_NONE && depth < SCT_MAX_PATH_NAMES; depth++) {
-        if (doc->objects.items[hierarchy->entities.items[at].object].flags & SCT_OBJECT_INSTANCE) return true;
+        const sct_object *entity = &doc->objects.items[hierarchy->entities.items[at].object];
+        if (entity->flags & SCT_OBJECT_INSTANCE && (!needs_source || has_source(namer, entity))) return true;
         at = hierarchy->entities.items[at].parent;
     }
     return false;
 }
 
-struct sct_scene_component *sct_name_component(sct_namer *namer, const sct_object *object) {
-    if (sct_object_is_shared(object) || !is_in_instance(sct_namer_doc(namer), object)) return NULL;
+static struct sct_scene_component *component_of(sct_namer *namer, const sct_object *object,
+                                                bool needs_source) {
+    if (sct_object_is_shared(object) || !is_in_instance(namer, object, needs_source)) return NULL;
     sct_expansion *x = scene_of(namer);
     struct sct_scene_component *component = x ? sct_expansion_find(x, x->scene, object->key) : NULL;
     return component && component->entity ? component : NULL;
+}
+
+struct sct_scene_component *sct_name_component(sct_namer *namer, const sct_object *object) {
+    return component_of(namer, object, false);
+}
+
+const struct sct_scene_entity *sct_name_root(sct_namer *namer, const sct_object *object) {
+    const struct sct_scene_component *root =
+        object && object->flags & SCT_OBJECT_INSTANCE ? component_of(namer, object, true) : NULL;
+    return root && root->instance->file ? root->entity : NULL;
 }
 
 /* Objects. */
@@ -150,7 +182,7 @@ static sct_str path_of(sct_namer *namer, const struct sct_scene_entity *entity) 
 sct_str sct_name_entity(sct_namer *namer, uint32_t entity) {
     sct_doc *doc = sct_namer_doc(namer);
     const struct sct_scene_component *component =
-        sct_name_component(namer, &doc->objects.items[sct_doc_hierarchy(doc)->entities.items[entity].object]);
+        component_of(namer, &doc->objects.items[sct_doc_hierarchy(doc)->entities.items[entity].object], true);
     sct_str path = component ? path_of(namer, component->entity) : SCT_STR("");
     return path.len ? path : sct_hierarchy_path(arena_of(namer), doc, entity);
 }
@@ -252,9 +284,10 @@ sct_str sct_name_target(sct_namer *namer, const sct_ref *ref) {
                         : target->type;
 }
 
+enum { MIN_ID_DIGITS = 10 };
+
 /* A word or a small number may also stand in a value that is no reference. */
 static bool is_distinct(const sct_node *reference) {
-    enum { MIN_ID_DIGITS = 10 };
     uint64_t id;
     return reference->first ||
            (reference->text.len >= MIN_ID_DIGITS && sct_parse_digits(&id, reference->text, 10));
@@ -282,7 +315,8 @@ static size_t token_length(sct_str text) {
 }
 
 sct_str sct_name_references(sct_namer *namer, const sct_object *object, sct_str text) {
-    if (text.len == 0) return text;
+    if (!sct_str_has(text, "{") && !sct_str_has(text, "(") && !sct_has_long_number(text, MIN_ID_DIGITS))
+        return text;
     if (namer->last != object) {
         namer->last = object;
         namer->last_refs = sct_namer_refs(namer, object);
@@ -336,7 +370,7 @@ sct_named_field sct_name_field(sct_namer *namer, const sct_object *object, sct_s
     sct_named_field named = { name.field, .role = name.role };
     if (!name.target.len) return named;
     named.is_override = true;
-    const struct sct_scene_component *root = sct_name_component(namer, object);
+    const struct sct_scene_component *root = component_of(namer, object, true);
     sct_instance *instance = root ? sct_instance_outermost(root->instance) : NULL;
     if (!instance || !instance->file || !project_of(namer))
         return (sct_named_field){ .field = path, .is_override = true };

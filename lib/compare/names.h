@@ -9,6 +9,8 @@
 /* A list item's key with this many digits is taken for an ID. */
 enum { SCT_MIN_KEY_ID_DIGITS = 7 };
 
+bool sct_has_long_number(sct_str text, size_t min_digits);
+
 /* The one reference in a span; NULL if there is none, or several. */
 const sct_ref *sct_only_ref_in(sct_refs refs, sct_span span);
 
@@ -35,6 +37,7 @@ typedef struct sct_namer {
     sct_doc *with_assets;
     sct_expansion *scene;
     bool is_located, is_expanded;
+    const sct_object *without_source; /* the last such instance, which is not worth expanding for a name */
     const sct_object *last; /* whose references are in `spellings`, by how a described value has them */
     sct_refs last_refs;
     sct_map spellings;
@@ -72,6 +75,10 @@ sct_named_field sct_name_field(sct_namer *namer, const sct_object *object, sct_s
 
 /* What an object is in the expanded scene, if it is an instance or lies in one; else NULL. */
 struct sct_scene_component *sct_name_component(sct_namer *namer, const sct_object *object);
+
+/* The root of an instance whose source is there; else NULL. Only the source can tell which of the names that
+ * the instance overrides is its own. `object` may be NULL. */
+const struct sct_scene_entity *sct_name_root(sct_namer *namer, const sct_object *object);
 
 /* What an entity, a component or a resource is, where it is, and what sets it apart:
  * `Sprite2D at (12, 40); texture: door.png`. It leaves out the type of a component, which its name has. */

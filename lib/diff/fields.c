@@ -23,7 +23,7 @@ static sct_str name_value(sct_comparer *c, sct_side side, const sct_node *value)
     sct_str name = sct_name_target(&c->namers[side], ref_of(c, side, value));
     if (name.len) return name;
     const sct_node *fields = sct_fields_in(sct_doc_body(c->versions.docs[side], object), object->type);
-    sct_str text = sct_describe_value(&c->book, c->arena, (sct_value_site){ value, .fields = fields });
+    sct_str text = sct_describe_value(&c->book, c->book.arena, (sct_value_site){ value, .fields = fields });
     const char *null = c->book.words->null_reference;
     if (c->is_brief && null && sct_str_is(text, null)) return SCT_STR("None");
     return value->first ? sct_name_references(&c->namers[side], object, text) : text;
@@ -123,12 +123,6 @@ static void report(walker *w, const sct_node *parent, const sct_node *const entr
     if (c->is_brief && !c->with_noise) sct_sum_up_values(c, change, values);
 }
 
-static bool has_long_number(sct_str text) {
-    for (size_t i = 0, digits = 0; i < text.len; i++)
-        if ((digits = sct_is_digit(text.ptr[i]) ? digits + 1 : 0) == SCT_MIN_KEY_ID_DIGITS) return true;
-    return false;
-}
-
 /* The name of the first target in a value that has one. */
 static sct_str first_target(sct_comparer *c, sct_side side, const sct_node *value) {
     sct_str name = sct_name_target(&c->namers[side], ref_of(c, side, value));
@@ -144,7 +138,8 @@ static sct_str name_item(walker *w, const sct_node *list, const sct_entry_triple
     if (list->kind == SCT_MAP || sct_str_has(entry->key, "\n") || c->namers[side].is_local) return entry->key;
     sct_str name = sct_name_item(&w->book, list, entry);
     if (name.len) return name;
-    if (!has_long_number(entry->key) && !ref_of(c, side, entry->values[side])) return entry->key;
+    if (!sct_has_long_number(entry->key, SCT_MIN_KEY_ID_DIGITS) && !ref_of(c, side, entry->values[side]))
+        return entry->key;
     name = first_target(c, side, entry->values[side]);
     return name.len ? name : sct_str_format(w->book.arena, "%u", (unsigned)entry->places[side]);
 }

@@ -106,21 +106,15 @@ static uint64_t place_of(const sct_comparer *c, const places *p, sct_side side, 
     return ((uint64_t)(SCT_NONE - 1) << 32) + among_removed;
 }
 
-/* The root of an instance whose source is there; else NULL. Only the source can tell which of the names that
- * the instance overrides is its own. */
-static const struct sct_scene_entity *root_of(sct_comparer *c, sct_side side, const sct_object *object) {
-    const struct sct_scene_component *root =
-        object && object->flags & SCT_OBJECT_INSTANCE ? sct_name_component(&c->namers[side], object) : NULL;
-    return root && root->instance->file ? root->entity : NULL;
-}
-
 /* An entity that is still there goes by its new name, unless that was lost with its source. */
 static sct_str name_entity(sct_comparer *c, sct_side side, uint32_t entity) {
     const sct_object *objects[2];
     objects[side] = object_of(c, side, entity);
-    objects[!side] = sct_doc_find_peer(c->versions.docs[!side], objects[side]);
-    const struct sct_scene_entity *old =
-        root_of(c, SCT_OURS, objects[SCT_OURS]) ? NULL : root_of(c, SCT_BASE, objects[SCT_BASE]);
+    bool needs_peer = side == SCT_BASE || objects[side]->flags & SCT_OBJECT_INSTANCE;
+    objects[!side] = needs_peer ? sct_doc_find_peer(c->versions.docs[!side], objects[side]) : NULL;
+    const struct sct_scene_entity *old = sct_name_root(&c->namers[SCT_OURS], objects[SCT_OURS])
+                                             ? NULL
+                                             : sct_name_root(&c->namers[SCT_BASE], objects[SCT_BASE]);
     bool is_lost = old && !sct_str_eq(old->name, objects[SCT_BASE]->name);
     side = is_lost || entity_of(c, SCT_OURS, objects[SCT_OURS]) == SCT_NONE ? SCT_BASE : SCT_OURS;
     return sct_name_entity(&c->namers[side], entity_of(c, side, objects[side]));
@@ -169,8 +163,8 @@ static sct_str parent_path(sct_comparer *c, sct_side side, uint32_t entity) {
 /* An instance has the name of its root, if both versions know which that is. */
 static void find_names(sct_comparer *c) {
     const sct_object *const *objects = c->triple->objects;
-    const struct sct_scene_entity *old = root_of(c, SCT_BASE, objects[SCT_BASE]),
-                                  *new = root_of(c, SCT_OURS, objects[SCT_OURS]);
+    const struct sct_scene_entity *old = sct_name_root(&c->namers[SCT_BASE], objects[SCT_BASE]),
+                                  *new = sct_name_root(&c->namers[SCT_OURS], objects[SCT_OURS]);
     c->names[SCT_BASE] = old && new ? old->name : objects[SCT_BASE]->name;
     c->names[SCT_OURS] = old && new ? new->name : objects[SCT_OURS]->name;
 }
@@ -230,7 +224,8 @@ static void report_object(sct_comparer *c, const places *p, const sct_key_change
     bool same = sct_objects_identical(c->versions.docs[SCT_BASE], old, c->versions.docs[SCT_OURS], new);
     if (same && !key_change && !(is_entity && c->moved)) return;
     const sct_object *entity = object_of(c, SCT_OURS, entity_of(c, SCT_OURS, owner_of(c, p, SCT_OURS, new)));
-    if (entity && !sct_doc_find_peer(c->versions.docs[SCT_BASE], entity)) return; /* all of it is new */
+    if (entity && entity != new && !sct_doc_find_peer(c->versions.docs[SCT_BASE], entity))
+        return; /* all of it is new */
     set_template(c, p, SCT_OURS);
     if (key_change) report_key_change(c, key_change);
     find_names(c);
@@ -458,6 +453,7 @@ sct_status sct_compare_revisions(sct_changes *changes, sct_workspace *workspace,
                                       .is_local = flags & SCT_DIFF_UNNAMED };
     sct_status status = compare(&c, sources->docs, texts, names, err);
     if (c.is_brief) sct_sum_up_changes(&c);
+    SCT_RESERVE(changes->arena, changes->list, changes->list.count + c.changes.count);
     SCT_EACH (const sct_sorted_change, sorted, c.changes)
         SCT_PUSH(changes->arena, changes->list, sorted->change);
     if (status == SCT_OK && c.with_noise && c.changes.count == 0 && !sct_str_eq(texts[0], texts[1]))

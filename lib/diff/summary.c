@@ -321,6 +321,14 @@ static void add_summary(sct_comparer *c, group *g, const grouping *how) {
     SCT_PUSH(c->arena, c->changes, g->summary);
 }
 
+/* Whether the change's entity has enough changes for a summary. They are next to each other. */
+static bool has_many(const sct_sorted_changes *changes, size_t index, size_t most) {
+    size_t start = index;
+    while (start && index - start < most && changes->items[start - 1].place == changes->items[index].place)
+        start--;
+    return start + most < changes->count && changes->items[start + most].place == changes->items[index].place;
+}
+
 static void sum_up_groups(sct_comparer *c, const grouping *how) {
     sct_arena *scratch = sct_arena_child(c->arena);
     SCT_VEC(group) groups = { 0 };
@@ -328,6 +336,7 @@ static void sum_up_groups(sct_comparer *c, const grouping *how) {
     size_t count = c->changes.count;
     for (size_t i = 0; i < count; i++) {
         const sct_change *change = &c->changes.items[i].change;
+        if (!has_many(&c->changes, i, how->most)) continue;
         membership m = how->of(&c->changes.items[i]);
         if (!m.member.len || change->is_detail || change->is_noise || change->cells) continue;
         group g = { widened(c->changes.items[i], how->scope), .changed.arena = scratch,
