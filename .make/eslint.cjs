@@ -2,9 +2,9 @@
 const { builtinRules } = require('eslint/use-at-your-own-risk');
 
 const recommended = [...builtinRules].filter(([, rule]) => rule.meta.docs.recommended).map(([name]) => name);
-const browser = ['addEventListener', 'cancelAnimationFrame', 'devicePixelRatio', 'document', 'fetch', 'history',
-  'HTMLElement', 'innerHeight', 'IntersectionObserver', 'localStorage', 'location', 'Path2D', 'requestAnimationFrame',
-  'ResizeObserver', 'scrollBy', 'scrollY', 'URLSearchParams'];
+const browser = ['addEventListener', 'cancelAnimationFrame', 'clearTimeout', 'devicePixelRatio', 'document', 'fetch',
+  'history', 'HTMLElement', 'innerHeight', 'IntersectionObserver', 'localStorage', 'location', 'Path2D',
+  'requestAnimationFrame', 'ResizeObserver', 'scrollBy', 'scrollY', 'setTimeout', 'URLSearchParams'];
 const parsesHtml = ['innerHTML', 'outerHTML', 'insertAdjacentHTML'];
 
 module.exports = [{

@@ -1,4 +1,4 @@
-"""Tries the page for the game of tests/support/meadow.py. Choosing a change puts it in the middle of the stage."""
+"""Tries the pages that review_page.sh makes. Choosing a change puts it in the middle of the stage."""
 import sys
 
 from browser import Page
@@ -126,7 +126,7 @@ def the_picture_zooms_and_pans():
     page.drag(("#stage",), ("#stage", 0.8, 0.5))
     check([status_at(0)[:20], status_at(0.3 * box("#stage")["width"])[:18]], ["After: Meadow/Ground", "After: Meadow/Tree"])
     page.press("Escape")
-    check((texts("[aria-current]"), page.value("location.hash")), ([], "#file=meadow.tscn"))
+    check((texts("[aria-current]"), page.value("location.hash.includes('change=')")), ([], False))
     page.click("#stage", 0.001, 0.001)
     check(texts("[aria-current]"), [])
 
@@ -142,7 +142,7 @@ def a_click_or_the_keys_choose_and_each_change_has_a_link():
     page.press("p")  # with the focus on a button
     check(texts("[aria-current] strong"), ["Tree"])
     link = page.value("document.querySelector('[aria-current] a').href")
-    check(link, page.value("location.href"))
+    check(page.value("location.href").startswith(link + "&"), True)
     page.press("j")
     page.wait_for("document.getElementById('path').textContent === 'chest.tscn'")
     page.click("#stage", 0.6, 0.5)
@@ -180,6 +180,77 @@ def a_phone_keeps_the_picture_in_sight():
     check(0.4 * size < row().count(RED) < 0.6 * size, True)
 
 
+def the_address_restores_the_view_the_side_and_the_place():
+    choose("Cart")
+    for key in "v", "b", "-":
+        page.press(key)
+    page.drag(("#stage", 0.3, 0.3), ("#stage", 0.4, 0.35))
+    page.wait_for("location.hash.includes('at=')")
+    shown, link = (pressed(), [status_at(x) for x in range(-300, 301, 25)]), page.value("location.href")
+    page.open("about:blank")
+    page.open(link)
+    check((pressed(), [status_at(x) for x in range(-300, 301, 25)]), shown)
+    page.open("about:blank")
+    page.open(link.split("&")[0] + "&view=x&show=constructor&at=1,NaN")
+    check(pressed(), ["Whole scene", "Slider"])
+
+
+def entities_of_one_name_have_different_links():
+    changes = [{"id": str(i), "name": name, "kind": "added"} for i, name in enumerate(["Crate", "Crate", "Crate:2"])]
+    check(page.value(f"cardsOf({{changes: {changes}}}).map(card => card.key)"), ["Crate", "Crate:3", "Crate:2"])
+
+
+def a_new_size_keeps_the_proportions_and_the_zoom():
+    choose("Tree")
+    page.press("-", 2)
+    size = row().count(RED)
+    page.value("""new ResizeObserver(() => {  // runs after the page's own, before the browser paints
+        const canvas = document.getElementById('after');
+        window.sizes = [canvas.width, canvas.clientWidth];
+    }).observe(document.getElementById('stage'))""")
+    page.resize(1600, 800)
+    page.wait_for("window.sizes?.[1] > 1100")
+    drawn, shown = page.value("window.sizes")
+    check((drawn, row().count(RED)), (shown, size))
+
+
+def one_file_opens_at_once():
+    page.resize(1440, 800)
+    page.open(sys.argv[2])
+    page.press("Escape")
+    check((texts("#path"), texts("#back")), (["later.tscn"], []))
+
+
+def status_in_acorn_hill(x, y):
+    """At a point of the camera's 320 by 180 pixels."""
+    unit = box("#stage")["width"] / 320
+    return status_at((x - 160) * unit, (y - 90) * unit)
+
+
+def is_arrow_in_acorn_hill(x, y, canvas):
+    unit = box("#stage")["width"] / 320
+    return [255, 255, 255] in pixels(round((x - 160) * unit) - 3, round((y - 90) * unit) - 3, 6, 6, canvas)
+
+
+def marks_stay_in_place_when_the_camera_moves():
+    page.click("#views button:first-child")
+    page.press("b")
+    check([is_arrow_in_acorn_hill(x, 136, "before") for x in (50, 90)], [False, True])
+    check(status_in_acorn_hill(140, 172), "Before: Level/Water, changed")  # hidden, and so not erased
+    page.press("a")
+    check([is_arrow_in_acorn_hill(x, 136, "after") for x in (50, 90)], [True, False])
+
+
+def the_arrow_of_a_group_ends_on_one_of_its_members():
+    acorns = (104, 124), (152, 82), (184, 82), (244, 108), (266, 98)
+    check(sum(is_arrow_in_acorn_hill(x - 40, y - 6, "after") for x, y in acorns), 1)
+
+
+def a_new_background_is_not_called_the_same():
+    page.open(sys.argv[3])
+    check(texts("#affected .counts"), ["looks different"])
+
+
 with Page(sys.argv[1]) as page:
     the_overview_ranks_and_filters()
     each_change_is_framed_in_the_view_and_on_the_side_that_show_it()
@@ -190,6 +261,13 @@ with Page(sys.argv[1]) as page:
     a_click_or_the_keys_choose_and_each_change_has_a_link()
     dragging_the_divider_selects_nothing()
     long_cards_fold()
+    the_address_restores_the_view_the_side_and_the_place()
+    entities_of_one_name_have_different_links()
+    a_new_size_keeps_the_proportions_and_the_zoom()
     a_phone_keeps_the_picture_in_sight()
+    one_file_opens_at_once()
+    marks_stay_in_place_when_the_camera_moves()
+    the_arrow_of_a_group_ends_on_one_of_its_members()
+    a_new_background_is_not_called_the_same()
     check(page.seen("Runtime.exceptionThrown") + page.seen("Page.javascriptDialogOpening"), [])
     check({request["request"]["url"][:5] for request in page.seen("Network.requestWillBeSent")}, {"file:", "data:"})

@@ -1,6 +1,6 @@
 // A card holds the changes of one entity or resource.
 /* global element */
-/* exported BEFORE, AFTER, KINDS, addressOf, nameOf, folderOf, pathOf, cardsOf, cardElement, fileLink */
+/* exported BEFORE, AFTER, KINDS, addressOf, nameOf, folderOf, pathOf, cardsOf, cardElement, fileLink, isWhole */
 
 const BEFORE = 0, AFTER = 1;
 /** @type {Kind[]} */
@@ -17,8 +17,8 @@ const ROWS_UNFOLDED = 6;
  * @property {string[]} [differences] Of those that it owns.
  */
 
-/** @param {Record<string, string>} parts `file`, and perhaps `change`. */
-const addressOf = (parts) => '#' + new URLSearchParams(parts).toString().replaceAll('%2F', '/');
+/** @param {Record<string, string>} parts As page.js describes them. */
+const addressOf = (parts) => '#' + new URLSearchParams(parts).toString().replace(/%2[FC]/g, decodeURIComponent);
 
 /** @param {string} path */
 const nameOf = (path) => path.slice(path.lastIndexOf('/') + 1);
@@ -38,7 +38,7 @@ function pathOf(entities, index, side) {
   return names.reverse().join('/');
 }
 
-/** @param {Change} change */
+/** Whether it adds or removes an entity, a resource or the file. @param {Change} change */
 const isWhole = (change) => !change.component && !change.field && (change.kind === 'added' || change.kind === 'removed');
 
 /** @param {ChangedFile} file */
@@ -55,6 +55,18 @@ function listedCards(file) {
   return [...cards.values()];
 }
 
+/** Those that share a name are numbered, past any entity whose own name is "Crate:2". @param {Card[]} cards */
+function assignKeys(cards) {
+  const names = new Set(cards.map((card) => card.name)), counts = new Map();
+  for (const card of cards) {
+    const name = card.name || 'file';
+    let count = (counts.get(name) ?? 0) + 1;
+    while (count > 1 && names.has(`${name}:${count}`)) count++;
+    counts.set(name, count);
+    card.key = count > 1 ? `${name}:${count}` : name;
+  }
+}
+
 /** The listed changes, and then what differs although no change names it. @param {ChangedFile} file */
 function cardsOf(file) {
   const cards = listedCards(file), entities = file.entities ?? [];
@@ -69,12 +81,7 @@ function cardsOf(file) {
     const card = difference && byEntity.get(owner);
     if (card && !(card.differences ??= []).includes(difference)) card.differences.push(difference);
   }
-  const uses = new Map();
-  for (const card of cards) {
-    const name = card.name || 'file', count = (uses.get(name) ?? 0) + 1;
-    uses.set(name, count);
-    card.key = count > 1 ? `${name}:${count}` : name;
-  }
+  assignKeys(cards);
   return cards;
 }
 

@@ -172,7 +172,7 @@ static uint64_t hash_shape(const sct_item *item, sct_vec3 origin, uint64_t mesh)
                         m->y.z,          m->z.x,        m->z.y,        m->z.z,        offset.x,
                         offset.y,        offset.z,      uv.x,          uv.y,          uv.width,
                         uv.height,       item->color.r, item->color.g, item->color.b, item->color.a,
-                        item->thickness, item->fade };
+                        item->thickness, item->fade,    item->cutoff,  item->shading };
     for (size_t i = 0; i < SCT_COUNT(numbers); i++) numbers[i] = coarse(numbers[i]);
     return sct_hash(SCT_BYTES_OF(numbers), mesh + ((uint64_t)item->tile << 32) + item->flags);
 }
@@ -249,7 +249,8 @@ static const sct_file *changed_source(const sct_list_entity *entity, const sct_m
     return NULL;
 }
 
-/* A large map in which most cells differ, as after a new tint or texture, is marked whole. */
+/* A large map in which most cells differ, as after a new tint or texture, is marked whole. So is one that
+ * shows on one side only: it may just be hidden, and then no cell was painted or erased. */
 static void find_changed_cells(sct_comparison *c) {
     size_t *same = SCT_NEW_ARRAY(c->arena, size_t, c->entities.count);
     size_t *changed = SCT_NEW_ARRAY(c->arena, size_t, c->entities.count);
@@ -257,8 +258,10 @@ static void find_changed_cells(sct_comparison *c) {
         (cell->hashes[SCT_BEFORE] == cell->hashes[SCT_AFTER] ? same : changed)[cell->entity]++;
     for (size_t i = 0; i < c->entities.count; i++) {
         sct_compared *map = &c->entities.items[i];
-        map->has_changed_cells = changed[i] && (changed[i] <= MANY_CELLS || changed[i] < same[i]) &&
-                                 is_on_both_sides(map) && !map->has_moved;
+        bool is_few = changed[i] <= MANY_CELLS || changed[i] < same[i];
+        bool is_in_place = map->appearances[SCT_BEFORE].has_cells && map->appearances[SCT_AFTER].has_cells &&
+                           !map->has_moved;
+        map->has_changed_cells = changed[i] && is_few && is_in_place;
     }
 }
 

@@ -22,8 +22,9 @@ typedef struct mark {
 typedef struct marking {
     const sct_comparison *comparison;
     const sct_view_side *sides;
-    sct_bounds *drawn; /* for each compared entity: what is marked of it and under it, on the later side */
-    mark **marks;      /* for each compared entity that is an owner */
+    sct_bounds
+        *drawn;   /* for each compared entity: the largest that is marked of it or under it, afterwards */
+    mark **marks; /* for each compared entity that is an owner */
     const sct_list_entity **entities[SCT_VERSIONS]; /* for each compared entity, the one in the view's list */
 } marking;
 
@@ -171,7 +172,8 @@ static void add_marker(marking *m, size_t side, uint32_t entity) {
     if (own->is_marker[side]) own->bounds[side] = with_point(SCT_NO_BOUNDS, at);
 }
 
-/* An origin may lie far from what is drawn, so the arrow is shifted to end within that. */
+/* An origin may lie far from what is drawn, and a group's middle on something else, so the arrow is shifted
+ * to end within the largest part. */
 static void add_arrow(marking *m, uint32_t entity) {
     const sct_compared *all = m->comparison->entities.items, *e = &all[entity];
     bool is_carried = e->parent != SCT_NONE && (all[e->parent].has_moved || all[e->parent].is_listed);
@@ -187,6 +189,10 @@ static void add_arrow(marking *m, uint32_t entity) {
     sct_vec2 end = is_inside ? to : SCT_VEC2((b.left + b.right) / 2, (b.top + b.bottom) / 2);
     SCT_PUSH(m->comparison->arena, owner->arrows, SCT_VEC2(end.x + from.x - to.x, end.y + from.y - to.y));
     SCT_PUSH(m->comparison->arena, owner->arrows, end);
+}
+
+static float span_of(sct_bounds b) {
+    return b.right - b.left + b.bottom - b.top;
 }
 
 static marking gather(const sct_comparison *c, const sct_view_side *sides) {
@@ -210,8 +216,8 @@ static marking gather(const sct_comparison *c, const sct_view_side *sides) {
         const sct_compared *e = &c->entities.items[i];
         for (size_t side = 0; m.marks[i] && side < SCT_VERSIONS; side++) add_marker(&m, side, i);
         add_arrow(&m, i);
-        if (e->parent != SCT_NONE && e->owner != i)
-            m.drawn[e->parent] = sct_bounds_join(m.drawn[e->parent], m.drawn[i]);
+        if (e->parent != SCT_NONE && e->owner != i && span_of(m.drawn[i]) > span_of(m.drawn[e->parent]))
+            m.drawn[e->parent] = m.drawn[i];
     }
     return m;
 }
@@ -274,20 +280,67 @@ static void add_parts(sct_bounds_list *places, sct_arena *arena, const mark *m) 
         SCT_PUSH(arena, *places, with_point(with_point(SCT_NO_BOUNDS, cell->corners[0]), cell->corners[2]));
 }
 
-sct_bounds_list sct_write_marks(sct_json *json, const sct_comparison *c, const sct_view_side *sides) {
+static sct_bounds_list write_marks(sct_json *json, const char *key, const sct_comparison *c,
+                                   const sct_view_side *sides) {
     marking m = gather(c, sides);
-    sct_bounds_list places = { 0 }, later = { 0 };
-    sct_json_begin_array(json, "marks");
+    sct_bounds_list places = { 0 }, parts = { 0 };
+    sct_json_begin_array(json, key);
     for (uint32_t i = 0; i < c->entities.count; i++) {
         const mark *own = m.marks[i];
-        sct_bounds whole =
-            own ? sct_bounds_join(own->bounds[SCT_BEFORE], own->bounds[SCT_AFTER]) : SCT_NO_BOUNDS;
-        if (!own || !sct_has_bounds(whole)) continue;
+        if (!own) continue;
+        sct_bounds whole = sct_bounds_join(own->bounds[SCT_BEFORE], own->bounds[SCT_AFTER]);
+        if (!sct_has_bounds(whole)) continue;
         write_mark(json, own, i);
         SCT_PUSH(c->arena, places, whole);
-        add_parts(&later, c->arena, own);
+        add_parts(&parts, c->arena, own);
     }
     sct_json_end_array(json);
-    SCT_EACH (const sct_bounds, part, later) SCT_PUSH(c->arena, places, *part);
+    SCT_EACH (const sct_bounds, part, parts) SCT_PUSH(c->arena, places, *part);
     return places;
+}
+
+/* A 2D camera may have put a part of the level on the screen. A fitted list still has it in the world. */
+static bool is_scrolled(const sct_comparison *c, size_t side, const sct_view_side *s, uint32_t entity) {
+    if (entity == SCT_NONE || s->compared[entity] == SCT_NONE) return false;
+    const sct_list_entity *fitted = c->entities.items[s->compared[entity]].sides[side];
+    return s->list->entities.items[entity].on_screen && fitted && !fitted->on_screen;
+}
+
+/* One side as another camera sees it. */
+static sct_view_side seen_through(const sct_comparison *c, size_t side, const sct_view_side *s,
+                                  sct_view camera) {
+    projector p = projector_of(s->list);
+    sct_affine to_world = sct_compose(sct_inverse(p.world.to_clip), p.screen.to_clip);
+    sct_list *list = SCT_NEW(c->arena, sct_list);
+    *list = (sct_list){ .width = s->list->width, .height = s->list->height, .view = camera };
+    for (uint32_t i = 0; i < s->list->entities.count; i++) {
+        sct_list_entity entity = s->list->entities.items[i];
+        if (is_scrolled(c, side, s, i)) {
+            entity.position = sct_map_point(&to_world, entity.position);
+            entity.on_screen = false;
+        }
+        SCT_PUSH(c->arena, list->entities, entity);
+    }
+    SCT_EACH (const sct_item, own, s->list->items) {
+        sct_item item = *own;
+        if (item.flags & SCT_SCROLLS && is_scrolled(c, side, s, item.entity)) {
+            item.transform = sct_compose(to_world, item.transform);
+            item.flags &= (uint16_t) ~(SCT_ON_SCREEN | SCT_SCROLLS);
+        }
+        SCT_PUSH(c->arena, list->items, item);
+    }
+    return sct_view_side_of(c, side, list);
+}
+
+/* A mark shows both sides in one picture, so all of it must be seen through that picture's camera. */
+sct_bounds_list sct_write_marks(sct_json *json, const sct_comparison *c, const sct_view_side *sides) {
+    const sct_list *before = sides[SCT_BEFORE].list, *after = sides[SCT_AFTER].list;
+    if (!before || !after || sct_str_eq(SCT_BYTES_OF(before->view), SCT_BYTES_OF(after->view)))
+        return write_marks(json, "marks", c, sides);
+    const sct_view_side earlier[] = { sides[SCT_BEFORE],
+                                      seen_through(c, SCT_AFTER, &sides[SCT_AFTER], before->view) };
+    const sct_view_side later[] = { seen_through(c, SCT_BEFORE, &sides[SCT_BEFORE], after->view),
+                                    sides[SCT_AFTER] };
+    write_marks(json, "earlier_marks", c, earlier);
+    return write_marks(json, "marks", c, later);
 }

@@ -8,6 +8,11 @@ const THUMBNAIL = [320, 180];
 /** @param {number} count @param {string} noun */
 const plural = (count, noun) => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
+/** The light or the background can differ although no entity does. @param {ChangedFile} file Which is drawn. */
+function looksTheSame({ absent, views }) {
+  return !absent?.some(Boolean) && views?.every((view) => view.pictures.every(({ sides }) => !sides[BEFORE]?.png));
+}
+
 /** @param {ChangedFile} file @param {Card[]} cards */
 function countsElement(file, cards) {
   const counts = element('span', '', 'counts'), listed = cards.filter((card) => card.changes.length);
@@ -18,7 +23,8 @@ function countsElement(file, cards) {
     if (count) counts.append(element('span', `${count} ${kind}`, kind));
   }
   if (cards.length > listed.length) counts.append(element('span', `${cards.length - listed.length} affected`, 'note'));
-  else if (!cards.length && file.views) counts.append(element('span', 'looks the same', 'note'));
+  if (!cards.length && file.views)
+    counts.append(element('span', looksTheSame(file) ? 'looks the same' : 'looks different', 'note'));
   return counts;
 }
 

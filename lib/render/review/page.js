@@ -1,11 +1,17 @@
-// What the address shows, and the mouse, fingers and keys. The address is #file=PATH&change=NAME.
+// What the address shows, and the mouse, fingers and keys.
+// The address is #file=PATH&change=KEY&view=LABEL&show=MODE&at=BOUNDS, and each part may be missing.
 /* global $, element, AFTER, addressOf, nameOf, cardsOf, cardElement, fileLink, buildOverview, filterOverview,
-   countsElement, plural, Viewer */
+   countsElement, plural, isWhole, Viewer */
 
 /** @type {Review} */
 const review = JSON.parse($('data').textContent ?? '');
 const filter = /** @type {HTMLInputElement} */ ($('filter'));
-const LINKS_UNFOLDED = 4, DRAG = 4, STEP = 16;
+/** A review of one file has no overview. */
+const onlyFile = review.files.length === 1 ? review.files[0] : undefined;
+const LINKS_UNFOLDED = 4;
+const DRAG = 4, STEP = 16; // in pixels
+const ADDRESS_DELAY = 200; // in milliseconds, since browsers limit how often the address may change
+let addressTimer = 0;
 
 /** For each changed file, the scenes that show it. @type {Map<string, string[]>} */
 const users = new Map();
@@ -36,8 +42,8 @@ function linksElement(label, paths) {
 function notesOf(file) {
   const shownIn = users.get(file.file) ?? [], omitted = [...new Set(file.not_drawn)];
   const notDrawn = element('details', '', 'note');
-  const isWhole = file.views && file.changes.some((change) => !change.name && ['added', 'removed'].includes(change.kind));
-  const reasons = isWhole ? [] : [...new Set(file.absent)].filter(Boolean);
+  const isOneSided = file.views && file.changes.some((change) => !change.name && isWhole(change));
+  const reasons = isOneSided ? [] : [...new Set(file.absent)].filter(Boolean);
   notDrawn.hidden = !omitted.length;
   notDrawn.append(element('summary', `Not drawn (${omitted.length})`), ...omitted.map((what) => element('p', what)));
   return [
@@ -62,7 +68,7 @@ function openFile(file) {
   $('changes').scrollTop = 0;
   $('viewer').hidden = !file.views;
   $('tip').hidden = $('cursor').hidden = true;
-  return { file, items, viewer: file.views && new Viewer(file, cards) };
+  return { file, items, viewer: file.views && new Viewer(file, cards, writeAddressSoon) };
 }
 
 /** @param {OpenFile} open @param {Card | undefined} card */
@@ -75,8 +81,14 @@ function showChosen(open, card) {
   item?.scrollIntoView({ block: 'nearest' });
   open.viewer?.choose(card);
   $('tip').hidden = true;
-  $('status').textContent = open.viewer?.remark() ?? '';
+  showRemark();
 }
+
+function showRemark() {
+  $('status').textContent = opened?.viewer?.remark() ?? '';
+}
+
+// The address
 
 /** Only those that the filter keeps. */
 const overviewLinks = () => /** @type {HTMLAnchorElement[]} */ ([...$('overview').querySelectorAll('li:not([hidden]) > a')]);
@@ -86,34 +98,52 @@ const leadsToOpened = (link) => opened && link.getAttribute('href') === addressO
 
 function followAddress() {
   const parts = new URLSearchParams(location.hash.slice(1));
-  const file = review.files.find((changed) => changed.file === parts.get('file'));
+  const file = review.files.find((changed) => changed.file === parts.get('file')) ?? onlyFile;
   document.body.dataset.screen = file ? 'file' : 'overview';
   if (file !== opened?.file) {
     opened?.viewer?.close();
     if (!file) overviewLinks().find(leadsToOpened)?.focus();
     opened = file && openFile(file);
   }
-  if (opened) showChosen(opened, [...opened.items.keys()].find((card) => card.key === parts.get('change')));
+  if (!opened) return;
+  showChosen(opened, [...opened.items.keys()].find((card) => card.key === parts.get('change')));
+  opened.viewer?.restore(parts);
+  showRemark();
 }
 
-/** The browser's event comes later, perhaps after the next key. @param {string} address */
+/** It adds nothing to the history, so going back leaves the file. */
+function writeAddress() {
+  if (!opened) return;
+  const { file, chosen, viewer } = opened;
+  const parts = { file: file.file, ...(chosen && { change: chosen.key }), ...viewer?.addressParts() };
+  history.replaceState(null, '', addressOf(parts));
+}
+
+/** Unless a link has changed the address by then. */
+function writeAddressSoon() {
+  const { hash } = location;
+  clearTimeout(addressTimer);
+  addressTimer = setTimeout(() => location.hash === hash && writeAddress(), ADDRESS_DELAY);
+}
+
+/** @param {string} address */
 function goTo(address) {
-  location.hash = address;
+  history.pushState(null, '', address);
   followAddress();
 }
 
-/** Going back leaves the file, however many of its changes were chosen. @param {Card | undefined} card */
+/** @param {Card | undefined} card */
 function choose(card) {
   if (!opened) return;
-  history.replaceState(null, '', addressOf({ file: opened.file.file, ...(card && { change: card.key }) }));
   showChosen(opened, card);
+  writeAddress();
 }
 
 /** @param {number} step */
 function goToFile(step) {
   const links = overviewLinks(), at = links.findIndex(leadsToOpened);
   const next = links.at((at < 0 ? Math.min(step, 0) : at + step) % links.length);
-  if (next) goTo(next.hash);
+  if (next && !leadsToOpened(next)) goTo(next.hash);
 }
 
 /** @param {number} step */
@@ -231,8 +261,8 @@ function setFilter(text) {
 
 function goBack() {
   if (opened?.chosen) choose(undefined);
-  else if (opened) goTo('#all');
-  else setFilter('');
+  else if (!opened) setFilter('');
+  else if (!onlyFile) goTo('#all');
 }
 
 /** What each key does. A button with `data-key` does the same. @type {Record<string, () => void>} */
@@ -255,7 +285,7 @@ const ACTIONS = {
   '-': () => opened?.viewer?.zoomBy(1 / 1.5),
   0: () => opened?.viewer?.fit(),
   '/': () => {
-    goTo('#all');
+    if (opened && !onlyFile) goTo('#all');
     filter.focus();
   },
   escape: goBack,
@@ -269,8 +299,12 @@ function onKey(event) {
     if (key === 'enter') goToFile(1);
     return;
   }
-  if (Object.hasOwn(ACTIONS, key)) ACTIONS[key]();
-  else if (!onPictureKey(event)) return;
+  if (Object.hasOwn(ACTIONS, key)) {
+    ACTIONS[key]();
+    showRemark();
+  } else if (!onPictureKey(event)) {
+    return;
+  }
   event.preventDefault();
 }
 
@@ -290,16 +324,21 @@ function listen() {
   listenToPointers();
   document.onkeydown = onKey;
   for (const button of document.querySelectorAll('button')) button.onclick = ACTIONS[button.dataset.key ?? ''];
+  $('tools').onclick = showRemark;
   $('changes').onclick = onListClick;
   $('stage').onblur = () => ($('cursor').hidden = true);
   filter.oninput = () => filterOverview(filter.value);
   addEventListener('hashchange', followAddress);
-  new ResizeObserver(() => opened?.viewer?.frame()).observe($('stage'));
+  new ResizeObserver(() => opened?.viewer?.resize()).observe($('stage'));
 }
 
 for (const { file, uses } of review.files)
   for (const used of uses) users.set(used, [...(users.get(used) ?? []), file]);
 $('revisions').textContent = `${review.before} → ${review.after}`.replace(/\b([0-9a-f]{10})[0-9a-f]{30,}/g, '$1');
+if (onlyFile) {
+  document.body.classList.add('alone');
+  $('counts').after($('revisions'));
+}
 listen();
 buildOverview(review.files, users);
 followAddress();

@@ -1,9 +1,10 @@
 // The pictures of a view, decoded, and what can be found in them.
 /* global element, BEFORE, AFTER, pngAddress */
 /* exported DIMMED, widthOf, heightOf, middleOf, join, overlap, holds, contains, colorsOf, idsOf, outlinesOf, entityAt,
-   visibility, openingView */
+   ALL_SEEN, marksOf, isWholeScene, visibility, openingView */
 
 const ROW_ABOVE = -2, DIFFERENCE = '#ff3df5', DIMMED = 0.3;
+const UNSEEN = 0, PART_SEEN = 1, ALL_SEEN = 2;
 
 /** @param {Bounds} b */
 const widthOf = (b) => b[2] - b[0];
@@ -133,20 +134,28 @@ function entityAt({ bounds, width, height }, ids, [x, y]) {
   return ids[Math.min(height - 1, Math.floor(((y - bounds[1]) / heightOf(bounds)) * height)) * width + column];
 }
 
+/** Those that are drawn over one side's picture. @param {View} view @param {number} side */
+const marksOf = (view, side) => (side === BEFORE && view.earlier_marks) || view.marks;
+
+/** Whether it goes on beyond its pictures, as a camera's view does not. @param {View} view */
+const isWholeScene = (view) => Boolean(view.backgrounds);
+
 /**
- * How well a view shows one side of a mark: 0 not at all, 1 in part, 2 whole.
+ * How much of one side of a mark a view shows.
  * @param {View} view @param {Mark | undefined} mark @param {number} side
  */
 function visibility(view, mark, side) {
   const bounds = mark?.sides[side]?.bounds, shown = view.pictures[0].bounds;
-  if (!bounds) return 0;
-  return view.backgrounds || contains(shown, bounds) ? 2 : overlap(shown, bounds) ? 1 : 0;
+  if (!bounds) return UNSEEN;
+  if (isWholeScene(view) || contains(shown, bounds)) return ALL_SEEN;
+  return overlap(shown, bounds) ? PART_SEEN : UNSEEN;
 }
 
 /** The first view, unless another shows more of the changes. @param {View[]} views */
 function openingView(views) {
+  /** @param {View} view @param {number} side */
+  const seen = (view, side) => marksOf(view, side).reduce((sum, mark) => sum + visibility(view, mark, side), 0);
   /** @param {View} view */
-  const count = (view) =>
-    view.marks.reduce((sum, mark) => sum + visibility(view, mark, BEFORE) + visibility(view, mark, AFTER), 0);
+  const count = (view) => seen(view, BEFORE) + seen(view, AFTER);
   return views.reduce((best, view) => (count(view) > count(best) ? view : best));
 }

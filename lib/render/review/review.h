@@ -96,8 +96,8 @@ typedef SCT_VEC(sct_bounds) sct_bounds_list;
 
 sct_view_side sct_view_side_of(const sct_comparison *c, size_t side, const sct_list *list);
 
-/* Writes a view's "marks". Returns the places that a reviewer will look at: first each whole mark, and then
- * their parts. */
+/* Writes a view's "marks", and "earlier_marks" if its camera changed. Returns the places that a reviewer will
+ * look at: first each whole mark, and then their parts. */
 sct_bounds_list sct_write_marks(sct_json *json, const sct_comparison *c, const sct_view_side *sides);
 
 /* The page's numbers are whole, so it counts in sixty-fourths of a pixel. */

@@ -1,5 +1,5 @@
 // The data that review.c puts in the page. A pair is [before, after]. Places are in the units of their view,
-// with y downwards, and a list of points is x, y, x, y and so on.
+// which are sixty-fourths of a pixel, with y downwards. A list of points is x, y, x, y and so on.
 
 /** @typedef {'added' | 'removed' | 'changed'} Kind */
 /** @typedef {number[]} Bounds Left, top, right and bottom. */
@@ -45,12 +45,14 @@
  * @property {string} label
  * @property {Picture[]} pictures The first shows the view, and the rest are close-ups.
  * @property {Mark[]} marks
+ * @property {Mark[]} [earlier_marks] For the earlier picture, if that has another camera.
  * @property {number[][]} [backgrounds] Red, green and blue. Only the whole scene has them: it goes on beyond its pictures.
  */
 
 /**
  * If a picture has both sides, the earlier is only a part, which is laid over the later. Its PNG is clear where
- * the two are the same. Runs are pairs of a length and an entity, where -1 is none and -2 repeats the row above.
+ * the two are the same, and null if that is everywhere. Runs are pairs of a length and an entity, where -1 is none
+ * and -2 repeats the row above.
  * @typedef {object} Picture
  * @property {Bounds} bounds
  * @property {number} width In pixels of the runs, as are the places of its sides.

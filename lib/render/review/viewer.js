@@ -1,6 +1,6 @@
 // The picture of one scene: its views, zooming and panning, the slider, and what the pointer is on.
 /* global $, element, BEFORE, AFTER, pathOf, widthOf, heightOf, middleOf, join, overlap, holds, contains, colorsOf,
-   idsOf, outlinesOf, entityAt, visibility, openingView, DIMMED, Pen, cellAt */
+   idsOf, outlinesOf, entityAt, ALL_SEEN, marksOf, isWholeScene, visibility, openingView, DIMMED, Pen, cellAt */
 /* exported Viewer */
 
 /** @typedef {'before' | 'slider' | 'after' | 'difference'} Mode */
@@ -14,7 +14,10 @@
  * @property {Map<number, Path2D>[]} outlines
  */
 
-const DIFFERENCE_COLORS = 2, NEAR = 10, SMALL = 12, LETTERBOX = '#0a0b0f';
+/** @type {Mode[]} */
+const MODES = ['before', 'slider', 'after', 'difference'];
+const NEAR = 10, SMALL = 12, BUTTON_ROW = 48; // in pixels
+const DIFFERENCE_COLORS = 2, LETTERBOX = '#0a0b0f';
 const CELL_STATES = { added: 'a cell painted', removed: 'a cell erased', changed: 'a cell changed' };
 const REMARKS = {
   pixels: '',
@@ -23,8 +26,12 @@ const REMARKS = {
 };
 
 class Viewer {
-  /** @param {ChangedFile} file Which is drawn. @param {Card[]} cards */
-  constructor(file, cards) {
+  /**
+   * @param {ChangedFile} file Which is drawn. @param {Card[]} cards
+   * @param {() => void} onDrawn
+   */
+  constructor(file, cards, onDrawn) {
+    this.onDrawn = onDrawn;
     this.views = file.views ?? [];
     this.entities = file.entities ?? [];
     this.absent = file.absent ?? [];
@@ -39,6 +46,9 @@ class Viewer {
     this.view = openingView(this.views);
     this.middle = [0, 0];
     this.zoom = 1;
+    /** What the user has zoomed or panned to. @type {Bounds | undefined} */
+    this.place = undefined;
+    this.isClosed = false;
     this.frameRequest = 0;
     $('views').replaceChildren(...this.views.map((view) =>
       Object.assign(element('button', view.label), { onclick: () => this.setView(view) })));
@@ -48,6 +58,11 @@ class Viewer {
 
   get size() {
     return [$('stage').clientWidth, $('stage').clientHeight];
+  }
+
+  /** The side whose picture is on top. */
+  get side() {
+    return this.mode === 'before' ? BEFORE : AFTER;
   }
 
   /** From the least sharp to the sharpest. @param {View} view */
@@ -66,9 +81,9 @@ class Viewer {
     return layers;
   }
 
-  /** @param {View} view @param {Card | undefined} card */
-  markOf(view, card) {
-    return view.marks.find((mark) => mark.entity === card?.entity);
+  /** @param {View} view @param {number} side */
+  chosenMark(view, side) {
+    return marksOf(view, side).find((mark) => mark.entity === this.chosen?.entity);
   }
 
   /** @param {View} view @param {Mark} mark @param {number} side */
@@ -89,25 +104,32 @@ class Viewer {
   }
 
   /**
-   * A camera's picture stays on the stage, and the whole scene has its middle among its pictures and marks.
+   * A camera's picture stays on the stage, though its edge can come out from under the buttons. The whole scene
+   * has its middle among its pictures and marks.
    * @param {number[]} middle @param {number} zoom
    */
   moveTo(middle, zoom) {
-    const { pictures, marks, backgrounds } = this.view;
-    const places = [...pictures, ...(backgrounds ? marks.flatMap((mark) => mark.sides) : [])];
+    const { pictures, marks } = this.view, goesOn = isWholeScene(this.view);
+    const places = [...pictures, ...(goesOn ? marks.flatMap((mark) => mark.sides) : [])];
     const reach = places.reduce((all, place) => (place ? join(all, place.bounds) : all), pictures[0].bounds);
     const most = Math.max(24 * (this.layersOf(this.view).at(-1)?.sharpness ?? 0), this.zoomToFit(pictures[0].bounds));
-    this.zoom = Math.max(this.zoomToFit(reach) / (backgrounds ? 2 : 1), Math.min(zoom, most));
+    this.zoom = Math.max(this.zoomToFit(reach) / (goesOn ? 2 : 1), Math.min(zoom, most));
     this.middle = middle.map((at, i) => {
-      const inset = backgrounds ? 0 : Math.min(this.size[i] / this.zoom, reach[i + 2] - reach[i]) / 2;
+      const inset = goesOn ? 0 : Math.min((this.size[i] - 2 * BUTTON_ROW) / this.zoom, reach[i + 2] - reach[i]) / 2;
       return Math.max(reach[i] + inset, Math.min(at, reach[i + 2] - inset));
     });
     this.update();
   }
 
-  fit() {
-    const { bounds } = this.view.pictures[0];
+  /** @param {Bounds} bounds */
+  show(bounds) {
     this.moveTo(middleOf(bounds), this.zoomToFit(bounds));
+  }
+
+  /** With a change chosen, the whole picture is a place of the user's own. */
+  fit() {
+    this.place = this.chosen && this.view.pictures[0].bounds;
+    this.show(this.view.pictures[0].bounds);
   }
 
   /** From pixels of the stage to the view's units. @param {number[]} pixel */
@@ -118,6 +140,7 @@ class Viewer {
   /** @param {number[]} pixels */
   pan(pixels) {
     this.moveTo(this.middle.map((at, i) => at - pixels[i] / this.zoom), this.zoom);
+    this.place = [...this.pointAt([0, 0]), ...this.pointAt(this.size)];
   }
 
   /** @param {number} factor @param {number[]} pixel Which stays where it is. */
@@ -127,14 +150,14 @@ class Viewer {
     this.pan(this.pointAt(pixel).map((at, i) => (at - fixed[i]) * this.zoom));
   }
 
-  /** Shows the chosen change with its surroundings, no larger than its sharpest picture allows. */
+  /** Shows the user's place, or else the chosen change with its surroundings, as large as its pictures allow. */
   frame() {
-    const bounds = this.boundsOfChosen(), { pictures, backgrounds } = this.view;
-    if (!bounds) return this.fit();
+    const bounds = this.boundsOfChosen(this.side), { pictures } = this.view, goesOn = isWholeScene(this.view);
+    if (this.place || !bounds) return this.show(this.place ?? pictures[0].bounds);
     const middle = middleOf(bounds), layers = this.layersOf(this.view), whole = this.zoomToFit(pictures[0].bounds);
     const { sharpness } = layers.findLast((layer) => holds(layer.picture.bounds, middle)) ?? layers[0];
-    const zoom = Math.min(0.6 * this.zoomToFit(bounds), (backgrounds ? 3 : 2) * sharpness);
-    if (zoom <= whole && (!backgrounds || contains(pictures[0].bounds, bounds))) this.fit();
+    const zoom = Math.min(0.6 * this.zoomToFit(bounds), (goesOn ? 3 : 2) * sharpness);
+    if (zoom <= whole && (!goesOn || contains(pictures[0].bounds, bounds))) this.show(pictures[0].bounds);
     else this.moveTo(middle, zoom);
   }
 
@@ -145,8 +168,9 @@ class Viewer {
     return this.chosen.kind !== 'changed' && parent !== undefined && this.isChosen(parent);
   }
 
-  boundsOfChosen() {
-    const places = this.view.marks.filter((mark) => this.isChosen(mark.entity)).flatMap((mark) => mark.sides);
+  /** @param {number} side */
+  boundsOfChosen(side) {
+    const places = marksOf(this.view, side).filter((mark) => this.isChosen(mark.entity)).flatMap((mark) => mark.sides);
     const all = places.flatMap((place) => (place ? [place.bounds] : []));
     return all.length ? all.reduce(join) : undefined;
   }
@@ -154,6 +178,7 @@ class Viewer {
   /** @param {View} view */
   setView(view) {
     this.view = view;
+    this.place = undefined;
     this.frame();
   }
 
@@ -179,11 +204,11 @@ class Viewer {
    * @param {View} view @param {number} side
    */
   rate(view, side) {
-    const mark = this.markOf(view, this.chosen), place = mark?.sides[side], shown = visibility(view, mark, side);
+    const mark = this.chosenMark(view, side), place = mark?.sides[side], shown = visibility(view, mark, side);
     if (!place || !shown) return 0;
     const isLarge = Math.max(widthOf(place.bounds), heightOf(place.bounds)) * this.layersOf(view)[0].sharpness >= SMALL;
-    const isMarker = place.shows === 'marker', isSharp = Boolean(view.backgrounds) || isLarge || isMarker;
-    const merits = [!this.isCovered(view, mark, side), !isMarker, shown === 2, isSharp];
+    const isMarker = place.shows === 'marker', isSharp = isWholeScene(view) || isLarge || isMarker;
+    const merits = [!this.isCovered(view, mark, side), !isMarker, shown === ALL_SEEN, isSharp];
     return merits.reduce((score, merit) => 2 * score + (merit ? 1 : 0), 1);
   }
 
@@ -202,17 +227,36 @@ class Viewer {
 
   /** Why the chosen change is hard to see, if it is. */
   remark() {
-    const mark = this.markOf(this.view, this.chosen), side = this.mode === 'before' ? BEFORE : AFTER;
+    const { side } = this, mark = this.chosenMark(this.view, side);
     if (this.chosen?.entity === undefined) return '';
-    if (!this.views.some((view) => this.markOf(view, this.chosen))) return 'It has no place in the picture.';
+    if (!this.views.some((view) => this.chosenMark(view, side))) return 'It has no place in the picture.';
     if (!visibility(this.view, mark, BEFORE) && !visibility(this.view, mark, AFTER)) return 'It is not in this view.';
     if (this.isCovered(this.view, mark, side)) return 'It is covered or transparent, so a box shows where it is.';
     return REMARKS[mark?.sides[side]?.shows ?? 'pixels'];
   }
 
+  // The address
+
+  /** @returns {Record<string, string>} */
+  addressParts() {
+    const parts = { view: this.view.label, show: this.mode };
+    return this.place ? { ...parts, at: this.place.map(Math.round).join() } : parts;
+  }
+
+  /** What is missing or makes no sense stays as it is. @param {URLSearchParams} parts */
+  restore(parts) {
+    const place = parts.get('at')?.split(',').map(Number) ?? [];
+    this.setMode(MODES.find((mode) => mode === parts.get('show')) ?? this.mode);
+    this.view = this.views.find((view) => view.label === parts.get('view')) ?? this.view;
+    const isPlace = place.length === 4 && place.every(Number.isSafeInteger) && widthOf(place) > 0 && heightOf(place) > 0;
+    this.place = isPlace ? place : undefined;
+    this.frame();
+  }
+
   // Drawing
 
   update() {
+    if (this.isClosed) return;
     cancelAnimationFrame(this.frameRequest);
     this.frameRequest = requestAnimationFrame(() => this.draw());
     $('stage').ariaBusy = 'true';
@@ -226,13 +270,21 @@ class Viewer {
   /** Ends its use of the stage. */
   close() {
     cancelAnimationFrame(this.frameRequest);
-    this.update = () => {};
+    this.isClosed = true;
+  }
+
+  /** It draws at once, because the browser would stretch the old canvas until the next frame. */
+  resize() {
+    this.frame();
+    this.draw();
   }
 
   draw() {
+    cancelAnimationFrame(this.frameRequest);
     if (this.mode === 'before' || this.mode === 'slider') this.drawSide(BEFORE);
     if (this.mode !== 'before') this.drawSide(AFTER);
     $('stage').ariaBusy = `${this.layersOf(this.view).some((layer) => !layer.colors)}`;
+    this.onDrawn();
   }
 
   /** A close-up shows once the first picture would be blurred, and wherever that does not reach. */
@@ -268,9 +320,9 @@ class Viewer {
 
   /** The difference needs marks only for what has no pixels. @param {Pen} pen @param {number} side */
   drawMarks(pen, side) {
-    const chosen = this.boundsOfChosen();
+    const chosen = this.boundsOfChosen(side);
     if (chosen) pen.spotlight(chosen);
-    for (const mark of this.view.marks) {
+    for (const mark of marksOf(this.view, side)) {
       const style = this.styleFor(pen, mark.entity);
       if (this.isChosen(mark.entity)) pen.colliders(mark, side);
       if (this.mode !== 'difference' || mark.sides.every((place) => place?.shows !== 'pixels'))
@@ -292,7 +344,7 @@ class Viewer {
   shapeAt(point, side) {
     const near = NEAR / this.zoom, around = [point[0] - near, point[1] - near, point[0] + near, point[1] + near];
     let smallest, least = Infinity;
-    for (const mark of this.view.marks) {
+    for (const mark of marksOf(this.view, side)) {
       const bounds = (mark.sides[side] ?? mark.sides[1 - side])?.bounds;
       if (!bounds || !overlap(bounds, around) || mark.cells.length || this.isOutlined(this.view, mark, side)) continue;
       if (widthOf(bounds) + heightOf(bounds) < least) [smallest, least] = [mark, widthOf(bounds) + heightOf(bounds)];
@@ -320,7 +372,7 @@ class Viewer {
     const side = isBefore ? BEFORE : AFTER, point = this.pointAt(pixel);
     /** @param {number} index */
     const named = (index) => ({ side, name: pathOf(this.entities, index, side) });
-    for (const mark of this.view.marks) {
+    for (const mark of marksOf(this.view, side)) {
       const kind = cellAt(mark, point);
       if (kind) return { ...named(mark.entity), card: this.cards.get(mark.entity), state: CELL_STATES[kind] };
     }

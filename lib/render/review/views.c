@@ -188,18 +188,21 @@ static void write_runs(sct_json *json, const sct_pass *pass) {
 }
 
 /* The earlier picture is clear wherever the later is the same. So it is small, and it shows the difference.
- */
+ * It is empty if they are the same throughout. */
 static sct_str difference_png(sct_arena *arena, const sct_pass *before, const sct_pass *after) {
     sct_area part = before->area;
     uint8_t *own = before->rgba;
+    bool differs = false;
     for (size_t y = part.y; y < part.y + part.height; y++) {
         const uint8_t *later = after->rgba + 4 * (y * after->area.width + part.x);
         for (size_t x = 0; x < part.width; x++, own += 4, later += 4) {
+            bool is_same = memcmp(own, later, 3) == 0;
             own[3] = 255;
-            if (own[0] == later[0] && own[1] == later[1] && own[2] == later[2]) memset(own, 0, 4);
+            if (is_same) memset(own, 0, 4);
+            differs |= !is_same;
         }
     }
-    return sct_png_encode(arena, before->rgba, part.width, part.height, 4);
+    return differs ? sct_png_encode(arena, before->rgba, part.width, part.height, 4) : SCT_STR("");
 }
 
 static void write_side(sct_json *json, sct_arena *arena, const drawing *own, const drawing *later) {
@@ -209,7 +212,7 @@ static void write_side(sct_json *json, sct_arena *arena, const drawing *own, con
         sct_base64_encode(
             &png, sct_png_screenshot(
                       arena, &(sct_full_picture){ .shown = { size.width, size.height, own->colors.rgba } }));
-    else if (part.width && part.height)
+    else
         sct_base64_encode(&png, difference_png(arena, &own->colors, &later->colors));
     sct_json_begin_object(json, NULL);
     sct_json_uint(json, "x", part.x);
