@@ -286,7 +286,7 @@ test_a_close_up_shows_a_small_object_in_the_world_or_on_the_screen() {
         index=$(jq "map(test(\"$name\")) | index(true)" <<<"$names")
         close_up "$index" ours && color 320 200 '#ff0000'
         close_up "$index" theirs && color 320 200 '#0000ff'
-        is "$(json '[.ours, .theirs | .bounds[]]')" '[219,99,202,202,219,99,202,202]'
+        is "$(json '[.ours, .theirs | .bounds[]]')" '[199,79,242,242,199,79,242,242]'
     done
     close_up "$(jq 'map(test("Gone")) | index(true)' <<<"$names")" ours && color 320 200 '#ff0000'
     is "$(json '[.ours.note, .theirs.note]')" '[null,"the object is not there"]'

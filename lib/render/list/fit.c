@@ -151,6 +151,12 @@ static fitter measure(sct_list *lists, size_t count, const bool *const *chosen) 
     return f;
 }
 
+static box find_all(const fitter *f) {
+    box all = no_box;
+    SCT_EACH (const shape, s, f->shapes) all = join(all, s->bounds);
+    return all;
+}
+
 /* The bulk */
 
 typedef struct sample {
@@ -255,8 +261,7 @@ static box find_bulk(fitter *f) {
         float small = find_core(f);
         return without_specks(f, grow(f, f->core, small));
     }
-    box all = no_box;
-    SCT_EACH (const shape, s, f->shapes) all = join(all, s->bounds);
+    box all = find_all(f);
     return is_empty(all) ? (box){ { -5, -5, -1 }, { 5, 5, 1 } } : all;
 }
 
@@ -473,7 +478,7 @@ bool sct_frame_views(sct_list *lists, size_t count, const bool *const *chosen) {
     }
     open_walls(&f, framed);
     float height = height_to_show(&f, framed);
-    height = fmaxf(height, fminf(surroundings * height, whole));
+    height = fmaxf(height, fminf(surroundings * height, height_to_show(&f, join(bulk, find_all(&f)))));
     finish(&f, framed, height, height);
     return true;
 }

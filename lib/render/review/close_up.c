@@ -52,21 +52,14 @@ static bool shows(const side *s, const sct_item *item) {
     return item->entity != SCT_NONE && s->is_shown[item->entity];
 }
 
-/* Whether all that the object draws is on a screen layer, such as a menu. Of one that draws nothing, its
- * place or else the whole scene tells. */
-static bool is_on_screen(const side *s) {
-    size_t own[2] = { 0 }, all[2] = { 0 };
-    SCT_EACH (const sct_item, item, s->list.items) {
-        bool on_screen = item->flags & SCT_ON_SCREEN;
-        own[on_screen] += shows(s, item);
-        all[on_screen] += !(item->flags & SCT_OVERLAY);
-    }
-    if (own[false] || own[true]) return !own[false];
-    return (s->entity != SCT_NONE && s->list.entities.items[s->entity].on_screen) ||
-           (all[true] && !all[false]);
-}
-
 /* The lists */
+
+static void drop_other_colliders(side *s) {
+    size_t kept = 0;
+    SCT_EACH (const sct_item, item, s->list.items)
+        if (!(item->flags & SCT_OVERLAY) || shows(s, item)) s->list.items.items[kept++] = *item;
+    s->list.items.count = kept;
+}
 
 static sct_status list_side(side *s, sct_arena *arena, sct_assets *assets, sct_file *file, sct_str id,
                             sct_error *err) {
@@ -75,33 +68,16 @@ static sct_status list_side(side *s, sct_arena *arena, sct_assets *assets, sct_f
     SCT_TRY(sct_list_all_layers(&s->list, arena, NULL, assets, file, &s->opts, err));
     s->entity = find_entity(&s->list, id);
     s->is_shown = SCT_NEW_ARRAY(arena, bool, s->list.entities.count);
-    for (uint32_t i = 0; i < s->list.entities.count; i++) {
-        uint32_t parent = s->list.entities.items[i].parent;
-        s->is_shown[i] = i == s->entity || (parent != SCT_NONE && s->is_shown[parent]);
-    }
+    if (s->entity != SCT_NONE) s->is_shown[s->entity] = true;
+    sct_list_choose_descendants(&s->list, s->is_shown);
+    drop_other_colliders(s);
+    s->list.width = SCT_CLOSE_UP_WIDTH, s->list.height = SCT_CLOSE_UP_HEIGHT;
     return SCT_OK;
-}
-
-/* Keeps either the world or the screen layers, and of the colliders only the object's. The screen becomes a
- * world whose y runs down, so that a view can frame a part of it. */
-static void choose_layer(side *s, bool on_screen) {
-    sct_list *list = &s->list;
-    size_t kept = 0;
-    SCT_EACH (sct_item, item, list->items) {
-        if (!(item->flags & SCT_ON_SCREEN) == on_screen || (item->flags & SCT_OVERLAY && !shows(s, item)))
-            continue;
-        item->flags &= (uint16_t)~SCT_ON_SCREEN;
-        list->items.items[kept++] = *item;
-    }
-    list->items.count = kept;
-    if (on_screen) list->view.pose = sct_scaling(1, -1, 1);
-    list->width = SCT_CLOSE_UP_WIDTH, list->height = SCT_CLOSE_UP_HEIGHT;
 }
 
 /* Fills in the sides that can be drawn, and returns how many those are. */
 static size_t list_sides(side *sides, const sct_close_ups *c, sct_close_up *wanted) {
     size_t count = 0;
-    bool on_screen = false;
     for (size_t i = 0; i < SIDES; i++) {
         sct_close_up_side *out = &wanted->sides[i];
         sct_file *file = sct_workspace_at(c->assets[i]->workspace,
@@ -112,66 +88,28 @@ static size_t list_sides(side *sides, const sct_close_ups *c, sct_close_up *want
         } else if (list_side(&sides[count], c->scratch, c->assets[i], file, wanted->id, &why) != SCT_OK) {
             out->note = sct_str_copy(c->scratch, sct_str_of(why.text)).ptr;
         } else {
-            on_screen |= is_on_screen(&sides[count]);
             sides[count++].out = out;
         }
     }
-    for (size_t i = 0; i < count; i++) choose_layer(&sides[i], on_screen);
     return count;
-}
-
-/* The views */
-
-/* A list of the object alone. What draws nothing, such as a light, is a small square at its place. */
-static sct_list object_alone(const side *s, float scene_height) {
-    sct_list alone = s->list;
-    alone.items.items = NULL;
-    alone.items.count = alone.items.capacity = 0;
-    SCT_EACH (const sct_item, item, s->list.items)
-        if (shows(s, item)) SCT_PUSH(alone.arena, alone.items, *item);
-    if (alone.items.count || s->entity == SCT_NONE || !alone.entities.items[s->entity].is_placed)
-        return alone;
-    sct_affine square = alone.view.pose;
-    square.origin = alone.entities.items[s->entity].position;
-    square = sct_scaled(square, sct_times(SCT_ONE, scene_height / 8));
-    SCT_PUSH(alone.arena, alone.items,
-             sct_item_of(s->entity, sct_moved(square, SCT_VEC3(-0.5f, -0.5f, 0)), 0));
-    return alone;
-}
-
-/* Shows what is around the object too. What is well in front of it, such as a roof, is cut away. */
-static sct_view widen(sct_view close, sct_view whole) {
-    close.height = fmaxf(close.height, fminf(1.8f * close.height, whole.height));
-    close.near -= close.height;
-    close.far += 2 * whole.far;
-    return close;
 }
 
 /* Both sides get one view, so that a move shows, unless the object would be too small in it. */
 static void frame(side *sides, size_t count) {
     const float most_shrinking = 4;
-    sct_list scenes[SIDES], objects[SIDES];
-    side *owners[SIDES];
-    size_t found = 0;
-    for (size_t i = 0; i < count; i++) scenes[i] = sides[i].list;
-    sct_fit_views(scenes, count);
-    sct_view whole = scenes->view, own[SIDES];
+    sct_list lists[SIDES];
+    const bool *chosen[SIDES];
+    for (size_t i = 0; i < count; i++) lists[i] = sides[i].list, chosen[i] = sides[i].is_shown;
+    sct_frame_views(lists, count, chosen);
+    for (size_t i = 0; i < count; i++) sides[i].list = lists[i];
     float largest = 0;
     for (size_t i = 0; i < count; i++) {
-        sides[i].list.view = whole;
-        objects[found] = object_alone(&sides[i], whole.height);
-        if (!objects[found].items.count) continue;
-        sct_fit_views(&objects[found], 1);
-        own[found] = objects[found].view;
-        largest = fmaxf(largest, own[found].height);
-        owners[found++] = &sides[i];
+        if (!sct_frame_views(&lists[i], 1, &chosen[i])) return;
+        largest = fmaxf(largest, lists[i].view.height);
     }
-    if (!found) return;
-    sct_fit_views(objects, found);
-    for (size_t i = 0; i < count; i++) sides[i].list.view = widen(objects->view, whole);
-    for (size_t i = 0; i < found && objects->view.height > most_shrinking * largest; i++) {
-        own[i].height = largest;
-        owners[i]->list.view = widen(own[i], whole);
+    for (size_t i = 0; i < count && sides[i].list.view.height > most_shrinking * largest; i++) {
+        sides[i].list.view = lists[i].view;
+        sides[i].list.view.height = largest;
     }
 }
 
