@@ -156,7 +156,7 @@ struct sct_scene_component *sct_name_component(sct_namer *namer, const sct_objec
 
 const struct sct_scene_entity *sct_name_root(sct_namer *namer, const sct_object *object) {
     const struct sct_scene_component *root =
-        object && object->flags & SCT_OBJECT_INSTANCE ? component_of(namer, object, true) : NULL;
+        object->flags & SCT_OBJECT_INSTANCE ? component_of(namer, object, true) : NULL;
     return root && root->instance->file ? root->entity : NULL;
 }
 

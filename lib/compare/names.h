@@ -77,7 +77,7 @@ sct_named_field sct_name_field(sct_namer *namer, const sct_object *object, sct_s
 struct sct_scene_component *sct_name_component(sct_namer *namer, const sct_object *object);
 
 /* The root of an instance whose source is there; else NULL. Only the source can tell which of the names that
- * the instance overrides is its own. `object` may be NULL. */
+ * the instance overrides is its own. */
 const struct sct_scene_entity *sct_name_root(sct_namer *namer, const sct_object *object);
 
 /* What an entity, a component or a resource is, where it is, and what sets it apart:

@@ -106,18 +106,22 @@ static uint64_t place_of(const sct_comparer *c, const places *p, sct_side side, 
     return ((uint64_t)(SCT_NONE - 1) << 32) + among_removed;
 }
 
-/* An entity that is still there goes by its new name, unless that was lost with its source. */
+/* Whether an instance had its name from a source that the new version lacks. */
+static bool has_lost_name(sct_comparer *c, const sct_object *new) {
+    if (!(new->flags &SCT_OBJECT_INSTANCE) || sct_name_root(&c->namers[SCT_OURS], new)) return false;
+    const sct_object *old = sct_doc_find_peer(c->versions.docs[SCT_BASE], new);
+    const struct sct_scene_entity *root = old ? sct_name_root(&c->namers[SCT_BASE], old) : NULL;
+    return root && !sct_str_eq(root->name, old->name);
+}
+
+/* An entity that is still there goes by its new name. */
 static sct_str name_entity(sct_comparer *c, sct_side side, uint32_t entity) {
-    const sct_object *objects[2];
-    objects[side] = object_of(c, side, entity);
-    bool needs_peer = side == SCT_BASE || objects[side]->flags & SCT_OBJECT_INSTANCE;
-    objects[!side] = needs_peer ? sct_doc_find_peer(c->versions.docs[!side], objects[side]) : NULL;
-    const struct sct_scene_entity *old = sct_name_root(&c->namers[SCT_OURS], objects[SCT_OURS])
-                                             ? NULL
-                                             : sct_name_root(&c->namers[SCT_BASE], objects[SCT_BASE]);
-    bool is_lost = old && !sct_str_eq(old->name, objects[SCT_BASE]->name);
-    side = is_lost || entity_of(c, SCT_OURS, objects[SCT_OURS]) == SCT_NONE ? SCT_BASE : SCT_OURS;
-    return sct_name_entity(&c->namers[side], entity_of(c, side, objects[side]));
+    const sct_object *own = object_of(c, side, entity),
+                     *new = side == SCT_OURS ? own : sct_doc_find_peer(c->versions.docs[SCT_OURS], own);
+    sct_side wanted =
+        new &&entity_of(c, SCT_OURS, new) != SCT_NONE && !has_lost_name(c, new) ? SCT_OURS : SCT_BASE;
+    if (wanted != side) entity = entity_of(c, wanted, sct_doc_find_peer(c->versions.docs[wanted], own));
+    return sct_name_entity(&c->namers[wanted], entity);
 }
 
 static void set_template(sct_comparer *c, const places *p, sct_side side) {

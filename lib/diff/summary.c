@@ -181,30 +181,31 @@ static void sum_up_subtree(sct_comparer *c, subtree *tree) {
 /* Siblings may have one name, so only the hierarchy tells what is under what. A parent's change comes before
  * those of its children. */
 static void sum_up_subtrees(sct_comparer *c, sct_side side, sct_change_kind kind) {
-    SCT_VEC(subtree) trees = { 0 };
+    SCT_VEC(subtree *) trees = { 0 };
     const sct_hierarchy *hierarchy = NULL;
-    uint32_t *tree_of = NULL;
+    subtree **tree_of = NULL;
     SCT_EACH (sct_sorted_change, sorted, c->changes) {
         sct_change *change = &sorted->change;
         if (change->kind != kind || !is_whole_entity(change)) continue;
         if (!hierarchy) {
             hierarchy = sct_doc_hierarchy(c->versions.docs[side]);
-            tree_of = sct_indexes_none(c->arena, hierarchy->entities.count);
+            tree_of = SCT_NEW_ARRAY(c->arena, subtree *, hierarchy->entities.count);
         }
         uint32_t parent = hierarchy->entities.items[sorted->entity].parent;
-        if (parent == SCT_NONE || tree_of[parent] == SCT_NONE) {
-            tree_of[sorted->entity] = (uint32_t)trees.count;
-            SCT_PUSH(c->arena, trees,
-                     (subtree){ change, sorted->entity,
-                                .children = { .text.arena = c->arena, .seen.arena = c->arena } });
-            continue;
+        subtree *tree = parent == SCT_NONE ? NULL : tree_of[parent];
+        if (tree) {
+            SCT_PUSH(c->arena, tree->under, change);
+            if (parent == tree->entity) add_name(&tree->children, sct_path_name(sct_str_of(change->name)));
+        } else {
+            tree = SCT_NEW(c->arena, subtree);
+            *tree = (subtree){ change, sorted->entity,
+                               .children = { .text.arena = c->arena, .seen.arena = c->arena } };
+            SCT_PUSH(c->arena, trees, tree);
         }
-        subtree *tree = &trees.items[tree_of[sorted->entity] = tree_of[parent]];
-        SCT_PUSH(c->arena, tree->under, change);
-        if (parent == tree->entity) add_name(&tree->children, sct_path_name(sct_str_of(change->name)));
+        tree_of[sorted->entity] = tree;
     }
-    SCT_EACH (subtree, tree, trees)
-        if (tree->under.count > MANY) sum_up_subtree(c, tree);
+    SCT_EACH (subtree *const, tree, trees)
+        if ((*tree)->under.count > MANY) sum_up_subtree(c, *tree);
 }
 
 /* A change as one of a group: what the group has in common, and what tells its members apart. */
