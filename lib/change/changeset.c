@@ -11,7 +11,9 @@
 typedef struct sct_planned_edits {
     sct_project *project;
     sct_str path;
-    sct_doc *doc; /* NULL for a new file */
+    sct_str text;  /* a NULL ptr for a new file */
+    sct_doc *doc;  /* of that text, or NULL if the workspace did not keep it */
+    bool is_stale; /* the file was read twice, and had changed */
     sct_edits edits;
 } planned_edits;
 
@@ -35,19 +37,10 @@ static bool is_serious(const sct_problem *problem, unsigned flags) {
             (problem->rule == SCT_RULE_DANGLING_REFERENCE || problem->rule == SCT_RULE_BAD_VALUE));
 }
 
-/* The list is valid until a problem is next added to the document. */
-static sct_problems all_problems(sct_doc *doc) {
-    size_t indexed = doc->problems.count;
-    sct_check_structure(doc);
-    sct_problems all = doc->problems;
-    doc->problems.count = indexed;
-    return all;
-}
-
 /* Problems are counted by rule, since an edit may rename or renumber the objects that have them. A missing or
  * duplicate ID hides an object's broken links, so those that its repair reveals are not new. */
 static const sct_problem *find_new_problem(sct_doc *before, sct_doc *after, unsigned flags) {
-    sct_problems now = all_problems(after), old = now.count ? all_problems(before) : now;
+    sct_problems now = sct_structure_problems(after), old = now.count ? sct_structure_problems(before) : now;
     size_t had[SCT_RULE_COUNT] = { 0 }, has[SCT_RULE_COUNT] = { 0 }, ids_before = 0, ids_after = 0;
     sct_map known = { .arena = after->arena };
     SCT_EACH (const sct_problem, problem, old) {
@@ -134,23 +127,37 @@ sct_status sct_changeset_write(sct_doc **after, sct_changeset *changes, sct_proj
     return SCT_OK;
 }
 
-static sct_edits *plan(sct_changeset *changes, sct_project *project, sct_str path, sct_doc *doc) {
+static planned_edits *plan(sct_changeset *changes, sct_project *project, sct_str path) {
     size_t *index = sct_map_at(&changes->planned_by_path, path);
     if (*index >= changes->planned.count) {
         planned_edits *planned = SCT_NEW(changes->arena, planned_edits);
-        *planned = (planned_edits){ project, path, doc, { .arena = changes->arena } };
+        *planned = (planned_edits){ project, path, .edits.arena = changes->arena };
         *index = changes->planned.count;
         SCT_PUSH(changes->arena, changes->planned, planned);
     }
-    return &changes->planned.items[*index]->edits;
+    return changes->planned.items[*index];
+}
+
+sct_edits *sct_changeset_edit_doc(sct_changeset *changes, sct_project *project, sct_file *file,
+                                  sct_doc *doc) {
+    planned_edits *planned = plan(changes, project, file->path);
+    if (planned->doc == doc) return &planned->edits;
+    planned->is_stale |= planned->text.ptr && !sct_str_eq(planned->text, doc->text);
+    if (doc == file->doc) {
+        planned->doc = doc;
+        planned->text = doc->text;
+    } else if (!planned->text.ptr) {
+        planned->text = sct_str_copy(changes->arena, doc->text);
+    }
+    return &planned->edits;
 }
 
 sct_edits *sct_changeset_edit(sct_changeset *changes, sct_project *project, sct_file *file) {
-    return plan(changes, project, file->path, sct_workspace_doc(changes->workspace, file, NULL));
+    return sct_changeset_edit_doc(changes, project, file, sct_workspace_doc(changes->workspace, file, NULL));
 }
 
 void sct_changeset_create(sct_changeset *changes, sct_project *project, sct_str path, sct_str text) {
-    sct_edit_insert(plan(changes, project, path, NULL), 0, text);
+    sct_edit_insert(&plan(changes, project, path)->edits, 0, text);
 }
 
 void sct_changeset_remap(sct_changeset *changes, sct_project *project, const sct_file *asset,
@@ -163,15 +170,25 @@ void sct_changeset_remap(sct_changeset *changes, sct_project *project, const sct
     }
 }
 
+static sct_status apply_edits(sct_changeset *changes, sct_arena *scratch, planned_edits *file,
+                              sct_error *err) {
+    if (file->is_stale) return sct_fail_changed(show(changes, file->path), err);
+    sct_doc *doc = file->doc;
+    if (!doc && file->text.ptr) doc = sct_doc_open(scratch, show(changes, file->path), file->text, NULL);
+    sct_str text = sct_splice(changes->arena, doc ? doc->text : SCT_STR(""), &file->edits);
+    return sct_changeset_write(NULL, changes, file->project, file->path, doc, text, 0, err);
+}
+
 sct_status sct_changeset_apply(sct_changeset *changes, sct_error *err) {
+    sct_arena *scratch = sct_arena_child(changes->arena);
     bool has_any = false;
-    SCT_EACH (planned_edits *const, entry, changes->planned) {
-        planned_edits *file = *entry;
-        if (file->edits.count == 0) continue;
-        sct_str text = sct_splice(changes->arena, file->doc ? file->doc->text : SCT_STR(""), &file->edits);
-        SCT_TRY(sct_changeset_write(NULL, changes, file->project, file->path, file->doc, text, 0, err));
+    SCT_EACH (planned_edits *const, file, changes->planned) {
+        if ((*file)->edits.count == 0) continue;
+        SCT_TRY(apply_edits(changes, scratch, *file, err));
+        sct_arena_reset(scratch);
         has_any = true;
     }
+    sct_arena_free(scratch);
     changes->planned.count = 0;
     changes->planned_by_path = (sct_map){ .arena = changes->arena };
     if (has_any) changes->workspace = sct_workspace_version(changes->workspace, &changes->overlay->store);

@@ -32,6 +32,9 @@ sct_status sct_changeset_open(sct_changeset **out, sct_arena *arena, sct_project
 sct_edits *sct_changeset_edit(sct_changeset *changes, sct_project *project, sct_file *file);
 void sct_changeset_create(sct_changeset *changes, sct_project *project, sct_str path, sct_str text);
 
+/* The same as sct_changeset_edit, for what sct_workspace_peek_doc gave. The edits must not borrow from it. */
+sct_edits *sct_changeset_edit_doc(sct_changeset *changes, sct_project *project, sct_file *file, sct_doc *doc);
+
 /* Returns the new object ID for a reference, or an empty string to leave the reference alone. */
 typedef sct_str sct_remap(const void *context, sct_file_ref use);
 

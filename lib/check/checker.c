@@ -18,7 +18,7 @@ void sct_checker_problem(sct_checker *checker, sct_project *project, sct_file *f
     sct_doc *bare = SCT_NEW(checker->arena, sct_doc);
     *bare = (sct_doc){ checker->arena, .path = sct_workspace_show(checker->arena, checker->workspace, file) };
     bare->text = problem.offset ? sct_workspace_doc(checker->workspace, file, NULL)->text : SCT_STR("");
-    sct_doc *doc = judge(checker, (sct_selected){ file, project, bare });
+    sct_doc *doc = judge(checker, (sct_selected){ file, project, .doc = bare });
     va_list args;
     va_start(args, format);
     sct_problems_add(&doc->problems, doc->arena, problem, "%s",

@@ -27,6 +27,9 @@ uint64_t sct_problem_signature(const sct_doc *doc, const sct_problem *problem);
 /* Checks the IDs, references and hierarchy of an indexed document, and adds to its problems. */
 void sct_check_structure(sct_doc *doc);
 
+/* The problems that the document would then have. The list is valid until one is next added. */
+sct_problems sct_structure_problems(sct_doc *doc);
+
 /* Whether an object is of a kind that has an ID of its own. */
 static inline bool sct_object_has_id(const sct_object *object) {
     return object->role != SCT_ROLE_SETTINGS && object->role != SCT_ROLE_FRAME;

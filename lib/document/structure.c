@@ -213,3 +213,11 @@ void sct_check_structure(sct_doc *doc) {
     for (size_t i = 0; i < SCT_COUNT(relations); i++) check_relation(doc, &relations[i]);
     check_cycles(doc);
 }
+
+sct_problems sct_structure_problems(sct_doc *doc) {
+    size_t indexed = doc->problems.count;
+    sct_check_structure(doc);
+    sct_problems all = doc->problems;
+    doc->problems.count = indexed;
+    return all;
+}

@@ -31,7 +31,9 @@ typedef struct sct_asset_id_rules {
     /* Writes an ID into a sidecar or an asset that has none. It returns false if it cannot. */
     bool (*insert)(sct_edits *edits, sct_doc *doc, sct_str id);
 
-    sct_fit (*fit)(sct_project *project, sct_file *referrer, const sct_ref *ref, sct_file *file);
+    /* How well a reference in `doc`, the document of `referrer`, fits `file`. */
+    sct_fit (*fit)(sct_project *project, sct_file *referrer, sct_doc *doc, const sct_ref *ref,
+                   sct_file *file);
 
     /* Optional: the text that a reference's path has for this file. */
     sct_str (*format_path)(sct_project *project, const sct_file *file);
@@ -111,6 +113,11 @@ typedef struct sct_id_rules {
 
     /* The engine's own repairs of a file whose objects have their IDs. */
     sct_status (*repair)(const sct_repairer *repairer, sct_error *err);
+
+    /* Whether `repair` would surely leave a document alone, and it has no path that `fix` could correct. A
+     * large project then need not keep it in memory. `is_changed` says that this run has changed the file.
+     * Any thread may call it. */
+    bool (*needs_no_repair)(sct_doc *doc, bool is_changed);
 
     const sct_asset_id_rules *assets;
     const sct_asset_id_rules

@@ -14,8 +14,38 @@ typedef struct reassignment {
     sct_map guessed; /* the IDs whose keeper was chosen only by the order of the paths */
     bool everywhere; /* an ID leaves the project, so every file that has it must change */
     bool has_ages;
-    sct_map ages; /* see sct_git_commit_order */
+    sct_map ages;      /* see sct_git_commit_order */
+    uint32_t *fitting; /* for each asset with a shared ID, how many references fit it exactly; or NULL */
 } reassignment;
+
+/* A file that is being changed. Its document may last only until the scratch arena is reset. */
+typedef struct open_file {
+    sct_file *file;
+    sct_doc *doc;
+    sct_edits *edits; /* NULL before the first */
+    sct_locator locator;
+    sct_map reported; /* IDs */
+} open_file;
+
+static sct_doc *peek(const reassignment *r, sct_file *file) {
+    return sct_workspace_peek_doc(r->scratch, r->fixer->changes->workspace, file);
+}
+
+static open_file open_for_change(const reassignment *r, sct_file *file) {
+    sct_doc *doc = peek(r, file);
+    return (open_file){ file, doc, .locator.text = doc->text, .reported.arena = r->scratch };
+}
+
+static void replace(const reassignment *r, open_file *in, sct_span span, sct_str text) {
+    if (!in->edits) in->edits = sct_changeset_edit_doc(r->fixer->changes, r->project, in->file, in->doc);
+    sct_edit_replace(in->edits, span, text);
+}
+
+static void note(const reassignment *r, open_file *in, uint32_t offset, sct_repair_note repair) {
+    uint32_t line, column;
+    sct_locate(&line, &column, &in->locator, offset);
+    sct_fixer_note_line(r->fixer, in->file, line, repair);
+}
 
 static size_t asset_index(const reassignment *r, const sct_asset *asset) {
     return (size_t)(asset - r->project->assets.items);
@@ -29,15 +59,19 @@ static const sct_asset *next_owner(const reassignment *r, const sct_asset *asset
     return asset->next_duplicate == SCT_NONE ? NULL : &r->project->assets.items[asset->next_duplicate];
 }
 
+static bool is_first_duplicate(const reassignment *r, const sct_asset *asset) {
+    return asset->next_duplicate != SCT_NONE && first_owner(r, asset->id) == asset;
+}
+
 /* Which asset keeps an ID. */
 
 /* Higher is more likely the original. */
 typedef int64_t evidence(reassignment *r, const sct_asset *asset);
 
-static bool had_id(sct_fixer *fixer, size_t index, const sct_asset *asset) {
-    sct_workspace *workspace = sct_fixer_bases(fixer).items[index];
+static bool had_id(const reassignment *r, size_t index, const sct_asset *asset) {
+    sct_workspace *workspace = sct_fixer_bases(r->fixer).items[index];
     sct_file *old = sct_workspace_at(workspace, asset->id_file->path);
-    return old && sct_str_eq(sct_workspace_doc(workspace, old, NULL)->asset_id, asset->id);
+    return old && sct_str_eq(sct_workspace_peek_doc(r->scratch, workspace, old)->asset_id, asset->id);
 }
 
 static int64_t cannot_change(reassignment *r, const sct_asset *asset) {
@@ -56,7 +90,7 @@ static int64_t is_kept(reassignment *r, const sct_asset *asset) {
 static int64_t was_in_base(reassignment *r, const sct_asset *asset) {
     size_t count = sct_fixer_bases(r->fixer).count;
     for (size_t index = 0; index < count; index++)
-        if (had_id(r->fixer, index, asset)) return (int64_t)(count - index);
+        if (had_id(r, index, asset)) return (int64_t)(count - index);
     return 0;
 }
 
@@ -69,20 +103,34 @@ static int64_t was_committed_first(reassignment *r, const sct_asset *asset) {
     return age == SCT_NO_INDEX ? INT64_MIN : -(int64_t)age;
 }
 
-static int64_t fits_references(reassignment *r, const sct_asset *asset) {
-    sct_project *project = r->project;
-    sct_str id = asset->id;
-    if (!asset->file) return 0;
-    sct_files referrers = sct_project_referrers(project, (sct_strs){ &id, 1, 1 });
-    int64_t count = 0;
-    SCT_EACH (sct_file *const, referrer, referrers) {
-        sct_doc *doc = sct_workspace_doc(project->workspace, *referrer, NULL);
-        (void)sct_doc_index(doc);
-        SCT_EACH (const sct_ref, ref, doc->refs)
-            count += sct_str_eq(ref->asset, id) &&
-                     r->rules->fit(project, *referrer, ref, asset->file) == SCT_FITS_EXACTLY;
+static void count_fits_in(reassignment *r, sct_file *file) {
+    sct_doc *doc = peek(r, file);
+    (void)sct_doc_index(doc);
+    SCT_EACH (const sct_ref, ref, doc->refs) {
+        const sct_asset *first = ref->asset.len ? first_owner(r, ref->asset) : NULL;
+        if (!first || !next_owner(r, first)) continue;
+        for (const sct_asset *asset = first; asset; asset = next_owner(r, asset))
+            r->fitting[asset_index(r, asset)] +=
+                asset->file && r->rules->fit(r->project, file, doc, ref, asset->file) == SCT_FITS_EXACTLY;
     }
-    return count;
+}
+
+/* All are counted at once, since a large scene refers to many of them. */
+static void count_fits(reassignment *r) {
+    sct_strs ids = { 0 };
+    SCT_EACH (const sct_asset, asset, r->project->assets)
+        if (is_first_duplicate(r, asset)) SCT_PUSH(r->fixer->arena, ids, asset->id);
+    r->fitting = SCT_NEW_ARRAY(r->fixer->arena, uint32_t, r->project->assets.count);
+    sct_files referrers = sct_project_referrers(r->project, ids);
+    SCT_EACH (sct_file *const, referrer, referrers) {
+        sct_arena_reset(r->scratch);
+        count_fits_in(r, *referrer);
+    }
+}
+
+static int64_t fits_references(reassignment *r, const sct_asset *asset) {
+    if (!r->fitting) count_fits(r);
+    return r->fitting[asset_index(r, asset)];
 }
 
 /* If the original was moved as well as copied, it is the one that still has its content or its name. */
@@ -92,8 +140,8 @@ static int64_t is_like_base(reassignment *r, const sct_asset *asset) {
     sct_file *old = base ? sct_project_target_by_id(base, asset->id).file : NULL;
     if (!old) return 0;
     bool same_content = !old->is_folder && !asset->file->is_folder &&
-                        sct_str_eq(sct_workspace_doc(base->workspace, old, NULL)->text,
-                                   sct_workspace_doc(r->fixer->changes->workspace, asset->file, NULL)->text);
+                        sct_str_eq(sct_workspace_peek_doc(r->scratch, base->workspace, old)->text,
+                                   peek(r, asset->file)->text);
     return 2 * same_content + sct_str_eq(old->name, asset->file->name);
 }
 
@@ -113,6 +161,7 @@ static const sct_asset *choose_keeper(reassignment *r, const sct_asset *first) {
         int64_t best = INT64_MIN;
         size_t kept = 0;
         SCT_EACH (const sct_asset *const, candidate, candidates) {
+            sct_arena_reset(r->scratch);
             int64_t weight = order[i](r, *candidate);
             if (weight > best) kept = 0;
             if (weight >= best) candidates.items[kept++] = *candidate;
@@ -130,20 +179,18 @@ static const sct_asset *choose_keeper(reassignment *r, const sct_asset *first) {
 
 static void change_id(reassignment *r, const sct_asset *asset, const sct_asset *keeper, sct_str id,
                       const char *reason) {
-    sct_fixer *fixer = r->fixer;
-    sct_edits *edits = sct_changeset_edit(fixer->changes, r->project, asset->id_file);
-    sct_edit_replace(edits, asset->id_file->doc->asset_id_span, id);
+    sct_arena_reset(r->scratch);
+    open_file in = open_for_change(r, asset->id_file);
+    replace(r, &in, in.doc->asset_id_span, id);
     r->new_ids[asset_index(r, asset)] = id;
     sct_map_add(&r->keepers, asset->id, asset_index(r, keeper));
-    sct_fixer_note(fixer, asset->id_file, asset->offset,
-                   (sct_repair_note){ asset->path, asset->id, id, reason });
+    note(r, &in, asset->offset, (sct_repair_note){ asset->path, asset->id, id, reason });
 }
 
 static const char *why_unchangeable(reassignment *r, const sct_asset *asset) {
     if (cannot_change(r, asset)) return "downloaded packages are never changed";
     if (is_unselected(r, asset)) return "it is outside the given paths";
-    sct_doc *doc = sct_workspace_doc(r->fixer->changes->workspace, asset->id_file, NULL);
-    return sct_doc_index(doc) ? NULL : "it is damaged";
+    return sct_doc_index(peek(r, asset->id_file)) ? NULL : "it is damaged";
 }
 
 static bool is_old_error(sct_fixer *fixer, const sct_asset *asset, const sct_asset *keeper) {
@@ -162,7 +209,7 @@ static bool is_old_error(sct_fixer *fixer, const sct_asset *asset, const sct_ass
 static bool is_for_resolve(reassignment *r, const sct_asset *asset, const sct_asset *keeper) {
     size_t only_asset = 0, only_keeper = 0, both = 0;
     for (size_t index = 0; index < sct_fixer_bases(r->fixer).count; index++) {
-        bool had_asset = had_id(r->fixer, index, asset), had_keeper = had_id(r->fixer, index, keeper);
+        bool had_asset = had_id(r, index, asset), had_keeper = had_id(r, index, keeper);
         only_asset += had_asset && !had_keeper;
         only_keeper += had_keeper && !had_asset;
         both += had_asset && had_keeper;
@@ -210,10 +257,12 @@ static sct_status repair_duplicates(reassignment *r, const sct_asset *first, sct
 /* Which asset each reference to an old ID should point to. */
 
 /* The only owner that the reference's path or object identifies, or NULL. */
-static const sct_asset *identified_target(const reassignment *r, sct_file *file, const sct_ref *ref) {
+static const sct_asset *identified_target(const reassignment *r, const open_file *in, const sct_ref *ref) {
     const sct_asset *found = NULL;
     for (const sct_asset *asset = first_owner(r, ref->asset); asset; asset = next_owner(r, asset)) {
-        if (!asset->file || r->rules->fit(r->project, file, ref, asset->file) != SCT_FITS_EXACTLY) continue;
+        if (!asset->file ||
+            r->rules->fit(r->project, in->file, in->doc, ref, asset->file) != SCT_FITS_EXACTLY)
+            continue;
         if (found) return NULL;
         found = asset;
     }
@@ -272,27 +321,26 @@ static const sct_asset *follow_copy(const reassignment *r, const sct_file *file,
     return NULL;
 }
 
-static void rewrite(const reassignment *r, sct_file *file, const sct_ref *ref, sct_map *reported) {
-    const sct_asset *named = ref->kind == SCT_REF_ASSET ? identified_target(r, file, ref) : NULL;
+static void rewrite(const reassignment *r, open_file *in, const sct_ref *ref) {
+    const sct_asset *named = ref->kind == SCT_REF_ASSET ? identified_target(r, in, ref) : NULL;
     const sct_asset *target = named ? named : &r->project->assets.items[sct_map_get(&r->keepers, ref->asset)];
-    const sct_asset *copy = follow_copy(r, file, target), *chosen = copy ? copy : target,
-                    *own = owner_of(r, file);
+    const sct_asset *copy = follow_copy(r, in->file, target), *chosen = copy ? copy : target,
+                    *own = owner_of(r, in->file);
     sct_str id = r->new_ids[asset_index(r, chosen)];
-    sct_changeset *changes = r->fixer->changes;
-    if (id.len) sct_edit_replace(sct_changeset_edit(changes, r->project, file), ref->asset_span, id);
+    if (id.len) replace(r, in, ref->asset_span, id);
     if (copy && copy != target && ref->path.len && r->rules->format_path)
-        sct_edit_replace(sct_changeset_edit(changes, r->project, file), ref->path_span,
-                         r->rules->format_path(r->project, copy->file));
-    if (copy && copy != target && copy != own && sct_map_add(reported, ref->asset, 0))
-        sct_fixer_note(r->fixer, file, ref->asset_span.start,
-                       (sct_repair_note){ copy->path, ref->asset, id.len ? id : ref->asset,
-                                          "references follow the copy" });
+        replace(r, in, ref->path_span, r->rules->format_path(r->project, copy->file));
+    if (copy && copy != target && copy != own && sct_map_add(&in->reported, ref->asset, 0))
+        note(r, in, ref->asset_span.start,
+             (sct_repair_note){ copy->path, ref->asset, id.len ? id : ref->asset,
+                                "references follow the copy" });
+    if (named || copy || !sct_map_has(&r->guessed, ref->asset) ||
+        (own && sct_map_has(&r->keepers, own->id)) || !sct_map_add(&in->reported, ref->asset, 0))
+        return;
     sct_problem problem = { SCT_RULE_DUPLICATE_ASSET_ID, SCT_WARNING, SCT_NONE, ref->asset_span.start,
                             .hint = SCT_COPY_HINT };
-    if (!named && !copy && sct_map_has(&r->guessed, ref->asset) &&
-        !(own && sct_map_has(&r->keepers, own->id)) && sct_map_add(reported, ref->asset, 0))
-        sct_fixer_report(r->fixer, file, problem, "this reference still points to %.*s",
-                         SCT_FMT(target->path));
+    sct_fixer_report(r->fixer, in->file, problem, "this reference still points to %.*s",
+                     SCT_FMT(target->path));
 }
 
 static bool is_text(const reassignment *r, const sct_file *file) {
@@ -308,9 +356,9 @@ static bool is_text(const reassignment *r, const sct_file *file) {
 /* Scripts and other plain files can contain IDs too, so the text is searched, and not only the index. */
 static sct_status rewrite_file(const reassignment *r, sct_file *file, sct_error *err) {
     if (!is_text(r, file)) return SCT_OK;
-    sct_doc *doc = sct_workspace_doc(r->fixer->changes->workspace, file, NULL);
+    open_file in = open_for_change(r, file);
+    sct_doc *doc = in.doc;
     bool damaged = !sct_doc_index(doc) && doc->error.rule != SCT_RULE_UNREADABLE;
-    sct_map reported = { .arena = r->scratch };
     size_t next_ref = 0;
     for (sct_span span = { 0, 0 }; (span = r->rules->find(doc->text, span.end)).end;) {
         sct_ref bare = { .asset = r->rules->read(r->scratch, sct_doc_slice(doc, span)), .asset_span = span };
@@ -320,7 +368,7 @@ static sct_status rewrite_file(const reassignment *r, sct_file *file, sct_error 
         while (next_ref < doc->refs.count && doc->refs.items[next_ref].asset_span.start < span.start)
             next_ref++;
         bool indexed = next_ref < doc->refs.count && doc->refs.items[next_ref].asset_span.start == span.start;
-        rewrite(r, file, indexed ? &doc->refs.items[next_ref] : &bare, &reported);
+        rewrite(r, &in, indexed ? &doc->refs.items[next_ref] : &bare);
     }
     return SCT_OK;
 }
@@ -371,8 +419,7 @@ sct_status sct_fix_copied_assets(sct_fixer *fixer, sct_project *project, sct_err
     if (!project->engine->ids->assets) return SCT_OK;
     reassignment r = start(fixer, project);
     SCT_EACH (const sct_asset, asset, project->assets)
-        if (asset->next_duplicate != SCT_NONE && sct_project_asset(project, asset->id) == asset)
-            SCT_TRY(repair_duplicates(&r, asset, err));
+        if (is_first_duplicate(&r, asset)) SCT_TRY(repair_duplicates(&r, asset, err));
     return r.keepers.count ? update_references(&r, err) : SCT_OK;
 }
 

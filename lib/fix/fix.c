@@ -52,9 +52,17 @@ static sct_status check_options(const sct_fixer *fixer, sct_error *err) {
     return sct_unmatched_fields_report(&fixer->unmatched, opts->log, err);
 }
 
+/* The steps that go through the selection would find nothing to repair or to report in such a document. */
+static bool is_valid(const void *changes, const sct_file *file, sct_doc *doc) {
+    const sct_id_rules *rules = doc->engine->ids;
+    if (!rules || !rules->needs_no_repair || sct_structure_problems(doc).count) return false;
+    return rules->needs_no_repair(doc, sct_changeset_has_changed(changes, file));
+}
+
 static sct_status select_files(sct_fixer *fixer, const fixing *call, sct_error *err) {
     if (!fixer->staged)
-        return sct_select(&fixer->selection, fixer->changes->workspace, call->paths, call->count, err);
+        return sct_select_lean(&fixer->selection, fixer->changes->workspace, call->paths, call->count,
+                               is_valid, fixer->changes, err);
     sct_files files = { 0 };
     SCT_EACH (sct_file *const, file, call->staged_files)
         SCT_PUSH(fixer->arena, files, sct_workspace_at(fixer->changes->workspace, (*file)->path));
@@ -67,13 +75,14 @@ static void hand_over_documents(sct_fixer *fixer) {
     sct_changeset *changes = fixer->changes;
     if (fixer->staged || changes->transaction.moves.count) return;
     SCT_EACH (const sct_selected, item, fixer->selection.items) {
-        if (sct_changeset_has_changed(changes, item->file)) {
-            sct_arena_free(item->doc->arena);
+        sct_doc *doc = item->file->doc;
+        if (doc && sct_changeset_has_changed(changes, item->file)) {
+            sct_arena_free(doc->arena);
             item->file->doc = NULL;
             continue;
         }
         sct_file *same = sct_workspace_at(changes->workspace, item->file->path);
-        if (same) same->doc = item->doc;
+        if (same) same->doc = doc;
     }
 }
 
@@ -166,9 +175,9 @@ static sct_status fix(sct_arena *arena, void *context, sct_error *err) {
     SCT_TRY(start(fixer, call, err));
     for (size_t i = 0; i < SCT_COUNT(steps); i++) SCT_TRY(run_step(fixer, call, steps[i], err));
     SCT_EACH (const sct_selected, item, fixer->selection.items)
-        if (!item->doc->indexed)
+        if (item->doc && !item->doc->indexed)
             report_damage(fixer, item);
-        else if (!fixer->staged)
+        else if (item->doc && !fixer->staged)
             report_broken_links(fixer, item->doc);
     SCT_EACH (sct_repository *const, repository, fixer->repositories)
         SCT_TRY(sct_git_status((*repository)->git, err));

@@ -7,24 +7,32 @@
 #include "document/hierarchy.h"
 #include "document/problems.h"
 
-void sct_fixer_note(sct_fixer *fixer, const sct_file *file, uint32_t offset, sct_repair_note note) {
+void sct_fixer_note_line(sct_fixer *fixer, const sct_file *file, uint32_t line, sct_repair_note note) {
     sct_arena *arena = fixer->arena;
-    sct_str text = offset ? file->doc->text : SCT_STR("");
-    if (fixer->locator.text.ptr != text.ptr) fixer->locator = (sct_locator){ .text = text };
-    sct_repair repair = { sct_fixer_show(fixer, file), sct_str_copy(arena, note.name).ptr,
-                          sct_str_copy(arena, note.old_id).ptr, sct_str_copy(arena, note.new_id).ptr,
-                          .reason = note.reason };
-    uint32_t column;
-    sct_locate(&repair.line, &column, &fixer->locator, offset);
+    sct_repair repair = { sct_fixer_show(fixer, file),
+                          sct_str_copy(arena, note.name).ptr,
+                          sct_str_copy(arena, note.old_id).ptr,
+                          sct_str_copy(arena, note.new_id).ptr,
+                          .reason = note.reason,
+                          .line = line };
     SCT_PUSH(arena, fixer->repairs, repair);
 }
 
-void sct_fixer_report(sct_fixer *fixer, const sct_file *file, sct_problem problem, const char *format, ...) {
+void sct_fixer_note(sct_fixer *fixer, const sct_file *file, uint32_t offset, sct_repair_note note) {
+    sct_str text = offset ? file->doc->text : SCT_STR("");
+    if (fixer->locator.text.ptr != text.ptr) fixer->locator = (sct_locator){ .text = text };
+    uint32_t line, column;
+    sct_locate(&line, &column, &fixer->locator, offset);
+    sct_fixer_note_line(fixer, file, line, note);
+}
+
+void sct_fixer_report(sct_fixer *fixer, sct_file *file, sct_problem problem, const char *format, ...) {
     va_list args;
     va_start(args, format);
     problem.text = sct_str_vformat(fixer->arena, format, args).ptr;
     va_end(args);
     sct_doc bare = { fixer->arena, .path = sct_fixer_show(fixer, file), .text = SCT_STR("") };
+    if (problem.offset) sct_workspace_doc(fixer->changes->workspace, file, NULL);
     sct_log_problem(fixer->opts.log, file->doc ? file->doc : &bare, &problem);
     fixer->left += problem.severity == SCT_ERROR;
 }

@@ -51,9 +51,10 @@ static inline const char *sct_fixer_show(const sct_fixer *fixer, const sct_file 
 
 /* Adds to the list of repairs. With an offset, the file's document must be open. */
 void sct_fixer_note(sct_fixer *fixer, const sct_file *file, uint32_t offset, sct_repair_note note);
+void sct_fixer_note_line(sct_fixer *fixer, const sct_file *file, uint32_t line, sct_repair_note note);
 
 /* Logs a guess or, if the problem is an error, something that was not repaired. */
-void sct_fixer_report(sct_fixer *fixer, const sct_file *file, sct_problem problem, const char *format, ...)
+void sct_fixer_report(sct_fixer *fixer, sct_file *file, sct_problem problem, const char *format, ...)
     SCT_PRINTF(4, 5);
 
 /* The repository around an absolute path. Nothing is written if a git command in it has failed. */

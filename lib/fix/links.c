@@ -78,7 +78,8 @@ sct_status sct_fix_links(sct_fixer *fixer, sct_project *project, sct_error *err)
     bool repairs_paths = rules->assets && rules->assets->format_path && !fixer->staged &&
                          project->root_kind == SCT_ROOT_PROJECT_FILE;
     SCT_EACH (const sct_selected, item, fixer->selection.items) {
-        if (item->project != project || !item->doc->indexed || sct_project_is_read_only(project, item->file))
+        if (item->project != project || !item->doc || !item->doc->indexed ||
+            sct_project_is_read_only(project, item->file))
             continue;
         SCT_EACH (const sct_ref, ref, item->doc->refs)
             if (repairs_paths && ref->path.len) repair_reference(fixer, item, ref);

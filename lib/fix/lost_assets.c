@@ -257,7 +257,7 @@ static void compare_all(finder *f) {
             unclaimed *u = &f->unclaimed.items[i];
             sct_fit best = SCT_NO_FIT;
             SCT_EACH (const sct_file_ref, by, u->uses) {
-                sct_fit fit = f->rules->fit(f->project, by->referrer, by->ref, l->file);
+                sct_fit fit = f->rules->fit(f->project, by->referrer, by->referrer->doc, by->ref, l->file);
                 if (fit > best) best = fit;
             }
             if (best == SCT_NO_FIT || !is_free(f, u->id) || (best == SCT_FITS_TYPE && predates(f, l, u)))

@@ -77,7 +77,7 @@ static sct_status repair(sct_fixer *fixer, sct_project *project, const sct_selec
 sct_status sct_fix_markers(sct_fixer *fixer, sct_project *project, sct_error *err) {
     sct_map given = { .arena = fixer->arena };
     SCT_EACH (const sct_selected, item, fixer->selection.items)
-        if (item->project == project && item->doc->error.text &&
+        if (item->project == project && item->doc && item->doc->error.text &&
             item->doc->error.rule == SCT_RULE_CONFLICT_MARKERS && project->engine->ids->assets &&
             sct_project_is_sidecar(project, item->file) && !sct_project_is_read_only(project, item->file))
             SCT_TRY(repair(fixer, project, item, &given, err));

@@ -242,6 +242,6 @@ static sct_status fix_file(sct_fixer *fixer, const sct_selected *item, sct_error
 
 sct_status sct_fix_objects(sct_fixer *fixer, sct_project *project, sct_error *err) {
     SCT_EACH (const sct_selected, item, fixer->selection.items)
-        if (item->project == project && item->doc->indexed) SCT_TRY(fix_file(fixer, item, err));
+        if (item->project == project && item->doc && item->doc->indexed) SCT_TRY(fix_file(fixer, item, err));
     return SCT_OK;
 }

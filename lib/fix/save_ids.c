@@ -202,7 +202,7 @@ static sct_status start(assigner *a, sct_fixer *fixer, sct_project *project, sct
     SCT_TRY(sct_id_fields_gather(&fields, project, fixer->opts.id_fields, err));
     bool any_entities = false;
     SCT_EACH (const sct_selected, item, fixer->selection.items)
-        any_entities |= item->project == project && sct_doc_has_entities(item->doc);
+        any_entities |= item->project == project && item->has_entities;
     fixer->has_id_fields |= fields.count > 0;
     a->ids = sct_save_ids_read(project, any_entities ? fields : (sct_id_fields){ 0 });
     sct_unmatched_fields_add(&fixer->unmatched, project, &a->ids);

@@ -13,10 +13,15 @@ enum { SNIFF_BYTES = 64 << 10 };
 typedef struct candidate {
     sct_file *file;
     bool named;
+    /* What is known of a document that was dropped: */
+    bool has_entities;
+    const sct_engine *engine;
 } candidate;
 
 typedef struct reading {
-    const sct_workspace *workspace;
+    sct_workspace *workspace;
+    sct_doc_filter *may_drop; /* or NULL */
+    const void *context;
     SCT_VEC(candidate) candidates;
 } reading;
 
@@ -70,8 +75,15 @@ static sct_status read_task(sct_arena *arena, void *context, size_t index, sct_e
     candidate *c = &r->candidates.items[index];
     if (c->file->doc) return SCT_OK;
     if (!c->named && !sct_is_worth_reading(arena, r->workspace, c->file)) return SCT_OK;
-    c->file->doc = sct_workspace_open_doc(arena, r->workspace, c->file, NULL);
-    (void)sct_doc_index(c->file->doc);
+    sct_arena *own = r->may_drop && !sct_workspace_has_room(r->workspace) ? sct_arena_child(arena) : NULL;
+    sct_doc *doc = sct_workspace_open_doc(own ? own : arena, r->workspace, c->file, NULL);
+    if (sct_doc_index(doc) && own && r->may_drop(r->context, c->file, doc)) {
+        c->engine = doc->engine;
+        c->has_entities = sct_doc_has_entities(doc);
+        sct_arena_free(own);
+    } else {
+        sct_workspace_keep_doc(r->workspace, c->file, doc);
+    }
     return SCT_OK;
 }
 
@@ -117,7 +129,7 @@ static sct_status add_scope(sct_selection *selection, reading *r, sct_workspace 
         if (file->failure) SCT_PUSH(workspace->arena, selection->unlisted, file);
         if (!file->is_folder && (file == scope || is_candidate(workspace, scope, file)))
             SCT_PUSH(workspace->arena, r->candidates,
-                     (candidate){ file, file == scope && !is_other_asset(workspace, file) });
+                     (candidate){ file, .named = file == scope && !is_other_asset(workspace, file) });
     }
     SCT_PUSH(workspace->arena, selection->scopes, scope);
     *sct_map_at(&selection->covered, scope->path) = true;
@@ -131,12 +143,14 @@ static bool has_foreign_name(sct_workspace *workspace, sct_file *file, const sct
 
 static void add_item(sct_selection *selection, sct_workspace *workspace, const candidate *c) {
     sct_doc *doc = c->file->doc;
-    if (!doc) return;
-    (void)sct_doc_index(doc);
-    const sct_engine *engine = doc->engine ? doc->engine : sct_engine_expected(c->file->name);
-    if (!c->named && (!engine || (!doc->engine && has_foreign_name(workspace, c->file, engine)))) return;
+    if (!doc && !c->engine) return;
+    if (doc) (void)sct_doc_index(doc);
+    const sct_engine *reader = doc ? doc->engine : c->engine;
+    const sct_engine *engine = reader ? reader : sct_engine_expected(c->file->name);
+    if (!c->named && (!engine || (!reader && has_foreign_name(workspace, c->file, engine)))) return;
     sct_project *project = engine ? sct_project_of(workspace, c->file, engine) : NULL;
-    SCT_PUSH(workspace->arena, selection->items, (sct_selected){ c->file, project, doc });
+    SCT_PUSH(workspace->arena, selection->items,
+             (sct_selected){ c->file, project, doc, doc ? sct_doc_has_entities(doc) : c->has_entities });
     add_project(selection, project);
 }
 
@@ -157,21 +171,26 @@ sct_status sct_select_files(sct_selection *out, sct_workspace *workspace, sct_fi
         add_project(out, project);
         sct_map_add(&out->covered, (*file)->path, false);
         if (!(*file)->is_folder && (!project || sct_may_be_document(project, *file)))
-            SCT_PUSH(workspace->arena, r.candidates, (candidate){ *file, false });
+            SCT_PUSH(workspace->arena, r.candidates, (candidate){ .file = *file });
     }
     return read_candidates(out, &r, workspace, err);
 }
 
-sct_status sct_select(sct_selection *out, sct_workspace *workspace, const char *const *paths, size_t count,
-                      sct_error *err) {
+sct_status sct_select_lean(sct_selection *out, sct_workspace *workspace, const char *const *paths,
+                           size_t count, sct_doc_filter *may_drop, const void *context, sct_error *err) {
     *out = (sct_selection){ .covered.arena = workspace->arena };
-    reading r = { .workspace = workspace };
+    reading r = { workspace, may_drop, .context = context };
     for (size_t i = 0; i < (count ? count : 1); i++) {
         sct_file *scope;
         SCT_TRY(sct_workspace_locate(&scope, workspace, count ? paths[i] : ".", err));
         SCT_TRY(add_scope(out, &r, workspace, scope, err));
     }
     return read_candidates(out, &r, workspace, err);
+}
+
+sct_status sct_select(sct_selection *out, sct_workspace *workspace, const char *const *paths, size_t count,
+                      sct_error *err) {
+    return sct_select_lean(out, workspace, paths, count, NULL, NULL, err);
 }
 
 sct_status sct_select_whole_project(sct_selection *out, sct_project *project, sct_error *err) {

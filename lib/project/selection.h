@@ -7,7 +7,8 @@
 typedef struct sct_selected {
     sct_file *file;
     sct_project *project; /* NULL if the file is no engine's */
-    sct_doc *doc;         /* indexed, or with an error */
+    sct_doc *doc;         /* indexed, or with an error; NULL if sct_select_lean dropped it */
+    bool has_entities;
 } sct_selected;
 
 typedef struct sct_selection {
@@ -22,6 +23,14 @@ typedef struct sct_selection {
  * that an engine reads, or ought to. A change to several files that was cut short is finished first. */
 sct_status sct_select(sct_selection *out, sct_workspace *workspace, const char *const *paths, size_t count,
                       sct_error *err);
+
+/* Whether a job can do without an indexed document. Any thread may call it. */
+typedef bool sct_doc_filter(const void *context, const sct_file *file, sct_doc *doc);
+
+/* The same as sct_select, but once the workspace has no room, it drops the documents that `may_drop` accepts.
+ */
+sct_status sct_select_lean(sct_selection *out, sct_workspace *workspace, const char *const *paths,
+                           size_t count, sct_doc_filter *may_drop, const void *context, sct_error *err);
 
 /* These files alone, and of a folder among them nothing that it holds. What a project ignores is left out. */
 sct_status sct_select_files(sct_selection *out, sct_workspace *workspace, sct_files files, sct_error *err);

@@ -7,6 +7,13 @@
 #include "base/transaction.h"
 #include "engine/engine.h"
 
+#ifdef __SANITIZE_ADDRESS__
+static const size_t max_kept_bytes =
+    1; /* so that the sanitizer sees any use of a document that was not kept */
+#else
+static const size_t max_kept_bytes = 32 << 20;
+#endif
+
 sct_status sct_workspace_open_in(sct_workspace **out, sct_arena *arena, const sct_store *store,
                                  const char *folder, const sct_log *log, sct_error *err) {
     sct_workspace *workspace = *out = SCT_NEW(arena, sct_workspace);
@@ -199,9 +206,29 @@ sct_doc *sct_workspace_open_doc(sct_arena *arena, const sct_workspace *workspace
     return doc;
 }
 
+static _Atomic size_t *kept_bytes(sct_workspace *workspace) {
+    return &(workspace->present ? workspace->present : workspace)->kept_bytes;
+}
+
+bool sct_workspace_has_room(sct_workspace *workspace) {
+    return *kept_bytes(workspace) < max_kept_bytes;
+}
+
+void sct_workspace_keep_doc(sct_workspace *workspace, sct_file *file, sct_doc *doc) {
+    *kept_bytes(workspace) += doc->text.len;
+    file->doc = doc;
+}
+
 sct_doc *sct_workspace_doc(sct_workspace *workspace, sct_file *file, const sct_engine *engine) {
-    if (!file->doc) file->doc = sct_workspace_open_doc(workspace->arena, workspace, file, engine);
+    if (!file->doc)
+        sct_workspace_keep_doc(workspace, file,
+                               sct_workspace_open_doc(workspace->arena, workspace, file, engine));
     return file->doc;
+}
+
+sct_doc *sct_workspace_peek_doc(sct_arena *scratch, sct_workspace *workspace, sct_file *file) {
+    if (file->doc || sct_workspace_has_room(workspace)) return sct_workspace_doc(workspace, file, NULL);
+    return sct_workspace_open_doc(scratch, workspace, file, NULL);
 }
 
 bool sct_is_version_control(sct_str path) {

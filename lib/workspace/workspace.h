@@ -39,6 +39,7 @@ typedef struct sct_workspace {
     SCT_VEC(sct_project *) projects;
     struct sct_workspace *present; /* for another version: the workspace whose settings and caches it uses */
     SCT_VEC(struct sct_cache *) caches;
+    _Atomic size_t kept_bytes; /* see sct_workspace_has_room */
 } sct_workspace;
 
 /* Relative paths count from `folder`, or with NULL from the working directory. `log` may be NULL. */
@@ -82,6 +83,17 @@ sct_doc *sct_workspace_doc(sct_workspace *workspace, sct_file *file, const sct_e
 /* The same, but in `arena` and not kept, so that any thread may call it. */
 sct_doc *sct_workspace_open_doc(sct_arena *arena, const sct_workspace *workspace, const sct_file *file,
                                 const sct_engine *engine);
+
+/* Makes such a document the file's own. Any thread may call it. */
+void sct_workspace_keep_doc(sct_workspace *workspace, sct_file *file, sct_doc *doc);
+
+/* False once so much text is kept, by all versions together, that a job should read a file again in place of
+ * keeping it. Only a very large project gets there. Any thread may call it. */
+bool sct_workspace_has_room(sct_workspace *workspace);
+
+/* The file's document, which is kept while there is room. After that it is in `scratch`, and is not the
+ * file's `doc`. */
+sct_doc *sct_workspace_peek_doc(sct_arena *scratch, sct_workspace *workspace, sct_file *file);
 
 /* The path for messages: it opens from `working_folder`. */
 const char *sct_workspace_show(sct_arena *arena, const sct_workspace *workspace, const sct_file *file);

@@ -24,6 +24,23 @@ test_a_copied_folder_gets_new_guids_and_its_references_follow() {
     healthy
 }
 
+test_a_project_too_large_to_keep_in_memory_gets_the_same_repairs() {
+    project unity
+    mkdir Assets/Loot && new_meta Assets/Loot && mv Assets/Coin.prefab* Assets/Chest.prefab* Assets/Loot
+    copy_asset Assets/Loot Assets/Extra
+    sed -i '/^  - component: {fileID: 1002}/d' Assets/Loot/Coin.prefab
+    expect 0 scenetool fix --dry-run --seed 1
+    cat "$OUT" "$ERR" >../small.txt
+    has ../small.txt "+  m_SourcePrefab: "
+    has ../small.txt "+  - component: "
+    for name in A1 A2 A3 A4; do
+        printf '%%YAML 1.1\n--- !u!43 &4300000\nMesh:\n  _typelessdata: %020000000d\n' 0 >"Assets/$name.asset"
+        new_meta "Assets/$name.asset"
+    done
+    expect 0 scenetool fix --dry-run --seed 1
+    same ../small.txt <(cat "$OUT" "$ERR")
+}
+
 test_the_asset_that_had_a_guid_first_keeps_it() {
     project unity
     old=$(guid Assets/Coin.cs)

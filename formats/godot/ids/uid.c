@@ -140,7 +140,9 @@ static bool insert(sct_edits *edits, sct_doc *doc, sct_str id) {
     return doc->asset_id_span.end || header || type;
 }
 
-static sct_fit fit(sct_project *project, sct_file *referrer, const sct_ref *ref, sct_file *file) {
+static sct_fit fit(sct_project *project, sct_file *referrer, sct_doc *doc, const sct_ref *ref,
+                   sct_file *file) {
+    (void)doc;
     return sct_project_resolve_path(project, referrer, ref).file == file ? SCT_FITS_EXACTLY : SCT_NO_FIT;
 }
 

@@ -112,6 +112,7 @@ const sct_id_rules sct_unity_id_rules = {
     .find_target = find_target,
     .keep_reason = keep_reason,
     .repair = sct_unity_repair,
+    .needs_no_repair = sct_unity_needs_no_repair,
     .assets = &sct_unity_asset_id_rules,
     .set_save_id = sct_unity_set_save_id,
     .derived_fields = "GlobalObjectIdHash InScenePlacedSourceGlobalObjectIdHash sceneId",

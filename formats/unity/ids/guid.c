@@ -85,16 +85,18 @@ static bool is_class_of(sct_project *project, sct_doc *doc, const sct_ref *ref, 
     return letters >= MIN_LETTERS;
 }
 
-static sct_fit fit(sct_project *project, sct_file *referrer, const sct_ref *ref, sct_file *file) {
+static sct_fit fit(sct_project *project, sct_file *referrer, sct_doc *doc, const sct_ref *ref,
+                   sct_file *file) {
+    (void)referrer;
     if (file->is_folder) return SCT_NO_FIT;
-    if (has_path_above(project, referrer->doc, ref, file)) return SCT_FITS_EXACTLY;
+    if (has_path_above(project, doc, ref, file)) return SCT_FITS_EXACTLY;
     bool is_random_id = ref->target.len > 5 && !sct_str_ends(ref->target, "00000");
     if (is_random_id && sct_engine_expected(file->name) &&
         sct_doc_find(sct_workspace_doc(project->workspace, file, NULL), ref->target))
         return SCT_FITS_EXACTLY;
     if (!is_of_type(ref, file)) return SCT_NO_FIT;
     bool is_script = ref->flags & SCT_REF_SCRIPT && sct_path_has_extension(file->name, "cs");
-    return is_script && is_class_of(project, referrer->doc, ref, file) ? SCT_FITS_EXACTLY : SCT_FITS_TYPE;
+    return is_script && is_class_of(project, doc, ref, file) ? SCT_FITS_EXACTLY : SCT_FITS_TYPE;
 }
 
 /* New .meta files. Unity applies its defaults, the project's presets and its 2D mode only to an asset that

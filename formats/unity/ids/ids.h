@@ -10,6 +10,7 @@ extern const sct_asset_id_rules sct_unity_asset_id_rules;
 
 /* relink.c */
 sct_status sct_unity_repair(const sct_repairer *repairer, sct_error *err);
+bool sct_unity_needs_no_repair(sct_doc *doc, bool is_changed);
 
 /* Adds an item, which may have several lines, to a list: after `previous`, or first if that is NULL. */
 void sct_unity_insert_item(sct_edits *edits, const sct_doc *doc, const sct_node *list,

@@ -73,21 +73,38 @@ static void list_instances(const sct_repairer *repairer, sct_arena *scratch, con
     }
 }
 
+/* For each object, a bit for each kind of list that has it. */
+static const uint8_t *find_listed(sct_arena *arena, const sct_doc *doc) {
+    uint8_t *listed = SCT_NEW_ARRAY(arena, uint8_t, doc->objects.count);
+    SCT_EACH (const sct_ref, ref, doc->refs)
+        if ((ref->kind == SCT_REF_CHILD || ref->kind == SCT_REF_COMPONENT) && ref->object != SCT_NONE)
+            listed[ref->object] |= (uint8_t)(1U << ref->kind);
+    return listed;
+}
+
+/* Whether the reference is to a parent or an owner, and no list has its referrer. */
+static bool is_unlisted(const sct_ref *ref, const uint8_t *listed) {
+    return (ref->kind == SCT_REF_PARENT || ref->kind == SCT_REF_OWNER) && ref->object != SCT_NONE &&
+           !(ref->flags & SCT_REF_ONE_WAY) && !(listed[ref->referrer] & 1U << sct_ref_opposite(ref->kind));
+}
+
+bool sct_unity_needs_no_repair(sct_doc *doc, bool is_changed) {
+    const uint8_t *listed = find_listed(doc->arena, doc);
+    SCT_EACH (const sct_ref, ref, doc->refs)
+        if (is_unlisted(ref, listed)) return false;
+    return !(is_changed && sct_doc_has_role(doc, SCT_ROLE_STAND_IN)) &&
+           !sct_unity_unlisted_roots(doc->arena, doc).count;
+}
+
 sct_status sct_unity_repair(const sct_repairer *repairer, sct_error *err) {
     (void)err;
     sct_doc *doc = repairer->doc;
     bool renumbered = sct_changeset_has_changed(repairer->changes, repairer->file);
     if (repairer->is_commit && !renumbered) return SCT_OK;
     sct_arena *scratch = sct_arena_child(repairer->changes->arena);
-    /* For each object, a bit for each kind of list that has it. */
-    uint8_t *listed = SCT_NEW_ARRAY(scratch, uint8_t, doc->objects.count);
-    SCT_EACH (const sct_ref, ref, doc->refs)
-        if ((ref->kind == SCT_REF_CHILD || ref->kind == SCT_REF_COMPONENT) && ref->object != SCT_NONE)
-            listed[ref->object] |= (uint8_t)(1U << ref->kind);
+    const uint8_t *listed = find_listed(scratch, doc);
     SCT_EACH (const sct_ref, ref, doc->refs) {
-        if (ref->object == SCT_NONE || ref->flags & SCT_REF_ONE_WAY || sct_ref_opposite(ref->kind) < 0 ||
-            listed[ref->referrer] & 1U << sct_ref_opposite(ref->kind))
-            continue;
+        if (!is_unlisted(ref, listed)) continue;
         if (ref->kind == SCT_REF_PARENT) append(repairer, ref->object, "m_Children", ref->referrer);
         if (ref->kind == SCT_REF_OWNER && !sct_unity_is_transform(&doc->objects.items[ref->referrer]))
             append(repairer, ref->object, "m_Component", ref->referrer);
