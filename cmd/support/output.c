@@ -29,9 +29,15 @@ void set_colour(FILE *out, colour wanted) {
     if (uses_colour(out)) fprintf(out, "\033[%sm", codes[wanted]);
 }
 
-static bool is_control(const char *p, size_t length) {
-    unsigned char first = (unsigned char)p[0];
-    return length == 0 || first < ' ' || first == 0x7f || (first == 0xc2 && (unsigned char)p[1] < 0xa0);
+/* U+202A to U+202E and U+2066 to U+2069, which would reorder the rest of the line. */
+static bool sets_direction(const unsigned char *p) {
+    return p[0] == 0xe2 &&
+           ((p[1] == 0x80 && p[2] >= 0xaa && p[2] <= 0xae) || (p[1] == 0x81 && p[2] >= 0xa6 && p[2] <= 0xa9));
+}
+
+static bool is_control(const char *text, size_t length) {
+    const unsigned char *p = (const unsigned char *)text;
+    return length == 0 || p[0] < ' ' || p[0] == 0x7f || (p[0] == 0xc2 && p[1] < 0xa0) || sets_direction(p);
 }
 
 /* With `out` NULL, it only measures. */

@@ -153,6 +153,13 @@ test_odd_names_are_escaped_in_output() {
     is "$(json '.ids[1].name | explode')" '[27,91,50,74,34,92,10]'
 }
 
+test_a_name_cannot_reverse_the_rest_of_a_message() {
+    { scene && entity 1 A && entity 1 $'caf\xc3\xa9\xe2\x80\xa6\xe2\x80\xae!'; } >s.hazel
+    expect 1 scenetool check
+    has "$ERR" $'caf\xc3\xa9\xe2\x80\xa6''\xe2\x80\xae!'
+    lacks "$ERR" $'\xe2\x80\xae'
+}
+
 test_colour_only_on_a_terminal_and_never_with_no_color() {
     posix_only
     { scene && entity 0 A; } >s.hazel
