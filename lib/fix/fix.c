@@ -69,20 +69,14 @@ static sct_status select_files(sct_fixer *fixer, const fixing *call, sct_error *
     return sct_select_files(&fixer->selection, fixer->changes->workspace, files, err);
 }
 
-/* So that each file is in memory once: the next step gets the documents that are unchanged, and the others
- * are freed. A staged repair still needs them, to compare. */
-static void hand_over_documents(sct_fixer *fixer) {
+/* The next step gets the documents that are unchanged, so that each is in memory once. A staged repair
+ * compares the two versions, and so needs both. */
+static void share_documents(sct_fixer *fixer) {
     sct_changeset *changes = fixer->changes;
     if (fixer->staged || changes->transaction.moves.count) return;
     SCT_EACH (const sct_selected, item, fixer->selection.items) {
-        sct_doc *doc = item->file->doc;
-        if (doc && sct_changeset_has_changed(changes, item->file)) {
-            sct_arena_free(doc->arena);
-            item->file->doc = NULL;
-            continue;
-        }
         sct_file *same = sct_workspace_at(changes->workspace, item->file->path);
-        if (same) same->doc = doc;
+        if (same && !sct_changeset_has_changed(changes, item->file)) same->doc = item->file->doc;
     }
 }
 
@@ -97,7 +91,7 @@ static sct_status run_step(sct_fixer *fixer, const fixing *call, sct_fix_step *s
     const sct_workspace *before = fixer->changes->workspace;
     SCT_TRY(sct_changeset_apply(fixer->changes, err));
     if (fixer->changes->workspace == before) return SCT_OK;
-    hand_over_documents(fixer);
+    share_documents(fixer);
     return select_files(fixer, call, err);
 }
 

@@ -119,6 +119,17 @@ test_a_new_unique_id_changes_in_the_scenes_that_override_the_node() {
     has level.tscn "index=\"1\" unique_id=$(json '.repairs[0].new')]"
 }
 
+test_a_pasted_node_is_repaired_in_the_same_run_as_a_copied_scene() {
+    project godot
+    commit
+    cp gold.tscn copy.tscn
+    { echo && grep 'unique_id=102' coin.tscn; } >pasted && cat pasted >>coin.tscn && rm pasted
+    expect 0 scenetool fix
+    is "$(grep unique_id=102 coin.tscn)" "$(git grep -h unique_id=102 HEAD coin.tscn)"
+    has coin.tscn 'name="Shape2"'
+    healthy
+}
+
 one_number_twice() {
     echo config_version=4 >project.godot && touch a.png b.gd
     cat >s.tscn <<'END'
