@@ -43,13 +43,21 @@ sct_doc *sct_site_doc(const sct_site *site) {
 }
 
 /* The document is opened anew, since a merge leaves references to assets out and a diff most objects. */
+static sct_doc *open_in_full(sct_versions *versions, const sct_doc *own) {
+    const sct_doc *previous = versions->expanded;
+    sct_doc *doc = previous ? sct_doc_open_incremental(versions->arena, own->text, own->engine, previous)
+                            : sct_doc_open(versions->arena, own->path, own->text, own->engine);
+    doc->path = own->path;
+    if (sct_doc_index_incremental(doc, previous)) versions->expanded = doc;
+    return doc;
+}
+
 sct_expansion *sct_site_scene(const sct_site *site) {
     sct_evidence *version = site->version;
     if (version->is_expanded) return version->scene;
     version->is_expanded = true;
     sct_arena *arena = version->versions->arena;
-    const sct_doc *own = sct_site_doc(site);
-    sct_doc *doc = sct_doc_open(arena, own->path, own->text, own->engine);
+    sct_doc *doc = open_in_full(version->versions, sct_site_doc(site));
     sct_file *file = NULL;
     sct_project *project = sct_versions_project(&file, version->versions);
     if (sct_expand_version(&version->scene, arena, project, project ? file : NULL, doc, NULL) != SCT_OK)

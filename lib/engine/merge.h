@@ -82,6 +82,7 @@ typedef struct sct_versions {
     sct_arena *arena;
     sct_doc *docs[SCT_SIDES];      /* all with the same line ending; THEIRS is NULL in a diff */
     sct_doc *originals[SCT_SIDES]; /* before `normalize` */
+    sct_doc *expanded;             /* the last that sct_site_scene opened in full, or NULL */
     sct_str line_end;
     sct_key_changes key_changes;
     SCT_VEC(sct_doubt) doubts;
