@@ -46,6 +46,10 @@ size_t sct_map_get(const sct_map *map, sct_str key) {
     return s->hash ? s->value : SCT_NO_INDEX;
 }
 
+void sct_map_prefetch(const sct_map *map, sct_str key) {
+    if (map->capacity) __builtin_prefetch(&map->slots[hash_key(key) & (map->capacity - 1)]);
+}
+
 size_t *sct_map_at(sct_map *map, sct_str key) {
     sct_map_reserve(map, map->count + 1);
     uint32_t hash = hash_key(key);

@@ -21,6 +21,9 @@ void sct_map_reserve(sct_map *map, size_t count);
 /* The value of `key`, or SCT_NO_INDEX. */
 size_t sct_map_get(const sct_map *map, sct_str key);
 
+/* Starts to load the place of `key`, so that a loop over a large map need not wait for memory. */
+void sct_map_prefetch(const sct_map *map, sct_str key);
+
 /* Where the value of `key` is kept, until the next key is added. A new key starts as SCT_NO_INDEX. */
 size_t *sct_map_at(sct_map *map, sct_str key);
 

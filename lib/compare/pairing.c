@@ -142,7 +142,9 @@ typedef struct occurrence {
 typedef struct value_index {
     const sct_features *items;
     SCT_VEC(occurrence) occurrences; /* sorted */
-    uint32_t *hits;                  /* all 0 between searches */
+    size_t *buckets; /* where the values with the same top bits start, and one past the last */
+    unsigned shift;  /* from a value, which is a hash, to those bits */
+    uint32_t *hits;  /* all 0 between searches */
     SCT_VEC(uint32_t) found;
 } value_index;
 
@@ -165,24 +167,44 @@ static int compare_occurrences(const void *left, const void *right) {
     return a->value != b->value ? SCT_ORDER(a->value, b->value) : SCT_ORDER(a->item, b->item);
 }
 
+/* Counts an item's distinct values in their buckets or, once there is room, puts each at its bucket's end. */
+static void add_occurrences(value_index *index, uint32_t item) {
+    const sct_features *features = &index->items[item];
+    SCT_EACH (const uint64_t, value, features->values) {
+        if (value != features->values.items && *value == value[-1]) continue;
+        size_t *bucket = &index->buckets[*value >> index->shift];
+        if (index->occurrences.items)
+            index->occurrences.items[--*bucket] = (occurrence){ *value, item };
+        else
+            ++*bucket;
+    }
+}
+
 static value_index *index_of(pairer *p, int list, bool only_changed) {
     value_index *index = only_changed ? &p->changed[list] : &p->all[list];
     if (index->items) return index;
     index->items = p->features[list];
     index->hits = SCT_NEW_ARRAY(p->arena, uint32_t, p->counts[list]);
-    for (uint32_t i = 0; i < p->counts[list]; i++) {
-        if (only_changed && p->unchanged[list][i]) continue;
-        SCT_EACH (const uint64_t, value, index->items[i].values)
-            if (value == index->items[i].values.items || *value != value[-1])
-                SCT_PUSH(p->arena, index->occurrences, (occurrence){ *value, i });
-    }
-    SCT_SORT(index->occurrences, compare_occurrences);
+    size_t bucket_count = 2;
+    for (index->shift = 63; bucket_count < 2 * p->counts[list]; index->shift--) bucket_count *= 2;
+    size_t *buckets = index->buckets = SCT_NEW_ARRAY(p->arena, size_t, bucket_count + 1);
+    for (uint32_t i = 0; i < p->counts[list]; i++)
+        if (!only_changed || !p->unchanged[list][i]) add_occurrences(index, i);
+    for (size_t i = 1; i <= bucket_count; i++) buckets[i] += buckets[i - 1];
+    index->occurrences.count = buckets[bucket_count];
+    index->occurrences.items = SCT_NEW_ARRAY(p->arena, occurrence, index->occurrences.count + 1);
+    for (uint32_t i = (uint32_t)p->counts[list]; i-- > 0;)
+        if (!only_changed || !p->unchanged[list][i]) add_occurrences(index, i);
+    for (size_t i = 0; i < bucket_count; i++)
+        sct_sort(index->occurrences.items + buckets[i], buckets[i + 1] - buckets[i], sizeof(occurrence),
+                 compare_occurrences);
     return index;
 }
 
 static size_t first_occurrence(const value_index *index, uint64_t value) {
-    size_t low = 0;
-    for (size_t high = index->occurrences.count; low < high;) {
+    const size_t *bucket = &index->buckets[value >> index->shift];
+    size_t low = bucket[0];
+    for (size_t high = bucket[1]; low < high;) {
         size_t middle = low + (high - low) / 2;
         if (index->occurrences.items[middle].value < value)
             low = middle + 1;

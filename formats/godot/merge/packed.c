@@ -29,9 +29,14 @@ static sct_str position_of(const grid *g, const sct_godot_cell_record *cell) {
 
 /* A later record replaces an earlier one. */
 static version index_cells(const grid *g, sct_arena *arena, sct_godot_cell_records all) {
+    enum { LOOK_AHEAD = 16 };
     version v = { all, { .arena = arena } };
     sct_map_reserve(&v.by_position, all.count);
-    for (size_t i = 0; i < all.count; i++) *sct_map_at(&v.by_position, position_of(g, &all.items[i])) = i;
+    for (size_t i = 0; i < all.count; i++) {
+        if (i + LOOK_AHEAD < all.count)
+            sct_map_prefetch(&v.by_position, position_of(g, &all.items[i + LOOK_AHEAD]));
+        *sct_map_at(&v.by_position, position_of(g, &all.items[i])) = i;
+    }
     if (v.by_position.count == all.count) return v;
     v.cells = (sct_godot_cell_records){ 0 };
     for (size_t i = 0; i < all.count; i++) {
