@@ -4,6 +4,7 @@
 #include <err.h>
 #include <fcntl.h>
 #include <spawn.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -68,8 +69,10 @@ int main(int argc, char **argv) {
     while (*peer && strcmp(*peer, "--") != 0) peer++;
     if (*peer) *peer++ = NULL;
     for (turn *t = turns; t < turns + runs; t++) {
+        bool is_peer_first = *peer && (t - turns) % 2; /* the second of a pair finds memory ready for use */
+        if (is_peer_first) t->times[1] = run(&t->peaks[1], peer);
         t->times[0] = run(&t->peaks[0], argv + 2);
-        t->times[1] = *peer ? run(&t->peaks[1], peer) : 1;
+        if (!is_peer_first) t->times[1] = *peer ? run(&t->peaks[1], peer) : 1;
         t->ratio = (double)t->times[0] / (double)t->times[1];
     }
     qsort(turns, (size_t)runs, sizeof *turns, compare_turns);

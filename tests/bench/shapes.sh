@@ -8,7 +8,7 @@ compare() {
     local names=("${@:2}") output=()
     names=("${names[@]/%/.$kind}")
     [ "$1" != merge ] || output=(-o -)
-    versus 3 "$1, ${shape//_/ } ($count)" "a tenth" "12 12" scenetool "$1" "${names[@]/#/whole/}" "${output[@]}" -- \
+    versus 9 "$1, ${shape//_/ } ($count)" "a tenth" "12 12" scenetool "$1" "${names[@]/#/whole/}" "${output[@]}" -- \
         scenetool "$1" "${names[@]/#/tenth/}" "${output[@]}"
 }
 
