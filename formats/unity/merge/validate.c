@@ -16,6 +16,7 @@ typedef struct removals {
     const sct_node *overrides;
     sct_strs components, game_objects; /* the fileIDs of those that the base does not remove */
     sct_expansion *source;             /* NULL if the prefab is not available */
+    sct_str named, rotated;            /* see is_root */
 } removals;
 
 static sct_strs newly_removed(sct_arena *arena, const sct_node *fields, const sct_node *base_fields,
@@ -40,28 +41,31 @@ static sct_expansion *expand_source(sct_versions *versions, sct_arena *arena, co
     return prefab && sct_expand(&source, arena, project, prefab, &err) == SCT_OK ? source : NULL;
 }
 
+/* The fileID of the one object that has an override of this property, or nothing. */
+static sct_str only_target(const sct_node *overrides, const char *path) {
+    sct_str only = { 0 };
+    size_t count = 0;
+    SCT_EACH_CHILD (override, overrides) {
+        if (!sct_str_is(text_of(override, "propertyPath"), path)) continue;
+        sct_str id = sct_unity_file_id(sct_node_get(override, "target"));
+        if (count++ && !sct_str_eq(id, only)) return SCT_STR("");
+        only = id;
+    }
+    return only;
+}
+
 /* The root is never removed. It is the one object with a name, and the one with a rotation, among overrides
  * that Unity always writes. */
-static bool is_root(const sct_node *overrides, sct_str id) {
-    static const char *const paths[] = { "m_Name", "m_LocalRotation.w" };
-    for (size_t i = 0; i < SCT_COUNT(paths); i++) {
-        size_t own = 0, all = 0;
-        SCT_EACH_CHILD (override, overrides) {
-            if (!sct_str_is(text_of(override, "propertyPath"), paths[i])) continue;
-            own += sct_str_eq(sct_unity_file_id(sct_node_get(override, "target")), id);
-            all++;
-        }
-        if (own && own == all) return true;
-    }
-    return false;
+static bool is_root(const removals *r, sct_str id) {
+    return sct_str_eq(id, r->named) || sct_str_eq(id, r->rotated);
 }
 
 /* Only the prefab says which objects are inside another. Without it, any but the root may be. */
 static bool may_be_inside(const removals *r, sct_str id, sct_str game_object) {
-    if (!r->source) return !is_root(r->overrides, id);
+    if (!r->source) return !is_root(r, id);
     const struct sct_scene_component *part = sct_expansion_find(r->source, r->source->scene, id);
     const struct sct_scene_component *whole = sct_expansion_find(r->source, r->source->scene, game_object);
-    if (!part || !whole) return !is_root(r->overrides, id);
+    if (!part || !whole) return !is_root(r, id);
     const struct sct_scene_entity *at = part->entity;
     while (at && at != whole->entity) at = at->parent;
     return at != NULL;
@@ -156,6 +160,8 @@ static void check_instance(sct_versions *versions, sct_doc *doc, const sct_objec
     check_source(&r, fields, base_fields);
     if (r.components.count + r.game_objects.count == 0) return;
     if (r.game_objects.count) r.source = expand_source(versions, doc->arena, fields);
+    r.named = only_target(r.overrides, "m_Name");
+    r.rotated = only_target(r.overrides, "m_LocalRotation.w");
     check_overrides(&r);
     check_stripped(&r, versions);
 }
