@@ -1,6 +1,8 @@
 /* The `set`, `add`, `dup` and `rm` jobs. Each edits scenes in memory, and commits them as one undo step. */
 #include "edit/edit.h"
 
+#include "text/lines.h"
+
 #include <scenetool/edit.h>
 #include <scenetool/pack.h>
 
@@ -261,6 +263,9 @@ static sct_status run_job(sct_arena *arena, void *context, sct_error *err) {
     e->changed.entities.arena = arena;
     SCT_TRY(sct_filter_compile(&selection, arena, e->filter, err));
     if (e->edit == set_fields) SCT_TRY(read_assignments(e, arena, err));
+    if (sct_find_invalid_utf8(sct_str_of(e->opts.name)) != SCT_NO_INDEX)
+        return sct_fail(err, SCT_ERR_ARGUMENT, NULL,
+                        "the name is not valid UTF-8, which the engines require");
     if (!e->opts.project && sct_is_pack(e->path))
         return sct_fail(err, SCT_ERR_FORMAT, e->path,
                         "a pack cannot be edited; edit its project and pack again");

@@ -175,4 +175,13 @@ test_a_value_for_a_unity_conflict_is_formatted_or_refused() {
     is "$(tail -n 2 a.prefab)" $'  at: {x: 3, y: 0}\n  label: "\\xE9\\x01\\n  other: 1"'
 }
 
+test_the_name_of_a_new_entity_must_be_utf8() {
+    posix_only
+    cp "$TESTDATA/hazel/lantern/Assets/Scenes/Bay.hazel" .
+    expect 2 scenetool dup Bay.hazel --name Fox --as $'Caf\xe9'
+    has "$ERR" "not valid UTF-8"
+    expect 2 scenetool add Bay.hazel '{}' --as $'Caf\xe9'
+    same Bay.hazel "$TESTDATA/hazel/lantern/Assets/Scenes/Bay.hazel"
+}
+
 run_suite

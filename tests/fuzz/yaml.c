@@ -3,6 +3,7 @@
 
 #include "fuzz/fuzz.h"
 #include "support/oracle.h"
+#include "text/lines.h"
 #include "text/yaml.h"
 
 static void check_spans(const sct_node *node, sct_str text) {
@@ -35,5 +36,6 @@ void fuzz_yaml(sct_arena *arena, sct_str input) {
     /* libyaml takes the `?` of `[?2]` for an indicator, which by the specification it is not. */
     FUZZ_REQUIRE(sct_str_has(input, "?") || test_scanner_agrees(input, false) != TEST_DIFFERS,
                  "the scanner and libyaml differ");
-    check_spelling(arena, sct_str_cut(&input, '\n'));
+    sct_str line = sct_str_cut(&input, '\n');
+    if (sct_find_invalid_utf8(line) == SCT_NO_INDEX) check_spelling(arena, line); /* edits refuse the rest */
 }
