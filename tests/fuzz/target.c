@@ -7,10 +7,19 @@
 #include <stdlib.h>
 
 const fuzz_target fuzz_targets[] = {
-    { "yaml", fuzz_yaml, true },        { "small", fuzz_small, true },    { "stored", fuzz_stored, false },
-    { "pack", fuzz_pack, false },       { "hazel", fuzz_project, true },  { "unity", fuzz_project, true },
-    { "godot", fuzz_project, true },    { "merge", fuzz_merge, true },    { "resolve", fuzz_resolve, true },
-    { "package", fuzz_package, false }, { "import", fuzz_import, false }, { 0 },
+    { "yaml", fuzz_yaml, true },
+    { "small", fuzz_small, true },
+    { "stored", fuzz_stored, false },
+    { "pack", fuzz_pack, false },
+    { "hazel", fuzz_project, true },
+    { "unity", fuzz_project, true },
+    { "godot", fuzz_project, true },
+    { "merge", fuzz_merge, true },
+    { "resolve", fuzz_resolve, true },
+    { "package", fuzz_package, false },
+    { "import", fuzz_import, false },
+    { "terrain", fuzz_terrain, false },
+    { 0 },
 };
 
 static sct_arena *lasting;

@@ -19,8 +19,20 @@ static void test_every_saved_fuzz_input_passes(void **state) {
     }
 }
 
+static void test_every_folder_of_inputs_has_a_target(void **state) {
+    (void)state;
+    sct_os_entries folders = { 0 };
+    assert_int_equal(sct_os_list(&folders, test_arena(), "testdata/fuzz", NULL), SCT_OK);
+    SCT_EACH (const sct_os_entry, folder, folders) {
+        const fuzz_target *target = fuzz_targets;
+        while (target->name && !sct_str_is(folder->name, target->name)) target++;
+        if (!target->name) fail_msg("no target is named %.*s", SCT_FMT(folder->name));
+    }
+}
+
 int main(void) {
-    int failed = 0;
+    const struct CMUnitTest folders[] = { cmocka_unit_test(test_every_folder_of_inputs_has_a_target) };
+    int failed = cmocka_run_group_tests(folders, NULL, NULL);
     for (const fuzz_target *target = fuzz_targets; target->name; target++) {
         const struct CMUnitTest tests[] = { cmocka_unit_test_prestate(test_every_saved_fuzz_input_passes,
                                                                       (void *)target) };
