@@ -29,9 +29,9 @@ sct_str sct_overlay_store_origin(sct_arena *arena, const sct_overlay_store *over
     return path;
 }
 
-static bool has_entry(sct_os_entries entries, size_t from, sct_str name) {
-    for (size_t i = from; i < entries.count; i++)
-        if (sct_str_eq(entries.items[i].name, name)) return true;
+static bool has_entry(const sct_os_entries *entries, size_t from, size_t to, sct_str name) {
+    for (size_t i = from; i < to; i++)
+        if (sct_str_eq(entries->items[i].name, name)) return true;
     return false;
 }
 
@@ -47,9 +47,8 @@ static sct_status list(const sct_store *store, sct_os_entries *out, sct_arena *a
             out->items[kept++] = out->items[i];
     out->count = kept;
     if (index == SCT_NO_INDEX) return status;
-    sct_os_entries listed = *out;
     SCT_EACH (const sct_os_entry, entry, overlay->listings.items[index])
-        if (entry->kind != SCT_FOLDER || !has_entry(listed, first, entry->name))
+        if (entry->kind != SCT_FOLDER || !has_entry(out, first, kept, entry->name))
             SCT_PUSH(arena, *out, *entry);
     return SCT_OK; /* the folder itself may be new */
 }

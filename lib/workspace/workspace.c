@@ -7,7 +7,7 @@
 #include "base/transaction.h"
 #include "engine/engine.h"
 
-#ifdef __SANITIZE_ADDRESS__
+#if defined(__SANITIZE_ADDRESS__) || defined(SCT_EXACT_ALLOCATIONS)
 static const size_t max_kept_bytes =
     1; /* so that the sanitizer sees any use of a document that was not kept */
 #else
