@@ -101,11 +101,18 @@ static bool same_text(const char *a, const char *b) {
     return a && b && strcmp(a, b) == 0;
 }
 
+static bool is_duplicate(const sct_object *object) {
+    return object && sct_object_is_shared(object);
+}
+
 /* To take what the base lacks is to take nothing. A file cannot do without its root, nor a pointer without
- * its target. */
+ * its target. A duplicate that neither side has would be a new error. */
 static bool can_take_base(const sct_reporter *r, const sct_conflict_record *conflict) {
     const sct_doc *base = versions_of(r)->docs[SCT_BASE];
-    if (conflict->triple->objects[SCT_BASE]) return true;
+    const sct_object *const *objects = conflict->triple->objects;
+    if (objects[SCT_BASE])
+        return conflict->field.len || !is_duplicate(objects[SCT_BASE]) || is_duplicate(objects[SCT_OURS]) ||
+               is_duplicate(objects[SCT_THEIRS]);
     return base->text.len &&
            sct_lifetime_of(sct_merge_rules_of(base->engine), sct_triple_any(conflict->triple)) != SCT_POINTER;
 }

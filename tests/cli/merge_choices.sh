@@ -259,4 +259,11 @@ test_a_side_with_a_syntax_error_loses_its_line_only_by_choice() {
     same <(sed 's/rotation = 1/rotation = 3/' ~/ours) ~/result
 }
 
+test_a_duplicate_that_both_sides_removed_cannot_be_taken_back() {
+    forest '' '[node name="Second" type="Node2D"]' 'rotation = 1.0' >base
+    forest '' '[node name="Tree" type="Node2D" parent="."]' >ours
+    forest >theirs
+    offers ': ours theirs'
+}
+
 run_suite
