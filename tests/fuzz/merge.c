@@ -19,7 +19,7 @@ enum { BASE, OURS, THEIRS, RESULT, VERSIONS };
 typedef struct outcome {
     sct_str text;
     size_t conflicts, unsettled;
-    bool by_id;
+    bool by_id, has_settled;
 } outcome;
 
 static outcome merge(sct_arena *arena, const sct_str texts[], sct_choice favor) {
@@ -30,7 +30,8 @@ static outcome merge(sct_arena *arena, const sct_str texts[], sct_choice favor) 
                   (sct_input){ "theirs", texts[THEIRS] },
                   &SCT_MERGE_OPTS(.flags = favor ? SCT_MERGE_EXPLAIN : 0, .favor = favor), &err);
     FUZZ_REQUIRE(status == SCT_OK, "a merge failed: %s", err.text);
-    outcome o = { sct_str_copy(arena, sct_merged_text(merged)), 0, sct_merged_unsettled_count(merged), true };
+    outcome o = { sct_str_copy(arena, sct_merged_text(merged)), 0, sct_merged_unsettled_count(merged), true,
+                  sct_merged_settled(merged, 0) != NULL };
     for (const sct_conflict *conflict; (conflict = sct_merged_conflict(merged, o.conflicts)); o.conflicts++)
         o.by_id &= strcmp(conflict->key, "file") != 0;
     sct_merged_free(merged);
@@ -98,7 +99,8 @@ static bool has(const version *v, sct_str word) {
     return sct_map_has(&v->has, word);
 }
 
-static void judge_clean(sct_arena *arena, const sct_str texts[VERSIONS]) {
+/* What nobody wrote may be dropped, if the merge says so. */
+static void judge_clean(sct_arena *arena, const sct_str texts[VERSIONS], bool has_settled) {
     version v[VERSIONS];
     const char *result = texts[RESULT].ptr;
     for (int i = 0; i < VERSIONS; i++) v[i] = read_version(arena, texts[i]);
@@ -110,7 +112,7 @@ static void judge_clean(sct_arena *arena, const sct_str texts[VERSIONS]) {
     SCT_EACH (const sct_str, word, v[RESULT].words)
         FUZZ_REQUIRE(has(&v[OURS], *word) || has(&v[THEIRS], *word) || sct_map_has(&v[RESULT].ids, *word),
                      "`%.*s` is invented:\n%s", SCT_FMT(*word), result);
-    for (int side = OURS; side <= THEIRS; side++)
+    for (int side = OURS; side <= THEIRS && !has_settled; side++)
         SCT_EACH (const sct_str, word, v[side].lasting)
             FUZZ_REQUIRE(has(&v[BASE], *word) || has(&v[RESULT], *word), "`%.*s` is lost:\n%s",
                          SCT_FMT(*word), result);
@@ -140,5 +142,5 @@ void fuzz_merge(sct_arena *arena, sct_str input) {
     if (o.unsettled)
         judge_conflict(arena, texts, o.by_id);
     else
-        judge_clean(arena, texts);
+        judge_clean(arena, texts, o.has_settled);
 }

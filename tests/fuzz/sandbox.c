@@ -94,6 +94,7 @@ fuzz_files fuzz_snapshot(sct_arena *arena) {
     SCT_EACH (const sct_os_entry, entry, entries) {
         fuzz_file file = { .path = sct_str_from(entry->name, strlen("./")) };
         if (entry->kind != SCT_REGULAR || sct_str_has(entry->name, "/" SCT_STATE_FOLDER "/")) continue;
+        if (sct_is_temp_file_name(sct_path_name(file.path))) continue; /* any command may clear those */
         FUZZ_REQUIRE(sct_file_read(&file.text, arena, file.path.ptr, NULL) == SCT_OK, "cannot read");
         SCT_PUSH(arena, files, file);
     }
