@@ -13,7 +13,7 @@ static const sct_file_type file_types[] = {
     { "gd", .flags = SCT_FILE_SCRIPT | SCT_FILE_CLASS },
     { "cs", .flags = SCT_FILE_SCRIPT },
     { "gdns", .flags = SCT_FILE_SCRIPT },
-    { NULL },
+    { 0 },
 };
 
 const sct_engine sct_engine_godot = {

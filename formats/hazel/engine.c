@@ -11,7 +11,7 @@ static const sct_file_type file_types[] = {
     { "hzr", .flags = SCT_FILE_MERGED },
     { "scene", .flags = SCT_FILE_SCENE },
     { "prefab", .flags = SCT_FILE_PREFAB },
-    { NULL },
+    { 0 },
 };
 
 const sct_engine sct_engine_hazel = {

@@ -20,7 +20,7 @@ static const sct_file_type file_types[] = {
     { "asmref", .flags = SCT_FILE_CLASS },
     { "shader", .flags = SCT_FILE_CLASS },
     { "js", .flags = SCT_FILE_SCRIPT },
-    { NULL },
+    { 0 },
 };
 
 const sct_engine sct_engine_unity = {

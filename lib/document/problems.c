@@ -7,7 +7,7 @@
 #include <scenetool/check.h>
 
 /* The same format without its words. */
-static const char *conversions_of(sct_arena *arena, const char *format) {
+__attribute__((format_arg(2))) static const char *conversions_of(sct_arena *arena, const char *format) {
     sct_buf out = { .arena = arena };
     while ((format = strchr(format, '%'))) {
         size_t length = 2 + strcspn(format + 1, "%cdfgisuxX");

@@ -10,6 +10,7 @@ static const char *label(sct_doc *doc, uint32_t object) {
 }
 
 /* For a message that was reworded. `code` is its old format, with the same arguments: see sct_problem. */
+SCT_PRINTF(3, 5)
 SCT_PRINTF(4, 5)
 static void report(sct_doc *doc, sct_problem problem, const char *code, const char *format, ...) {
     va_list args, again;

@@ -85,7 +85,7 @@ const sct_word_rules *sct_word_rules_of(const sct_engine *engine) {
 }
 
 const sct_merge_rules *sct_merge_rules_of(const sct_engine *engine) {
-    static const sct_field_rule no_fields[] = { { NULL } };
+    static const sct_field_rule no_fields[] = { { 0 } };
     static const sct_merge_rules none = { .fields = no_fields };
     return engine->merge ? engine->merge : &none;
 }

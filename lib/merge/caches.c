@@ -76,7 +76,7 @@ static void take_from_one_side(sct_merger *merger, const sct_generated_rule *rul
         !differs(&c, SCT_BASE, SCT_THEIRS))
         return;
     c.owner->cache = rule;
-    c.owner->cache_side = choose_side(&c);
+    c.owner->cache_side = (uint8_t)choose_side(&c);
     for (size_t i = 0; i < merger->triples.count; i++)
         if (is_part(&c, &merger->slots[i])) sct_slot_pin(&merger->slots[i], c.owner->cache_side);
     c.owner->done = false;

@@ -5,7 +5,7 @@
 
 # builds_and_installs FOLDER [VARIABLE...]
 builds_and_installs() {
-    make -s -j"$(nproc)" -C "$1" install PREFIX="$PWD/prefix" "${@:2}" >"$OUT"
+    make -s -j"$(nproc)" -C "$1" BUILD=build install PREFIX="$PWD/prefix" "${@:2}" >"$OUT"
     rm -rf "$1"
     does_the_five_jobs "$PWD/prefix"
     links_with_pkg_config "$PWD/prefix"

@@ -253,7 +253,9 @@ static void add_doubts(pairer *p, const comparison *a) {
 
 sct_godot_node_pairs sct_godot_pair_nodes(sct_versions *versions, sct_side side) {
     sct_doc *base = versions->docs[SCT_BASE], *doc = versions->docs[side];
-    pairer p = { sct_arena_child(versions->arena), versions, { base, doc }, .pairs = { base, doc } };
+    pairer p = {
+        sct_arena_child(versions->arena), versions, { base, doc }, .pairs = { .base = base, .side = doc }
+    };
     p.pairs.in_base = sct_indexes_none(versions->arena, doc->objects.count);
     p.pairs.in_side = sct_indexes_none(versions->arena, base->objects.count);
     pair_by_unique_id(&p);

@@ -210,8 +210,8 @@ static void write_side(sct_json *json, sct_arena *arena, const drawing *own, con
     sct_buf png = { .arena = arena };
     if (!later)
         sct_base64_encode(
-            &png, sct_png_screenshot(
-                      arena, &(sct_full_picture){ .shown = { size.width, size.height, own->colors.rgba } }));
+            &png, sct_png_screenshot(arena, &(sct_full_picture){ .shown = { size.width, size.height,
+                                                                            .rgba = own->colors.rgba } }));
     else
         sct_base64_encode(&png, difference_png(arena, &own->colors, &later->colors));
     sct_json_begin_object(json, NULL);
