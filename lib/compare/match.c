@@ -190,7 +190,8 @@ sct_reorderings sct_find_reorderings(sct_arena *arena, const sct_versions *versi
                                      sct_object_triples triples, sct_side before, sct_side after) {
     sct_doc *const *docs = versions->docs;
     const sct_merge_rules *rules = sct_merge_rules_of(docs[after]->engine);
-    if (!rules->find_reorderings) return (sct_reorderings){ 0 };
+    /* An earlier call may have found a version damaged, which then has no objects. */
+    if (!rules->find_reorderings || sct_versions_unreadable(versions)) return (sct_reorderings){ 0 };
     uint32_t *old_indexes = sct_indexes_none(arena, docs[after]->objects.count);
     SCT_EACH (const sct_object_triple, triple, triples)
         if (triple->objects[before] && triple->objects[after])

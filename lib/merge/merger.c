@@ -312,8 +312,10 @@ static sct_doc *assemble(sct_merger *merger, sct_arena *round, sct_conflict_reco
     if (!merge_slots(merger)) return NULL;
     if (merger->round == 0 && sct_merger_group_deletions(merger) && !merge_slots(merger)) return NULL;
     if (merger->round == 0 && sct_merger_group_additions(merger) && !merge_slots(merger)) return NULL;
-    sct_doc *result = sct_doc_open_incremental(round, sct_merger_lay_out(merger, round, order_conflicts),
-                                               ours->engine, ours);
+    if (sct_versions_unreadable(merger->versions)) return NULL;
+    sct_str text = sct_merger_lay_out(merger, round, order_conflicts);
+    if (sct_versions_unreadable(merger->versions)) return NULL; /* each step may index a version */
+    sct_doc *result = sct_doc_open_incremental(round, text, ours->engine, ours);
     const sct_merge_rules *rules = merger->book.rules;
     sct_key_changes key_changes = { 0 };
     if (sct_doc_index_incremental(result, merger->previous ? merger->previous : ours) && rules->finish)
