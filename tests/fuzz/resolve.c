@@ -2,7 +2,7 @@
  * `ours/` or `theirs/` is that side's version, and an empty one is that side's deletion. */
 #include "fuzz/fuzz.h"
 
-#include "document/document.h"
+#include "document/problems.h"
 #include "git/git.h"
 #include "text/sequence.h"
 
@@ -45,21 +45,41 @@ static sct_git *make_repository(sct_arena *arena, fuzz_files files) {
     return sct_git_run(&output, git, args, sct_buf_str(&stream), NULL) == SCT_OK ? git : NULL;
 }
 
-/* Returns false if there is no open conflict. The seed picks among its choices. */
-static bool answer_next(sct_resolution *resolution, size_t seed) {
+static bool has_errors(sct_arena *arena, fuzz_files files) {
+    SCT_EACH (const fuzz_file, file, files) {
+        sct_doc *doc = sct_doc_open(arena, sct_str_copy(arena, file->path).ptr, file->text, NULL);
+        if (!sct_doc_index(doc) && doc->engine) return true;
+        sct_problems problems = doc->indexed ? sct_structure_problems(doc) : (sct_problems){ 0 };
+        SCT_EACH (const sct_problem, problem, problems)
+            if (problem->severity == SCT_ERROR) return true;
+    }
+    return false;
+}
+
+/* The seed picks among the choices. Where a version has errors, one that would bring them back is refused,
+ * and then another must work. */
+static void answer(sct_resolution *resolution, size_t file, size_t conflict, size_t seed, bool is_broken) {
+    const sct_choice all[] = { SCT_TAKE_OURS, SCT_TAKE_THEIRS, SCT_TAKE_BASE, SCT_TAKE_BOTH,
+                               SCT_TAKE_BOTH_REVERSED };
+    uint32_t offered = sct_merged_conflict(sct_resolution_merged(resolution, file), conflict)->choices;
+    sct_error err = { 0 };
+    for (size_t k = seed; k < seed + SCT_COUNT(all); k++) {
+        sct_choice choice = all[k % SCT_COUNT(all)];
+        if (!(offered & 1U << choice)) continue;
+        if (sct_resolution_decide(resolution, file, conflict, choice, NULL, &err) == SCT_OK) return;
+        FUZZ_REQUIRE(is_broken, "a choice on offer cannot be taken: %s", err.text);
+    }
+    fuzz_fail("no choice can be taken: %s", err.text);
+}
+
+/* Returns false if there is no open conflict. */
+static bool answer_next(sct_resolution *resolution, size_t seed, bool is_broken) {
     for (size_t file = 0; sct_resolution_path(resolution, file); file++) {
         const sct_conflict *conflict;
         for (size_t i = 0; (conflict = sct_merged_conflict(sct_resolution_merged(resolution, file), i));
              i++) {
             if (conflict->choice != SCT_UNDECIDED) continue;
-            const sct_choice all[] = { SCT_TAKE_OURS, SCT_TAKE_THEIRS, SCT_TAKE_BASE, SCT_TAKE_BOTH,
-                                       SCT_TAKE_BOTH_REVERSED };
-            sct_choice choice = SCT_UNDECIDED;
-            for (size_t k = seed; k < seed + SCT_COUNT(all); k++)
-                if (conflict->choices & 1U << all[k % SCT_COUNT(all)]) choice = all[k % SCT_COUNT(all)];
-            sct_error err;
-            FUZZ_REQUIRE(sct_resolution_decide(resolution, file, i, choice, NULL, &err) == SCT_OK,
-                         "a choice on offer cannot be taken: %s", err.text);
+            answer(resolution, file, i, seed, is_broken);
             return true;
         }
     }
@@ -96,7 +116,8 @@ void fuzz_resolve(sct_arena *arena, sct_str input) {
     fuzz_sandbox_allow_git();
     sct_git *git = make_repository(own, files);
     if (git && sct_resolution_open_revisions(&resolution, "ours", "theirs", NULL, NULL) == SCT_OK) {
-        for (size_t count = 0; answer_next(resolution, input.len >> count % 8); count++)
+        bool is_broken = has_errors(arena, files);
+        for (size_t count = 0; answer_next(resolution, input.len >> count % 8, is_broken); count++)
             FUZZ_REQUIRE(count < MOST_ANSWERS, "the questions do not end");
         bool is_sound = sct_resolution_left_count(resolution) == 0;
         SCT_EACH (const fuzz_file, file, files) is_sound &= !is_damaged(arena, file->path, file->text);
