@@ -64,7 +64,9 @@ static sct_side choose_side(cache *c) {
 
 static void take_from_one_side(sct_merger *merger, const sct_generated_rule *rule, const sct_object *owner) {
     cache c = { merger, rule, .owner = sct_merger_slot(merger, owner->key) };
-    if (!c.owner || c.owner->pinned || !c.owner->triple->objects[SCT_THEIRS]) return;
+    if (!c.owner || c.owner->pinned) return;
+    /* With a duplicate ID, this may be the slot of another object. */
+    if (!c.owner->triple->objects[SCT_OURS] || !c.owner->triple->objects[SCT_THEIRS]) return;
     for (sct_side side = SCT_BASE; side < SCT_SIDES; side++) {
         const sct_object *object = c.owner->triple->objects[side];
         if (object) c.sites[side] = sct_site_at(&merger->noise->evidence[side], object, SCT_STR(""), NULL);
