@@ -31,7 +31,8 @@ sct_resolved sct_godot_named_resource(sct_godot_scene *s, sct_str named) {
     sct_ref ref = { .kind = SCT_REF_ASSET, .asset = sct_godot_uid(s->arena, named) };
     if (!ref.asset.len) ref.path = named;
     sct_project *project = s->list->project;
-    sct_file *file = named.len ? sct_project_resolve(project, project->project_file, &ref).file : NULL;
+    sct_file *referrer = project->project_file ? project->project_file : s->base.expansion->scene->file;
+    sct_file *file = named.len ? sct_project_resolve(project, referrer, &ref).file : NULL;
     return file ? main_resource(s, file) : (sct_resolved){ 0 };
 }
 
