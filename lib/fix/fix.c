@@ -53,7 +53,7 @@ static sct_status check_options(const sct_fixer *fixer, sct_error *err) {
 }
 
 /* The steps that go through the selection would find nothing to repair or to report in such a document. */
-static bool is_valid(const void *changes, const sct_file *file, sct_doc *doc) {
+static bool has_nothing_to_fix(const void *changes, const sct_file *file, sct_doc *doc) {
     const sct_id_rules *rules = doc->engine->ids;
     if (!rules || !rules->needs_no_repair || sct_structure_problems(doc).count) return false;
     return rules->needs_no_repair(doc, sct_changeset_has_changed(changes, file));
@@ -62,7 +62,7 @@ static bool is_valid(const void *changes, const sct_file *file, sct_doc *doc) {
 static sct_status select_files(sct_fixer *fixer, const fixing *call, sct_error *err) {
     if (!fixer->staged)
         return sct_select_lean(&fixer->selection, fixer->changes->workspace, call->paths, call->count,
-                               is_valid, fixer->changes, err);
+                               has_nothing_to_fix, fixer->changes, err);
     sct_files files = { 0 };
     SCT_EACH (sct_file *const, file, call->staged_files)
         SCT_PUSH(fixer->arena, files, sct_workspace_at(fixer->changes->workspace, (*file)->path));

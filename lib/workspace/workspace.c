@@ -8,8 +8,8 @@
 #include "engine/engine.h"
 
 #if defined(__SANITIZE_ADDRESS__) || defined(SCT_EXACT_ALLOCATIONS)
-static const size_t max_kept_bytes =
-    1; /* so that the sanitizer sees any use of a document that was not kept */
+/* So that the sanitizer sees any use of a document that was not kept. */
+static const size_t max_kept_bytes = 0;
 #else
 static const size_t max_kept_bytes = 32 << 20;
 #endif
