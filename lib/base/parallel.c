@@ -58,3 +58,31 @@ sct_status sct_parallel_for(sct_arena *arena, size_t count, unsigned threads, sc
     if (err) *err = failed->err;
     return failed->status;
 }
+
+enum { CHUNK_BYTES = 8 << 20 };
+
+typedef struct concatenation {
+    sct_strs parts;
+    char *whole;
+} concatenation;
+
+static sct_status copy_chunk(sct_arena *arena, void *context, size_t chunk, sct_error *err) {
+    (void)arena, (void)err;
+    const concatenation *c = context;
+    size_t start = chunk * CHUNK_BYTES, end = start + CHUNK_BYTES;
+    for (size_t i = 0, at = 0; i < c->parts.count && at < end; at += c->parts.items[i++].len) {
+        size_t skipped = at < start ? start - at : 0;
+        sct_str inside = sct_str_from(sct_str_head(c->parts.items[i], end - at), skipped);
+        if (inside.len) memcpy(c->whole + at + skipped, inside.ptr, inside.len);
+    }
+    return SCT_OK;
+}
+
+sct_str sct_parallel_concat(sct_arena *arena, sct_strs parts) {
+    size_t length = 0;
+    SCT_EACH (const sct_str, part, parts) length += part->len;
+    concatenation c = { parts, sct_alloc(arena, length + 1) };
+    (void)sct_parallel_for(arena, length / CHUNK_BYTES + 1, 0, copy_chunk, &c, NULL);
+    c.whole[length] = '\0';
+    return (sct_str){ c.whole, length };
+}

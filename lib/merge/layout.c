@@ -1,4 +1,5 @@
 /* Putting the merged objects in order, and joining them into a file. */
+#include "base/parallel.h"
 #include "merge/merger.h"
 #include "text/lines.h"
 
@@ -8,6 +9,7 @@ typedef struct layout {
     sct_arena *arena;
     sct_order_items top, *within; /* the top-level slots, and for each slot those that it contains */
     sct_conflict_records *conflicts;
+    sct_strs parts; /* of the result, which are joined in the end */
 } layout;
 
 static sct_order_item order_item(const sct_merger *merger, uint32_t index) {
@@ -110,6 +112,15 @@ static void order_top(layout *l) {
     SCT_SORT(l->top, compare_ranks);
 }
 
+/* Most parts follow one another in a version's text, and are then copied as one. */
+static void add(layout *l, sct_str part) {
+    sct_str *last = l->parts.count ? &l->parts.items[l->parts.count - 1] : NULL;
+    if (last && sct_str_end(*last) == part.ptr)
+        last->len += part.len;
+    else if (part.len)
+        SCT_PUSH(l->arena, l->parts, part);
+}
+
 /* The text between two objects, if they are neighbours in this version; else a NULL ptr. */
 static sct_str gap_in(const layout *l, sct_side side, const sct_object_triple *before,
                       const sct_object_triple *after) {
@@ -119,33 +130,31 @@ static sct_str gap_in(const layout *l, sct_side side, const sct_object_triple *b
                                 : (sct_str){ 0 };
 }
 
-static void add_usual_gap(sct_buf *out, const layout *l, const sct_object_triple *before,
-                          const sct_object_triple *after) {
+static void add_usual_gap(layout *l, const sct_object_triple *before, const sct_object_triple *after) {
     const char *gap =
         l->rules->gap ? l->rules->gap(sct_triple_any(before), after ? sct_triple_any(after) : NULL) : "";
-    sct_buf_add(out, sct_with_line_ending(l->arena, sct_str_of(gap), l->merger->versions->line_end));
+    add(l, sct_with_line_ending(l->arena, sct_str_of(gap), l->merger->versions->line_end));
 }
 
-static void add_gap(sct_buf *out, const layout *l, const sct_object_triple *before,
-                    const sct_object_triple *after) {
+static void add_gap(layout *l, const sct_object_triple *before, const sct_object_triple *after) {
     sct_str gap = gap_in(l, SCT_OURS, before, after);
     if (!gap.ptr) gap = gap_in(l, SCT_THEIRS, before, after);
-    if (!gap.ptr) add_usual_gap(out, l, before, after);
-    sct_buf_add(out, gap.ptr ? gap : l->merger->versions->line_end);
+    if (!gap.ptr) add_usual_gap(l, before, after);
+    add(l, gap.ptr ? gap : l->merger->versions->line_end);
 }
 
-static void add_file_start(sct_buf *out, const layout *l) {
+static void add_file_start(layout *l) {
     sct_str starts[SCT_SIDES] = { { 0 } };
     for (sct_side side = SCT_BASE; side < SCT_SIDES; side++) {
         const sct_doc *doc = l->merger->versions->docs[side];
         if (doc->objects.count) starts[side] = sct_str_head(doc->text, doc->objects.items[0].span.start);
     }
     if (!sct_pick_layout(starts).ptr) starts[SCT_OURS] = l->merger->versions->docs[SCT_OURS]->text;
-    sct_buf_add(out, sct_pick_layout(starts));
+    add(l, sct_pick_layout(starts));
 }
 
 /* The `[]` after a frame is its empty list, and not part of the file's ending. */
-static void add_file_end(sct_buf *out, const layout *l, const sct_object_triple *last) {
+static void add_file_end(layout *l, const sct_object_triple *last) {
     sct_str ends[SCT_SIDES] = { { 0 } };
     for (sct_side side = SCT_BASE; side < SCT_SIDES; side++) {
         const sct_doc *doc = l->merger->versions->docs[side];
@@ -155,18 +164,15 @@ static void add_file_end(sct_buf *out, const layout *l, const sct_object_triple 
         if (final->role == SCT_ROLE_FRAME)
             ends[side] = sct_str_from(ends[side], sct_str_find(ends[side], SCT_STR("]")) + 1);
     }
-    if (last) add_usual_gap(out, l, last, NULL);
-    sct_buf_add(out, sct_pick_layout(ends));
+    if (last) add_usual_gap(l, last, NULL);
+    add(l, sct_pick_layout(ends));
 }
 
 sct_str sct_merger_lay_out(sct_merger *merger, sct_arena *arena, sct_conflict_records *conflicts) {
     layout l = { merger, merger->book.rules, sct_arena_child(arena), .conflicts = conflicts };
     group_slots(&l);
     order_top(&l);
-    sct_buf out = { .arena = arena };
-    sct_doc *const *docs = merger->versions->docs;
-    sct_buf_reserve(&out, docs[SCT_OURS]->text.len + docs[SCT_THEIRS]->text.len / 8);
-    add_file_start(&out, &l);
+    add_file_start(&l);
     const sct_object_triple *last = NULL;
     SCT_VEC(sct_order_items) pending = { 0 }; /* not recursion: a hierarchy can be very deep */
     SCT_PUSH(l.arena, pending, l.top);
@@ -175,14 +181,15 @@ sct_str sct_merger_lay_out(sct_merger *merger, sct_arena *arena, sct_conflict_re
         if (rest->count == 0) continue;
         uint32_t index = rest->items++->tag;
         pending.count += --rest->count > 0;
-        if (last) add_gap(&out, &l, last, merger->slots[index].triple);
-        sct_buf_add(&out, merger->slots[index].text);
+        if (last) add_gap(&l, last, merger->slots[index].triple);
+        add(&l, merger->slots[index].text);
         last = merger->slots[index].triple;
         if (!l.within) continue;
         order_within(&l, index);
         SCT_PUSH(l.arena, pending, l.within[index]);
     }
-    add_file_end(&out, &l, last);
+    add_file_end(&l, last);
+    sct_str text = sct_parallel_concat(arena, l.parts);
     sct_arena_free(l.arena);
-    return sct_buf_str(&out);
+    return text;
 }

@@ -27,16 +27,21 @@ static const sct_node *rank_field(sct_doc *doc, const sct_object *owner) {
     return found;
 }
 
-/* A hash of some siblings and their indexes. `*is_correct` says whether every index is right. */
-static uint64_t hash_siblings(bool *is_correct, sct_doc *doc, uint32_t first) {
+static bool has_right_ranks(sct_doc *doc, uint32_t first) {
     const sct_hierarchy_node *all = sct_doc_hierarchy(doc)->entities.items;
-    uint64_t hash = 0;
-    *is_correct = true;
     for (uint32_t at = first, index = 0; at != SCT_NONE; at = all[at].next_sibling, index++) {
         uint32_t rank = rank_owner(doc, all[at].object)->rank;
-        *is_correct &= rank == SCT_NONE || rank == index;
-        hash = sct_hash(doc->objects.items[all[at].object].key, hash + rank);
+        if (rank != SCT_NONE && rank != index) return false;
     }
+    return true;
+}
+
+/* A hash of some siblings and their indexes. */
+static uint64_t hash_siblings(sct_doc *doc, uint32_t first) {
+    const sct_hierarchy_node *all = sct_doc_hierarchy(doc)->entities.items;
+    uint64_t hash = 0;
+    for (uint32_t at = first; at != SCT_NONE; at = all[at].next_sibling)
+        hash = sct_hash(doc->objects.items[all[at].object].key, hash + rank_owner(doc, all[at].object)->rank);
     return hash;
 }
 
@@ -50,18 +55,17 @@ static bool is_as_on_a_side(const sct_versions *versions, const sct_doc *result,
         const sct_object *same = parent ? sct_doc_find(doc, parent->key) : NULL;
         uint32_t entity = same ? hierarchy->entity_of[sct_object_index(doc, same)] : SCT_NONE;
         if (parent && entity == SCT_NONE) continue;
-        bool is_correct;
         uint32_t first = parent ? hierarchy->entities.items[entity].first_child : hierarchy->first_root;
-        if (hash_siblings(&is_correct, doc, first) == hash) return true;
+        if (hash_siblings(doc, first) == hash) return true;
     }
     return false;
 }
 
 static void renumber(sct_edits *edits, const sct_versions *versions, sct_doc *result,
                      const sct_object *parent, uint32_t first) {
-    bool is_correct;
-    uint64_t hash = hash_siblings(&is_correct, result, first);
-    if (is_correct || is_as_on_a_side(versions, result, parent, hash)) return;
+    if (has_right_ranks(result, first) ||
+        is_as_on_a_side(versions, result, parent, hash_siblings(result, first)))
+        return;
     const sct_hierarchy_node *all = sct_doc_hierarchy(result)->entities.items;
     for (uint32_t at = first, index = 0; at != SCT_NONE; at = all[at].next_sibling, index++) {
         const sct_object *owner = rank_owner(result, all[at].object);
