@@ -9,10 +9,4 @@
 sct_status sct_commit_with_undo(sct_arena *arena, const char *name, const sct_transaction *given,
                                 sct_str here, sct_error *err);
 
-/* A delta turns one text into another. */
-sct_str sct_delta_make(sct_arena *arena, sct_str from, sct_str to);
-
-/* Returns false if the delta is damaged, or cannot have been made from `from`. */
-bool sct_delta_apply(sct_str *out, sct_arena *arena, sct_str from, sct_str delta);
-
 #endif

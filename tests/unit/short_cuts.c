@@ -1,9 +1,9 @@
 /* Ways of doing less work, each held against the plain way on seeded input. */
 #include "support/support.h"
 
+#include "base/delta.h"
 #include "base/number.h"
 #include "base/simd.h"
-#include "change/undo.h"
 #include "scene/entity.h"
 #include "support/oracle.h"
 #include "text/lines.h"
