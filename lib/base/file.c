@@ -110,8 +110,10 @@ bool sct_is_temp_file_name(sct_str name) {
            sct_parse_digits(&number, sct_str_from(name, strlen(TEMP_FILE_PREFIX)), 16);
 }
 
-static void discard(void *context) {
-    const sct_temp_file *temp_file = context;
+void sct_temp_file_discard(void *context) {
+    sct_temp_file *temp_file = context;
+    (void)sct_temp_file_close(temp_file, NULL);
+    if (temp_file->hold) (void)sct_os_close(temp_file->hold, NULL);
     if (temp_file->temporary) (void)sct_os_remove(temp_file->temporary, NULL);
 }
 
@@ -159,7 +161,6 @@ static sct_status create_and_hold(sct_temp_file *temp_file, sct_arena *arena, sc
 
 sct_status sct_temp_file_create(sct_temp_file *temp_file, sct_arena *arena, sct_error *err) {
     if (!temp_file->temporary) return sct_os_open_special(&temp_file->file, arena, temp_file->path, err);
-    sct_arena_defer(arena, discard, temp_file);
     return name_in_error(temp_file, create_and_hold(temp_file, arena, err), err);
 }
 
@@ -196,12 +197,14 @@ void sct_temp_files_clear(sct_arena *arena, sct_str folder) {
 sct_status sct_temp_file_open(sct_temp_file **out, sct_arena *arena, const char *path, sct_error *err) {
     SCT_TRY(sct_temp_file_plan(out, arena, path, NULL, err));
     if ((*out)->temporary) sct_temp_files_clear(arena, sct_path_folder(sct_str_of((*out)->target)));
+    sct_arena_defer(arena, sct_temp_file_discard, *out);
     return sct_temp_file_create(*out, arena, err);
 }
 
 sct_status sct_temp_file_open_next(sct_temp_file **out, sct_arena *arena, const char *path,
                                    const sct_temp_file *previous, sct_error *err) {
     SCT_TRY(sct_temp_file_plan(out, arena, path, previous, err));
+    sct_arena_defer(arena, sct_temp_file_discard, *out);
     return sct_temp_file_create(*out, arena, err);
 }
 
@@ -220,7 +223,9 @@ sct_status sct_temp_file_folder(sct_arena *arena, sct_str path, sct_error *err) 
 }
 
 sct_status sct_temp_file_close(sct_temp_file *temp_file, sct_error *err) {
-    return name_in_error(temp_file, sct_os_close(temp_file->file, err), err);
+    sct_os_file *file = temp_file->file;
+    temp_file->file = NULL;
+    return file ? name_in_error(temp_file, sct_os_close(file, err), err) : SCT_OK;
 }
 
 sct_status sct_temp_file_finish(sct_temp_file *temp_file, sct_error *err) {
@@ -238,7 +243,7 @@ sct_status sct_temp_file_write(sct_temp_file *temp_file, sct_str bytes, sct_erro
 }
 
 sct_status sct_temp_file_publish(sct_temp_file *temp_file, sct_error *err) {
-    sct_status status = sct_os_close(temp_file->file, err);
+    sct_status status = sct_temp_file_close(temp_file, err);
     if (status == SCT_OK && temp_file->temporary)
         status = sct_os_rename(temp_file->temporary, temp_file->target, err);
     if (status == SCT_OK) temp_file->temporary = NULL;

@@ -32,7 +32,7 @@ sct_status sct_fail_changed(const char *path, sct_error *err);
  * Temp files come in batches, of which only the first is held open. While it is, other processes leave the
  * batch alone, so it must lie beside or above the rest, and be the last to be published. */
 typedef struct sct_temp_file {
-    sct_os_file *file;     /* write here */
+    sct_os_file *file;     /* write here; NULL once it is closed */
     const char *path;      /* as the caller gave it */
     const char *target;    /* with links followed */
     const char *temporary; /* NULL when there is nothing to remove */
@@ -50,10 +50,14 @@ sct_status sct_temp_file_open_next(sct_temp_file **out, sct_arena *arena, const 
 sct_status sct_temp_file_write(sct_temp_file *temp_file, sct_str bytes, sct_error *err);
 sct_status sct_temp_file_publish(sct_temp_file *temp_file, sct_error *err);
 
-/* The two halves of opening. The first writes nothing, and only chooses the names. */
+/* The two halves of opening. The first writes nothing, and only chooses the names. The caller then discards
+ * the temp file itself, and needs the second `arena` only while that is open or held. */
 sct_status sct_temp_file_plan(sct_temp_file **out, sct_arena *arena, const char *path,
                               const sct_temp_file *previous, sct_error *err);
 sct_status sct_temp_file_create(sct_temp_file *temp_file, sct_arena *arena, sct_error *err);
+
+/* Removes the temp file `context`, unless it was published. It suits sct_arena_defer. */
+void sct_temp_file_discard(void *context);
 
 /* Optional, before publishing: waits until the temp file would survive a power cut. */
 sct_status sct_temp_file_finish(sct_temp_file *temp_file, sct_error *err);

@@ -11,8 +11,15 @@ typedef struct sct_file_change {
     const char *path;
     sct_str before; /* what the file must still contain; a NULL ptr if it must not exist */
     sct_str after;  /* a NULL ptr deletes the file */
+    sct_str delta;  /* if not empty, it makes the old text from `after`, and `before` is empty */
 } sct_file_change;
 typedef SCT_VEC(sct_file_change) sct_file_changes;
+
+/* Replaces `before` with a delta, so that a very large change set holds each file only once. */
+void sct_file_change_shrink(sct_arena *arena, sct_file_change *change);
+
+/* The old text, whether or not the change has been shrunk. */
+sct_str sct_file_change_before(sct_arena *arena, const sct_file_change *change);
 
 /* A file or folder within the root, and an unused path within it. */
 typedef struct sct_file_move {

@@ -11,9 +11,10 @@
 typedef struct sct_planned_edits {
     sct_project *project;
     sct_str path;
-    sct_str text;  /* a NULL ptr for a new file */
-    sct_doc *doc;  /* of that text, or NULL if the workspace did not keep it */
-    bool is_stale; /* the file was read twice, and had changed */
+    sct_file *file; /* NULL for a new one */
+    sct_doc *doc;   /* NULL if the workspace did not keep it; the file is then read again */
+    uint64_t hash;  /* of the text that the edits are for */
+    bool is_stale;  /* the file was read twice, and had changed */
     sct_edits edits;
 } planned_edits;
 
@@ -91,15 +92,17 @@ static void add_root(sct_changeset *changes, sct_str root) {
         SCT_PUSH(changes->arena, *roots, root);
 }
 
-static void set_text(sct_changeset *changes, sct_str path, sct_str before, sct_str after) {
+static sct_file_change *set_text(sct_changeset *changes, sct_str path, sct_str before, sct_str after) {
     sct_file_changes *files = &changes->transaction.changes;
     sct_overlay_store_set(changes->overlay, (sct_overlay_file){ path, after, !before.ptr });
     path = sct_overlay_store_origin(changes->arena, changes->overlay, path);
     size_t index = sct_map_get(&changes->overlay->by_path, path);
     if (index >= files->count)
-        SCT_PUSH(changes->arena, *files, (sct_file_change){ show(changes, path), before, after });
-    else
-        files->items[index].after = after;
+        SCT_PUSH(changes->arena, *files, (sct_file_change){ show(changes, path), .before = before });
+    sct_file_change *change = &files->items[index];
+    *change =
+        (sct_file_change){ change->path, sct_file_change_before(changes->arena, change), .after = after };
+    return change;
 }
 
 sct_status sct_changeset_require_present(const sct_changeset *changes, const sct_file *file, sct_error *err) {
@@ -122,7 +125,8 @@ sct_status sct_changeset_write(sct_doc **after, sct_changeset *changes, sct_proj
         else
             sct_arena_free(doc->arena);
     }
-    set_text(changes, path, before ? before->text : (sct_str){ 0 }, text);
+    sct_file_change *change = set_text(changes, path, before ? before->text : (sct_str){ 0 }, text);
+    if (flags & SCT_WRITE_DROPS_BEFORE) sct_file_change_shrink(changes->arena, change);
     add_root(changes, project->root->path);
     return SCT_OK;
 }
@@ -142,13 +146,11 @@ sct_edits *sct_changeset_edit_doc(sct_changeset *changes, sct_project *project, 
                                   sct_doc *doc) {
     planned_edits *planned = plan(changes, project, file->path);
     if (planned->doc == doc) return &planned->edits;
-    planned->is_stale |= planned->text.ptr && !sct_str_eq(planned->text, doc->text);
-    if (doc == file->doc) {
-        planned->doc = doc;
-        planned->text = doc->text;
-    } else if (!planned->text.ptr) {
-        planned->text = sct_str_copy(changes->arena, doc->text);
-    }
+    uint64_t hash = sct_hash(doc->text, 0);
+    planned->is_stale |= planned->file && planned->hash != hash;
+    planned->file = file;
+    planned->hash = hash;
+    if (doc == file->doc) planned->doc = doc;
     return &planned->edits;
 }
 
@@ -170,13 +172,24 @@ void sct_changeset_remap(sct_changeset *changes, sct_project *project, const sct
     }
 }
 
-static sct_status apply_edits(sct_changeset *changes, sct_arena *scratch, planned_edits *file,
+static sct_status read_again(sct_doc **out, sct_arena *arena, const sct_changeset *changes,
+                             const planned_edits *planned, sct_error *err) {
+    const char *shown = sct_workspace_show(arena, changes->workspace, planned->file);
+    sct_str text;
+    SCT_TRY(sct_workspace_read(&text, arena, changes->workspace, planned->file, SIZE_MAX, err));
+    if (sct_hash(text, 0) != planned->hash) return sct_fail_changed(shown, err);
+    *out = sct_doc_open(arena, shown, text, NULL);
+    return SCT_OK;
+}
+
+static sct_status apply_edits(sct_changeset *changes, sct_arena *scratch, planned_edits *planned,
                               sct_error *err) {
-    if (file->is_stale) return sct_fail_changed(show(changes, file->path), err);
-    sct_doc *doc = file->doc;
-    if (!doc && file->text.ptr) doc = sct_doc_open(scratch, show(changes, file->path), file->text, NULL);
-    sct_str text = sct_splice(changes->arena, doc ? doc->text : SCT_STR(""), &file->edits);
-    return sct_changeset_write(NULL, changes, file->project, file->path, doc, text, 0, err);
+    if (planned->is_stale) return sct_fail_changed(show(changes, planned->path), err);
+    sct_doc *doc = planned->doc;
+    if (!doc && planned->file) SCT_TRY(read_again(&doc, scratch, changes, planned, err));
+    sct_str text = sct_splice(changes->arena, doc ? doc->text : SCT_STR(""), &planned->edits);
+    return sct_changeset_write(NULL, changes, planned->project, planned->path, doc, text,
+                               planned->doc ? 0 : SCT_WRITE_DROPS_BEFORE, err);
 }
 
 sct_status sct_changeset_apply(sct_changeset *changes, sct_error *err) {
@@ -217,7 +230,7 @@ void sct_changeset_move(sct_changeset *changes, sct_project *project, const sct_
 /* Results */
 
 static bool is_change(const sct_file_change *change) {
-    return !change->before.ptr || !sct_str_eq(change->before, change->after);
+    return !change->before.ptr || change->delta.len || !sct_str_eq(change->before, change->after);
 }
 
 size_t sct_changeset_file_count(const sct_changeset *changes) {
@@ -228,8 +241,13 @@ size_t sct_changeset_file_count(const sct_changeset *changes) {
 
 sct_str sct_changeset_patch(const sct_changeset *changes) {
     sct_buf patch = { .arena = changes->arena };
-    SCT_EACH (const sct_file_change, change, changes->transaction.changes)
-        if (is_change(change)) sct_unified_diff(&patch, change->path, change->before, change->after);
+    sct_arena *scratch = sct_arena_child(changes->arena);
+    SCT_EACH (const sct_file_change, change, changes->transaction.changes) {
+        if (is_change(change))
+            sct_unified_diff(&patch, change->path, sct_file_change_before(scratch, change), change->after);
+        sct_arena_reset(scratch);
+    }
+    sct_arena_free(scratch);
     return sct_buf_str(&patch);
 }
 
@@ -262,7 +280,7 @@ static sct_status add_to_batch(sct_arena *arena, void *context, sct_error *err) 
         sct_str path = absolute(batch, change->path);
         sct_str origin = sct_overlay_store_origin(arena, batch->overlay, path), before = change->before;
         if (before.ptr && !sct_map_has(&batch->overlay->by_path, origin))
-            before = sct_str_copy(arena, before);
+            before = sct_str_copy(arena, sct_file_change_before(arena, change));
         set_text(batch, path, before, sct_str_copy(arena, change->after));
     }
     SCT_EACH (const sct_file_move, move, t->moves) {

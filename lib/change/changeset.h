@@ -46,9 +46,10 @@ void sct_changeset_remap(sct_changeset *changes, sct_project *project, const sct
 sct_status sct_changeset_apply(sct_changeset *changes, sct_error *err);
 
 enum {
-    SCT_WRITE_REMOVES = 1,    /* the new text may have fewer objects */
-    SCT_WRITE_COPIES = 2,     /* copied objects may repeat the warnings of their originals */
-    SCT_WRITE_KEEPS_TREES = 4 /* the caller will need the tree of every object */
+    SCT_WRITE_REMOVES = 1,     /* the new text may have fewer objects */
+    SCT_WRITE_COPIES = 2,      /* copied objects may repeat the warnings of their originals */
+    SCT_WRITE_KEEPS_TREES = 4, /* the caller will need the tree of every object */
+    SCT_WRITE_DROPS_BEFORE = 8 /* the old text does not outlive the call */
 };
 
 /* Gives the file at an absolute path a new text. `before` is its document, or NULL for a new file. If

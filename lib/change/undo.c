@@ -134,8 +134,8 @@ static void add_inverse(stored_step *step, const undo_file *undo, const sct_tran
                            : !change->after.ptr ? ACTION_CREATE
                                                 : ACTION_PATCH;
         sct_str path = after_moves(arena, sct_str_of(change->path), files->moves);
-        sct_str delta =
-            change->before.ptr ? sct_delta_make(arena, change->after, change->before) : SCT_STR("");
+        sct_str delta = change->delta;
+        if (change->before.ptr && !delta.len) delta = sct_delta_make(arena, change->after, change->before);
         add_action(step, undo, (undo_action){ kind, path, sct_hash(change->after, 0), delta });
     }
     for (size_t i = files->moves.count; i-- > 0;) {
@@ -217,8 +217,9 @@ sct_status sct_commit_with_undo(sct_arena *arena, const char *name, const sct_tr
     if (given->changes.count + given->moves.count == 0) return SCT_OK;
     sct_transaction files = { 0 };
     SCT_EACH (const sct_file_change, change, given->changes) {
-        const char *path = sct_path_join(arena, here, sct_str_of(change->path)).ptr;
-        SCT_PUSH(arena, files.changes, (sct_file_change){ path, change->before, change->after });
+        sct_file_change absolute = *change;
+        absolute.path = sct_path_join(arena, here, sct_str_of(change->path)).ptr;
+        SCT_PUSH(arena, files.changes, absolute);
     }
     SCT_EACH (const sct_file_move, move, given->moves)
         SCT_PUSH(arena, files.moves,

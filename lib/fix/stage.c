@@ -57,17 +57,17 @@ static sct_status carry_over(sct_file_changes *out, const sct_workspace *workspa
     sct_arena *arena = workspace->arena;
     const char *path = sct_path_in(arena, workspace->working_folder.ptr, staged->path);
     sct_file_change change = { .path = staged->path, .after = staged->after };
+    sct_str base = sct_file_change_before(arena, staged);
     bool exists = sct_os_stat(path).kind != SCT_ABSENT;
     const char *asset = sct_str_copy(arena, sct_path_stem(sct_str_of(path))).ptr; /* only sidecars are new */
-    if (!exists && (staged->before.ptr || sct_os_stat(asset).kind == SCT_ABSENT)) return SCT_OK;
+    if (!exists && (base.ptr || sct_os_stat(asset).kind == SCT_ABSENT)) return SCT_OK;
     if (exists) SCT_TRY(sct_file_read(&change.before, arena, path, err));
-    if (exists && !sct_str_eq(change.before, staged->before)) {
+    if (exists && !sct_str_eq(change.before, base)) {
         sct_str ending = sct_line_ending(change.before);
         bool converts = !sct_str_eq(ending, sct_line_ending(staged->after));
-        const sct_str texts[3] = {
-            converts ? sct_with_line_ending(arena, staged->before, ending) : staged->before, change.before,
-            converts ? sct_with_line_ending(arena, staged->after, ending) : staged->after
-        };
+        const sct_str texts[3] = { converts ? sct_with_line_ending(arena, base, ending) : base, change.before,
+                                   converts ? sct_with_line_ending(arena, staged->after, ending)
+                                            : staged->after };
         sct_buf merged = { .arena = arena };
         if (!merge_texts(&merged, texts, false) ||
             (sct_text_is_valid(arena, change.path, change.before) &&
@@ -227,7 +227,8 @@ static sct_status store_blobs(sct_str *objects, const sct_fixer *fixer, sct_erro
                         sct_buf_str(&olds), err));
     for (size_t i = 0; i < fixer->changes->transaction.changes.count; i++) {
         uint64_t size;
-        if (sct_parse_digits(&size, sct_str_cut(&sizes, '\n'), 10) && size == changes[i].before.len) {
+        if (sct_parse_digits(&size, sct_str_cut(&sizes, '\n'), 10) &&
+            size == sct_file_change_before(fixer->arena, &changes[i]).len) {
             sct_buf_format(&script, "blob\nmark :%zu\ndata %zu\n", i + 1, changes[i].after.len);
             sct_buf_add(&script, changes[i].after);
             sct_buf_format(&script, "\nget-mark :%zu\n", i + 1);

@@ -97,6 +97,7 @@ static sct_status start_batch(unpacker *u, sct_error *err) {
     SCT_TRY(sct_temp_file_plan(&u->last_temp_file, u->arena, path_of(u, SCT_STR(".scenetool-unpack")).ptr,
                                NULL, err));
     u->last_temp_file->path = u->folder;
+    sct_arena_defer(u->arena, sct_temp_file_discard, u->last_temp_file);
     return sct_temp_file_create(u->last_temp_file, u->arena, err);
 }
 

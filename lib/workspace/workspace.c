@@ -215,7 +215,8 @@ bool sct_workspace_has_room(sct_workspace *workspace) {
 }
 
 void sct_workspace_keep_doc(sct_workspace *workspace, sct_file *file, sct_doc *doc) {
-    *kept_bytes(workspace) += doc->text.len;
+    enum { OVERHEAD = 2 << 10 }; /* a small file's objects and tables outweigh its text */
+    *kept_bytes(workspace) += doc->text.len + OVERHEAD;
     file->doc = doc;
 }
 

@@ -2,6 +2,7 @@
 # Each step of a command is spoilt in turn: tests/faults/faulty.c says how, and what must hold afterwards.
 . tests/support/suite.sh
 . tests/support/projects.sh
+. tests/support/assets.sh
 
 PATH=$BUILD/tests/faults:$PATH
 DISK=kill,full,io
@@ -29,6 +30,12 @@ test_a_move_that_changes_many_files_is_whole_or_absent() {
     project godot
     for i in $(seq 16); do sed '1s/ uid="[^"]*"//' coin.tscn >"coin$i.tscn"; done
     faulty $DISK --most 25 mv coin.gd money.gd
+}
+
+# With this many, several threads write them.
+test_a_move_that_changes_hundreds_of_files_is_whole_or_absent() {
+    godot_assets 600
+    faulty $DISK --most 4 mv art pictures
 }
 
 test_a_move_is_whole_or_absent() {

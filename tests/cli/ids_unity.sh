@@ -39,6 +39,11 @@ test_a_project_too_large_to_keep_in_memory_gets_the_same_repairs() {
     done
     expect 0 scenetool fix --dry-run --seed 1
     same ../small.txt <(cat "$OUT" "$ERR")
+    cp -r . ../before
+    expect 0 scenetool fix --seed 1
+    has Assets/Extra/Chest.prefab "$(guid Assets/Extra/Coin.prefab)"
+    expect 0 scenetool undo
+    diff -r -x .scenetool ../before .
 }
 
 test_the_asset_that_had_a_guid_first_keeps_it() {

@@ -1,6 +1,7 @@
 #!/bin/bash
 # Each job that spreads over the cores, on input large enough that it does. A race makes the sanitizer exit 66.
 . tests/support/suite.sh
+. tests/support/assets.sh
 . tests/support/shapes.sh
 
 test_threads_within_a_large_file_do_not_race() {
@@ -33,6 +34,14 @@ test_threads_across_files_do_not_race() {
     done
     expect 0 scenetool check
     expect 0 scenetool fix
+}
+
+test_threads_that_write_many_files_do_not_race() {
+    godot_assets 1000
+    cp -r . ../before
+    expect 0 scenetool mv art pictures
+    expect 0 scenetool undo
+    diff -r -x .scenetool ../before .
 }
 
 run_suite

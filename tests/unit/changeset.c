@@ -39,6 +39,25 @@ static void test_a_text_that_is_worse_than_the_old_one_is_refused(void **state) 
     assert_string_equal(refusal(HEADER ORPHAN, HEADER DOOR ORPHAN, 0), "");
 }
 
+static void test_a_dropped_old_text_is_still_the_first_one(void **state) {
+    (void)state;
+    sct_changeset *changes;
+    MUST(sct_changeset_open(&changes, test_arena(), NULL, NULL, NULL, &err));
+    sct_project project = { .root = &(sct_file){ .path = SCT_LITERAL("/game") } };
+    const char *const texts[] = { HEADER, HEADER DOOR, HEADER DOOR "visible = false\n", HEADER };
+    for (size_t i = 1; i < SCT_COUNT(texts); i++) {
+        sct_arena *scratch = sct_arena_child(test_arena());
+        sct_doc *doc =
+            sct_doc_open(scratch, "hall.tscn", sct_str_copy(scratch, sct_str_of(texts[i - 1])), NULL);
+        MUST(sct_changeset_write(NULL, changes, &project, SCT_STR("/game/hall.tscn"), doc,
+                                 sct_str_of(texts[i]), SCT_WRITE_DROPS_BEFORE | SCT_WRITE_REMOVES, &err));
+        sct_arena_free(scratch);
+        assert_string_equal(sct_file_change_before(test_arena(), changes->transaction.changes.items).ptr,
+                            HEADER);
+        assert_int_equal(sct_changeset_file_count(changes), strcmp(texts[i], HEADER) != 0);
+    }
+}
+
 static const char *in(const char *folder, const char *path) {
     return sct_str_format(test_arena(), "%s/%s", folder, path).ptr;
 }
@@ -161,6 +180,7 @@ static void test_a_batch_does_not_overwrite_what_was_saved_meanwhile(void **stat
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_text_that_is_worse_than_the_old_one_is_refused),
+        cmocka_unit_test(test_a_dropped_old_text_is_still_the_first_one),
         cmocka_unit_test_setup_teardown(test_a_batch_is_seen_by_later_calls_and_written_as_one_step,
                                         copy_game, remove_game),
         cmocka_unit_test_setup_teardown(test_a_call_that_fails_leaves_the_batch_as_it_was, copy_game,
