@@ -13,6 +13,7 @@ typedef struct matcher {
     uint32_t *likeliest;  /* for each doubtful object of the base, one that it may be; or NULL */
     indexes left[2];      /* those that keys could not pair */
     sct_rulebook book;
+    sct_arena *tree; /* of the object whose features are being read */
 } matcher;
 
 static bool has_unique_key(const sct_object *object) {
@@ -75,7 +76,8 @@ static sct_features features_of(void *context, int doc, size_t index) {
     sct_features features = { 0 };
     if (object->name.len) features.keys[SCT_BY_NAME] = sct_hash(object->name, object->role);
     m->book.type = object->type;
-    add_fields(&features, m, object, sct_doc_peek(m->arena, m->docs[doc], object));
+    add_fields(&features, m, object, sct_doc_peek(m->tree, m->docs[doc], object));
+    sct_arena_reset(m->tree);
     return features;
 }
 
@@ -83,6 +85,7 @@ static void pair_by_content(matcher *m) {
     sct_pairing_input input = { .features = features_of, .context = m, .follows_renames = true };
     list_contents(input.contents, m);
     m->book = sct_rulebook_make(m->arena, m->docs[1]->engine, NULL);
+    m->tree = sct_arena_child(m->arena);
     sct_pairing pairing = sct_pair_items(m->arena, &input);
     m->likeliest = sct_indexes_none(m->arena, m->docs[0]->objects.count);
     for (size_t old = 0; old < m->left[0].count; old++) {
