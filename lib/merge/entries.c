@@ -102,6 +102,9 @@ static sct_merged_entry join_none(const sct_field_merger *fm, const sct_field *c
     }
     sct_side side = sample_side(collection);
     const sct_node *sample = collection->values[side];
+    /* A whole body has no key to put brackets after: it is a section of settings, and just ends. */
+    if (!collection->parent && is_block(sample))
+        return (sct_merged_entry){ SCT_STR(""), side, sample, { 0 } };
     sct_str head = between(fm, side, sample->entry, sample->first->entry);
     const char *brackets = sample->kind == SCT_MAP ? "{}" : sample->kind == SCT_LIST ? "[]" : "()";
     sct_buf text = { .arena = fm->arena };

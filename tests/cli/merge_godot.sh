@@ -98,4 +98,11 @@ test_tile_map_data_merges_by_cell_as_numbers_or_base64() {
     same <(layer 4 "$(bytes 1 2 3)") out
 }
 
+test_a_section_of_settings_may_lose_all_its_keys() {
+    printf 'config_version=5\n\n[input]\n\nfire=1\njump=2\n\n[layer_names]\n\nlayer_1="walls"\n' >base
+    sides /^fire/d /^jump/d
+    expect 0 scenetool merge base ours theirs --path project.godot -o out
+    same <(grep -v '^fire\|^jump\|^$' base) <(grep . out)
+}
+
 run_suite
