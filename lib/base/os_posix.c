@@ -159,7 +159,8 @@ sct_status sct_os_create(sct_os_file **out, sct_arena *arena, const char *path, 
     if (!replaced || stat(replaced, &st) != 0) return SCT_OK;
     /* Only root may give a file away, and some file systems have no modes: neither is worth failing for. */
     bool same_owner = fchown((*out)->fd, st.st_uid, st.st_gid) == 0;
-    (void)fchmod((*out)->fd, st.st_mode & (same_owner ? 07777 : 0777));
+    bool same_group = same_owner || fchown((*out)->fd, (uid_t)-1, st.st_gid) == 0;
+    (void)fchmod((*out)->fd, st.st_mode & (same_owner ? 07777 : same_group ? 02777 : 0777));
     return SCT_OK;
 }
 
