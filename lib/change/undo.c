@@ -181,9 +181,9 @@ static sct_status record_in(sct_file_changes *undo_files, sct_arena *arena, sct_
     return sct_state_folder_make(&folder, arena, home, err);
 }
 
-static void drop_state_folder(sct_arena *arena, sct_str home) {
+static void drop_state_folder(sct_arena *arena, sct_str root) {
     sct_os_entries entries = { 0 };
-    sct_str folder = sct_path_join(arena, home, SCT_STR(SCT_STATE_FOLDER));
+    sct_str folder = sct_path_join(arena, root, SCT_STR(SCT_STATE_FOLDER));
     if (sct_os_list(&entries, arena, folder.ptr, NULL) != SCT_OK || entries.count != 1) return;
     (void)sct_os_remove(sct_path_join(arena, folder, SCT_STR(".gitignore")).ptr, NULL);
     (void)sct_os_remove(folder.ptr, NULL);
@@ -231,7 +231,7 @@ sct_status sct_commit_with_undo(sct_arena *arena, const char *name, const sct_tr
     SCT_EACH (const sct_str, home, homes) SCT_PUSH(arena, files.roots, *home);
     sct_status status = record(arena, homes, name, &files, err);
     if (status == SCT_OK) return SCT_OK;
-    SCT_EACH (const sct_str, home, homes) drop_state_folder(arena, *home);
+    SCT_EACH (const sct_str, root, files.roots) drop_state_folder(arena, *root);
     use_given_path(err, files.changes, given->changes);
     return status;
 }
