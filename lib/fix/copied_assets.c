@@ -397,7 +397,11 @@ static sct_status update_references(reassignment *r, sct_error *err) {
     SCT_EACH (sct_file *const, file, files) {
         sct_arena_reset(r->scratch);
         SCT_TRY(rewrite_file(r, *file, err));
-        if (r->everywhere && sct_engine_expected((*file)->name) && !(*file)->is_folder && !is_text(r, *file))
+        if (!r->everywhere || !sct_engine_expected((*file)->name) || (*file)->is_folder) continue;
+        const sct_doc *doc = (*file)->doc;
+        if (doc && doc->error.rule == SCT_RULE_UNREADABLE && doc->text.len == 0)
+            return sct_doc_fail(doc, err);
+        if (!is_text(r, *file))
             return sct_fail(err, SCT_ERR_FORMAT, sct_fixer_show(r->fixer, *file),
                             "this binary file may refer to an ID that would change, so nothing was changed");
     }

@@ -86,6 +86,7 @@ static sct_status run_step(sct_fixer *fixer, const fixing *call, sct_fix_step *s
         fixer->repository = sct_fixer_repository(fixer, (*project)->root->path);
         sct_status status = step(fixer, *project, err);
         SCT_TRY(sct_git_status(fixer->repository->git, err));
+        SCT_TRY(sct_workspace_status(fixer->changes->workspace, err));
         SCT_TRY(status);
     }
     const sct_workspace *before = fixer->changes->workspace;

@@ -80,6 +80,7 @@ static sct_status read_task(sct_arena *arena, void *context, size_t index, sct_e
     if (sct_doc_index(doc) && own && r->may_drop(r->context, c->file, doc)) {
         c->engine = doc->engine;
         c->has_entities = sct_doc_has_entities(doc);
+        c->file->is_dropped = true;
         sct_arena_free(own);
     } else {
         sct_workspace_keep_doc(r->workspace, c->file, doc);

@@ -15,7 +15,8 @@ struct sct_file {
     sct_str name;
     sct_file *parent;
     bool is_folder, is_link;
-    bool is_absent; /* a sparse checkout leaves it off the disk, so it can only be read */
+    bool is_absent;  /* a sparse checkout leaves it off the disk, so it can only be read */
+    bool is_dropped; /* it was read, and its document was not kept */
 
     /* For a folder: */
     bool listed, probed;
@@ -39,7 +40,8 @@ typedef struct sct_workspace {
     SCT_VEC(sct_project *) projects;
     struct sct_workspace *present; /* for another version: the workspace whose settings and caches it uses */
     SCT_VEC(struct sct_cache *) caches;
-    _Atomic size_t kept_bytes; /* see sct_workspace_has_room */
+    _Atomic size_t kept_bytes;       /* see sct_workspace_has_room */
+    _Atomic(const sct_file *) *lost; /* see sct_workspace_status */
 } sct_workspace;
 
 /* Relative paths count from `folder`, or with NULL from the working directory. `log` may be NULL. */
@@ -94,6 +96,9 @@ bool sct_workspace_has_room(sct_workspace *workspace);
 /* The file's document, which is kept while there is room. After that it is in `scratch`, and is not the
  * file's `doc`. */
 sct_doc *sct_workspace_peek_doc(sct_arena *scratch, sct_workspace *workspace, sct_file *file);
+
+/* Fails if a dropped file could not be read again. A job has then taken it for one with no references. */
+sct_status sct_workspace_status(const sct_workspace *workspace, sct_error *err);
 
 /* The path for messages: it opens from `working_folder`. */
 const char *sct_workspace_show(sct_arena *arena, const sct_workspace *workspace, const sct_file *file);

@@ -38,6 +38,15 @@ test_a_move_that_changes_hundreds_of_files_is_whole_or_absent() {
     faulty $DISK --most 4 mv art pictures
 }
 
+test_a_new_id_reaches_every_file_or_none_if_one_cannot_be_read() {
+    project unity
+    add_large_meshes
+    for ((step = 0; step < 60; step += ${FAULT_STEPS:-0} ? 7 : 1)); do
+        faulty unreadable --once $step fix --seed $step --renew Assets/Coin.prefab >/dev/null 2>&1 || true
+        has Assets/Chest.prefab "$(guid Assets/Coin.prefab)"
+    done
+}
+
 test_a_move_is_whole_or_absent() {
     cp -r "$TESTDATA/pack/godot4/." .
     file=$(find . -name '*.png' | sort | head -n 1)

@@ -33,10 +33,7 @@ test_a_project_too_large_to_keep_in_memory_gets_the_same_repairs() {
     cat "$OUT" "$ERR" >../small.txt
     has ../small.txt "+  m_SourcePrefab: "
     has ../small.txt "+  - component: "
-    for name in A1 A2 A3 A4; do
-        printf '%%YAML 1.1\n--- !u!43 &4300000\nMesh:\n  _typelessdata: %020000000d\n' 0 >"Assets/$name.asset"
-        new_meta "Assets/$name.asset"
-    done
+    add_large_meshes
     expect 0 scenetool fix --dry-run --seed 1
     same ../small.txt <(cat "$OUT" "$ERR")
     cp -r . ../before

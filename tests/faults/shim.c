@@ -54,6 +54,10 @@ WRAP(int, open64, const char *path, int flags, ...) {
     mode_t mode = flags & O_CREAT ? va_arg(rest, mode_t) : 0;
     va_end(rest);
     if (!(flags & O_CREAT)) let_the_other_pass();
+    if (!(flags & O_CREAT) && strikes(FAULT_UNREADABLE)) {
+        errno = EIO;
+        return -1;
+    }
     return flags & O_CREAT && change_fails(true) ? -1 : __real_open64(path, flags, mode);
 }
 

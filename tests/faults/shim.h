@@ -10,11 +10,12 @@
 /* Each kind counts the calls that it can spoil, and spoils the chosen one. */
 typedef enum fault_kind {
     FAULT_NONE,
-    FAULT_KILL,   /* the process is killed at a call that changes the disk; a write gets half way */
-    FAULT_FULL,   /* from that call on, there is no room */
-    FAULT_IO,     /* one call that changes the disk fails */
-    FAULT_MEMORY, /* one allocation fails */
-    FAULT_SHRINK, /* a file is cut in half while it is read, as when an editor saves it */
+    FAULT_KILL,       /* the process is killed at a call that changes the disk; a write gets half way */
+    FAULT_FULL,       /* from that call on, there is no room */
+    FAULT_IO,         /* one call that changes the disk fails */
+    FAULT_MEMORY,     /* one allocation fails */
+    FAULT_SHRINK,     /* a file is cut in half while it is read, as when an editor saves it */
+    FAULT_UNREADABLE, /* a file cannot be opened for reading */
     FAULT_RACE /* the process stops at a call that reads, changes or locks a file, and another overtakes it */
 } fault_kind;
 

@@ -76,3 +76,12 @@ healthy() {
 crc() {
     printf %s "$1" | gzip | tail -c 8 | od -An -tu4 -N4 | tr -d ' '
 }
+
+# After these, fix has no room to keep the files that come later in the alphabet.
+add_large_meshes() {
+    local name
+    for name in A1 A2 A3 A4; do
+        printf '%%YAML 1.1\n%%TAG !u! tag:unity3d.com,2011:\n--- !u!43 &4300000\nMesh:\n  _typelessdata: %020000000d\n' 0 >"Assets/$name.asset"
+        new_meta "Assets/$name.asset"
+    done
+}
