@@ -34,7 +34,7 @@ typedef struct sct_transaction {
     sct_file_moves moves;
 } sct_transaction;
 
-sct_status sct_transaction_commit(sct_arena *arena, const sct_transaction *transaction, sct_error *err);
+sct_status sct_transaction_commit(sct_arena *arena, const sct_transaction *given, sct_error *err);
 
 /* Finishes or rolls back an interrupted change in the project at `root`, if there is one. Returns
  * SCT_ERR_CHANGED if that moves, creates or deletes a file, since the caller's listings are then out of
