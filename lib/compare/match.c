@@ -145,6 +145,24 @@ static void add_doubts(sct_versions *versions, sct_object_triples triples, sct_s
     if (gone && unpaired.triples.count > gone) SCT_PUSH(versions->arena, versions->doubts, unpaired);
 }
 
+/* Of objects that shared an ID, each side may have kept a different one. Merged one by one, both would be
+ * lost, or both stay. */
+static void doubt_survivors(sct_versions *versions, sct_object_triples triples, const matcher *ours) {
+    for (uint32_t i = 0; i < ours->docs[0]->objects.count; i++) {
+        const sct_object *const *objects = triples.items[i].objects;
+        if (objects[SCT_OURS] || !objects[SCT_THEIRS] || !has_unique_key(objects[SCT_THEIRS])) continue;
+        const sct_object *rival = sct_doc_find_peer(ours->docs[1], objects[SCT_THEIRS]);
+        uint32_t other = rival && has_unique_key(rival)
+                             ? ours->partner[1][sct_object_index(ours->docs[1], rival)]
+                             : SCT_NONE;
+        if (other >= ours->docs[0]->objects.count || triples.items[other].objects[SCT_THEIRS]) continue;
+        sct_doubt doubt = { .side = SCT_THEIRS, .what = "kept it as the only one with its ID" };
+        SCT_PUSH(versions->arena, doubt.triples, i);
+        SCT_PUSH(versions->arena, doubt.triples, other);
+        SCT_PUSH(versions->arena, versions->doubts, doubt);
+    }
+}
+
 /* An engine names the objects of its doubts by their keys. */
 static void find_doubted_triples(sct_versions *versions, sct_object_triples triples) {
     sct_map by_key = { .arena = versions->arena };
@@ -185,6 +203,8 @@ sct_object_triples sct_match_objects(sct_versions *versions) {
     if (docs[SCT_THEIRS]) find_doubted_triples(versions, triples);
     for (sct_side side = SCT_OURS; side < SCT_SIDES && docs[SCT_THEIRS]; side++)
         if (matchers[side].likeliest) add_doubts(versions, triples, side, &matchers[side]);
+    if (docs[SCT_THEIRS] && docs[SCT_BASE]->has_bad_keys)
+        doubt_survivors(versions, triples, &matchers[SCT_OURS]);
     sct_arena_free(scratch);
     return triples;
 }

@@ -27,6 +27,18 @@ test_markers_enclose_only_the_field_and_take_a_size_and_labels() {
     theirs: [0, 2, 0]"
 }
 
+test_sides_that_keep_different_owners_of_one_id_conflict_once() {
+    { scene && entity 1 A && entity 1 B && entity 3 C; } >base
+    { scene && entity 1 A && entity 3 C; } >ours
+    { scene && entity 1 B && entity 3 C; } >theirs
+    expect 1 scenetool merge base ours theirs -o out --format json
+    is "$(json '.conflicts[].reason')" "they kept it as the only one with its ID, and we deleted it"
+    for side in ours theirs; do
+        expect 0 scenetool merge base ours theirs -o out --favor $side
+        same $side out
+    done
+}
+
 test_diff_hides_a_reversed_list_and_float_noise() {
     inputs hazel/a-reversed-list-and-float-noise-yield-to-an-edit
     expect 0 scenetool diff base theirs
