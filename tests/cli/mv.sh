@@ -197,10 +197,10 @@ test_a_new_name_must_be_utf8() {
 test_a_changed_file_keeps_its_group_when_another_member_moves_an_asset() {
     posix_only
     setpriv --reuid 65534 test -x "$BUILD/scenetool" 2>/dev/null || skip # only root may
-    project godot
+    cp -r "$TESTDATA/pack/godot4/." .
     chmod a+x .. && chown -R 1000:100 . && chmod -R g+rwX,o-rwx .
-    expect 0 setpriv --reuid 65534 --regid 65534 --groups 100 scenetool mv coin.gd money.gd
-    is "$(stat -c '%u:%g %a' coin.tscn)" "65534:100 660"
+    expect 0 setpriv --reuid 65534 --regid 65534 --groups 100 scenetool mv art pictures
+    is "$(stat -c '%u:%g %a' main.tscn)" "65534:100 660"
 }
 
 run_suite
