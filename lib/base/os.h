@@ -34,6 +34,9 @@ uint64_t sct_os_file_id(const char *path);
 /* When a file was last written, in a unit that serves only for comparing; 0 if nothing is there. */
 uint64_t sct_os_write_time(const char *path);
 
+/* A number that changes when a file is written or replaced; 0 if nothing is there. */
+uint64_t sct_os_file_version(const char *path);
+
 /* Appends a folder's entries, in no order and without `.` and `..`. */
 sct_status sct_os_list(sct_os_entries *out, sct_arena *arena, const char *path, sct_error *err);
 

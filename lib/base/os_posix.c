@@ -1,6 +1,7 @@
 /* Files and randomness on POSIX systems. */
 #include "base/os.h"
 
+#include "base/map.h"
 #include "base/path.h"
 
 #include <dirent.h>
@@ -32,6 +33,18 @@ sct_os_info sct_os_stat(const char *path) {
 uint64_t sct_os_file_id(const char *path) {
     struct stat st;
     return stat(path, &st) == 0 ? st.st_ino : 0;
+}
+
+#ifdef __APPLE__
+#define st_mtim st_mtimespec
+#endif
+
+uint64_t sct_os_file_version(const char *path) {
+    struct stat st;
+    if (stat(path, &st) != 0) return 0;
+    const uint64_t facts[] = { st.st_ino, (uint64_t)st.st_size, (uint64_t)st.st_mtim.tv_sec,
+                               (uint64_t)st.st_mtim.tv_nsec };
+    return sct_hash(SCT_BYTES_OF(facts), 0);
 }
 
 uint64_t sct_os_write_time(const char *path) {

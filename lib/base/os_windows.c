@@ -1,6 +1,7 @@
 /* Paths, folders, threads and randomness on Windows. */
 #include "base/os.h"
 
+#include "base/map.h"
 #include "base/os_windows.h"
 #include "base/path.h"
 
@@ -67,6 +68,13 @@ static BY_HANDLE_FILE_INFORMATION identify(const char *path) {
 uint64_t sct_os_file_id(const char *path) {
     BY_HANDLE_FILE_INFORMATION id = identify(path);
     return (uint64_t)id.nFileIndexHigh << 32 | id.nFileIndexLow;
+}
+
+uint64_t sct_os_file_version(const char *path) {
+    BY_HANDLE_FILE_INFORMATION id = identify(path);
+    const DWORD facts[] = { id.nFileIndexHigh, id.nFileIndexLow, id.nFileSizeLow,
+                            id.ftLastWriteTime.dwHighDateTime, id.ftLastWriteTime.dwLowDateTime };
+    return id.nNumberOfLinks ? sct_hash(SCT_BYTES_OF(facts), 0) : 0;
 }
 
 uint64_t sct_os_write_time(const char *path) {

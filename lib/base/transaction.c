@@ -59,6 +59,7 @@ struct transaction {
     sct_file_changes changes;
     sct_file_moves moves;
     sct_temp_file **temp_files;              /* one for each change; that of a deletion is only planned */
+    uint64_t *versions;                      /* of each file, when it was last compared */
     SCT_VEC(sct_journal_entry) move_entries; /* with those for their new folders */
     SCT_VEC(journal) journals;
 };
@@ -293,6 +294,7 @@ static sct_status check_unchanged(sct_arena *arena, void *context, sct_error *er
     sct_arena *scratch = sct_arena_child(arena);
     for (size_t i = p->first; i < p->end; i++, sct_arena_reset(scratch)) {
         const sct_file_change *change = &p->transaction->changes.items[i];
+        p->transaction->versions[i] = sct_os_file_version(change->path);
         bool same;
         SCT_TRY(sct_file_equals(&same, scratch, change->path, sct_file_change_before(scratch, change), err));
         if (!same) return sct_fail_changed(change->path, err);
@@ -300,15 +302,23 @@ static sct_status check_unchanged(sct_arena *arena, void *context, sct_error *er
     return SCT_OK;
 }
 
+/* Comparing many files takes seconds, in which an editor may save one that was already compared. */
+static sct_status publish(const transaction *t, size_t index, sct_error *err) {
+    const sct_file_change *change = &t->changes.items[index];
+    if (sct_os_file_version(change->path) != t->versions[index]) {
+        if (t->journals.count == 0) return sct_fail_changed(change->path, err);
+        return sct_fail(err, SCT_ERR_CHANGED, change->path, "another program changed this file meanwhile");
+    }
+    return deletes(change) ? sct_os_remove(change->path, err)
+                           : sct_temp_file_publish(t->temp_files[index], err);
+}
+
 /* Allocates nothing, so that running out of memory cannot stop it half way. */
 static sct_status publish_all(const transaction *t, sct_error *err) {
     bool has_journal = t->journals.count > 0;
     sct_status status = SCT_OK;
     for (size_t i = 0; i < t->changes.count; i++) {
-        const sct_file_change *change = &t->changes.items[i];
-        if (status == SCT_OK)
-            status = deletes(change) ? sct_os_remove(change->path, err)
-                                     : sct_temp_file_publish(t->temp_files[i], err);
+        if (status == SCT_OK) status = publish(t, i, err);
         if (has_journal) t->temp_files[i]->temporary = NULL; /* now the journal's */
     }
     for (size_t i = 0; i < t->moves.count && status == SCT_OK; i++)
@@ -362,7 +372,8 @@ sct_status sct_transaction_commit(sct_arena *arena, const sct_transaction *given
     sct_arena *scope = sct_arena_child(arena);
     transaction *t = SCT_NEW(scope, transaction); /* its cleanups may run after this function is left */
     *t = (transaction){ scope, given->changes, given->moves,
-                        .temp_files = SCT_NEW_ARRAY(scope, sct_temp_file *, given->changes.count) };
+                        .temp_files = SCT_NEW_ARRAY(scope, sct_temp_file *, given->changes.count),
+                        .versions = SCT_NEW_ARRAY(scope, uint64_t, given->changes.count) };
     sct_status status =
         commit(t, given->moves.count ? (sct_strs){ given->roots.items, 1, 0 } : given->roots, err);
     sct_arena_free(scope);

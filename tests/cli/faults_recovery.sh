@@ -113,6 +113,15 @@ test_what_is_edited_after_a_kill_is_kept() {
     done
 }
 
+test_what_is_saved_while_other_files_are_replaced_is_kept() {
+    art_to_move
+    cp -a . ../old
+    FAULT_SAVED=other.tscn expect 2 faulty save --once 0 mv art pictures
+    recover
+    echo '; saved' >>../old/other.tscn
+    equals ../old
+}
+
 reset_and_edit() {
     git reset -q --hard && git clean -fdq
     echo '; note' >>main.tscn

@@ -18,8 +18,8 @@
 
 enum { KILLED = 128 + SIGKILL, FAILED = 2 };
 
-static const char *const fault_names[] = { "none",   "kill",   "full",       "io",
-                                           "memory", "shrink", "unreadable", "race" };
+static const char *const fault_names[] = { "none",   "kill",       "full", "io",  "memory",
+                                           "shrink", "unreadable", "save", "race" };
 
 typedef struct trial {
     char **command, **next, **rival;

@@ -86,8 +86,15 @@ WRAP(int, close, int fd) {
     return was_written && change_fails(true) ? -1 : result;
 }
 
+static void save_in_editor(const char *path) {
+    FILE *file = path ? fopen(path, "a") : NULL;
+    if (!file || fputs("; saved\n", file) < 0 || fclose(file) != 0) abort();
+}
+
 WRAP(int, rename, const char *from, const char *to) {
-    return change_fails(true) ? -1 : __real_rename(from, to);
+    if (change_fails(true) || __real_rename(from, to) != 0) return -1;
+    if (strikes(FAULT_SAVE)) save_in_editor(getenv("FAULT_SAVED"));
+    return 0;
 }
 
 WRAP(int, link, const char *path, const char *second) {

@@ -16,6 +16,7 @@ typedef enum fault_kind {
     FAULT_MEMORY,     /* one allocation fails */
     FAULT_SHRINK,     /* a file is cut in half while it is read, as when an editor saves it */
     FAULT_UNREADABLE, /* a file cannot be opened for reading */
+    FAULT_SAVE, /* after a rename, a line is added to the file $FAULT_SAVED, as when an editor saves it */
     FAULT_RACE /* the process stops at a call that reads, changes or locks a file, and another overtakes it */
 } fault_kind;
 
