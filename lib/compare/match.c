@@ -156,7 +156,8 @@ static void doubt_survivors(sct_versions *versions, sct_object_triples triples, 
                              ? ours->partner[1][sct_object_index(ours->docs[1], rival)]
                              : SCT_NONE;
         if (other >= ours->docs[0]->objects.count || triples.items[other].objects[SCT_THEIRS]) continue;
-        sct_doubt doubt = { .side = SCT_THEIRS, .what = "kept it as the only one with its ID" };
+        sct_doubt doubt = { .side = SCT_THEIRS,
+                            .what = "deleted another object with the same ID and kept this one" };
         SCT_PUSH(versions->arena, doubt.triples, i);
         SCT_PUSH(versions->arena, doubt.triples, other);
         SCT_PUSH(versions->arena, versions->doubts, doubt);

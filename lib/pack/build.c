@@ -204,7 +204,7 @@ static sct_status write_pack(builder *b, sct_output_pack *pack, sct_error *err) 
     SCT_TRY(b->package ? write_package(b, pack, temp_file, err)
                        : sct_pack_write(b->arena, sct_temp_file_sink, temp_file, pack->items, b->base,
                                         &b->packer, err));
-    SCT_TRY(sct_os_close(temp_file->file, err));
+    SCT_TRY(sct_temp_file_close(temp_file, err));
     sct_built_file file = { sct_str_copy(b->built->arena, sct_str_of(pack->path)).ptr,
                             .size = temp_file->temporary ? sct_os_stat(temp_file->temporary).size : 0 };
     SCT_EACH (const sct_pack_input, item, pack->items) {
@@ -235,7 +235,7 @@ static sct_status write_beside(builder *b, sct_pack_input *item, sct_error *err)
     SCT_TRY(sct_output_claim(&b->outputs, path, SCT_OUTPUT_LIBRARY, err));
     SCT_TRY(open_output(&temp_file, b, path, true, err));
     SCT_TRY(sct_pack_input_stream(b->arena, both, sct_temp_file_sink, temp_file, err));
-    return sct_os_close(temp_file->file, err);
+    return sct_temp_file_close(temp_file, err);
 }
 
 static sct_status write_depfile(builder *b, sct_error *err) {

@@ -112,7 +112,7 @@ static sct_status write_file(unpacker *u, out_file *f, sct_error *err) {
         SCT_TRY(sct_temp_file_write(f->temp_file, view, err));
         done += view.len;
     }
-    return sct_os_close(f->temp_file->file, err);
+    return sct_temp_file_close(f->temp_file, err);
 }
 
 /* In this order each block is decompressed once. */

@@ -18,7 +18,7 @@ sct_status sct_workspace_open_in(sct_workspace **out, sct_arena *arena, const sc
                                  const char *folder, const sct_log *log, sct_error *err) {
     sct_workspace *workspace = *out = SCT_NEW(arena, sct_workspace);
     *workspace = (sct_workspace){ .arena = arena, .store = store, .log = log };
-    workspace->lost = SCT_NEW(arena, _Atomic(const sct_file *));
+    workspace->unreadable = SCT_NEW(arena, _Atomic(const sct_file *));
     return sct_working_folder(&workspace->working_folder, arena, folder, err);
 }
 
@@ -27,7 +27,7 @@ sct_workspace *sct_workspace_version(sct_workspace *present, const sct_store *st
     *workspace =
         (sct_workspace){ present->arena, store, present->log, .working_folder = present->working_folder };
     workspace->show_absolute = present->show_absolute;
-    workspace->lost = present->lost;
+    workspace->unreadable = present->unreadable;
     workspace->present = present->present ? present->present : present;
     return workspace;
 }
@@ -185,17 +185,17 @@ const char *sct_workspace_show(sct_arena *arena, const sct_workspace *workspace,
 sct_status sct_workspace_read(sct_str *out, sct_arena *arena, const sct_workspace *workspace,
                               const sct_file *file, size_t max, sct_error *err) {
     sct_status status = workspace->store->read(workspace->store, out, arena, file->path.ptr, max, err);
-    if (status != SCT_OK && file->is_dropped) *workspace->lost = file;
+    if (status != SCT_OK && file->is_dropped) *workspace->unreadable = file;
     if (status != SCT_OK && err)
         sct_error_set(err, sct_workspace_show(arena, workspace, file), "%s", err->text);
     return status;
 }
 
 sct_status sct_workspace_status(const sct_workspace *workspace, sct_error *err) {
-    const sct_file *lost = *workspace->lost;
-    if (!lost) return SCT_OK;
+    const sct_file *unreadable = *workspace->unreadable;
+    if (!unreadable) return SCT_OK;
     return sct_fail(
-        err, SCT_ERR_CHANGED, sct_workspace_show(workspace->arena, workspace, lost),
+        err, SCT_ERR_CHANGED, sct_workspace_show(workspace->arena, workspace, unreadable),
         "this file could not be read a second time, so nothing was changed; run the command again");
 }
 

@@ -40,8 +40,8 @@ typedef struct sct_workspace {
     SCT_VEC(sct_project *) projects;
     struct sct_workspace *present; /* for another version: the workspace whose settings and caches it uses */
     SCT_VEC(struct sct_cache *) caches;
-    _Atomic size_t kept_bytes;       /* see sct_workspace_has_room */
-    _Atomic(const sct_file *) *lost; /* see sct_workspace_status */
+    _Atomic size_t kept_bytes;             /* see sct_workspace_has_room */
+    _Atomic(const sct_file *) *unreadable; /* see sct_workspace_status */
 } sct_workspace;
 
 /* Relative paths count from `folder`, or with NULL from the working directory. `log` may be NULL. */

@@ -32,7 +32,7 @@ test_sides_that_keep_different_owners_of_one_id_conflict_once() {
     { scene && entity 1 A && entity 3 C; } >ours
     { scene && entity 1 B && entity 3 C; } >theirs
     expect 1 scenetool merge base ours theirs -o out --format json
-    is "$(json '.conflicts[].reason')" "they kept it as the only one with its ID, and we deleted it"
+    is "$(json '.conflicts[].reason')" "they deleted another object with the same ID and kept this one, and we deleted it"
     for side in ours theirs; do
         expect 0 scenetool merge base ours theirs -o out --favor $side
         same $side out
