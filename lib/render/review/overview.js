@@ -24,7 +24,7 @@ function countsElement(file, cards) {
   }
   if (cards.length > listed.length) counts.append(element('span', `${cards.length - listed.length} affected`, 'note'));
   if (!cards.length && file.views)
-    counts.append(element('span', looksTheSame(file) ? 'looks the same' : 'looks different', 'note'));
+    counts.append(element('span', looksTheSame(file) ? 'no difference is drawn' : 'looks different', 'note'));
   return counts;
 }
 
