@@ -62,7 +62,7 @@ static sct_status repair(sct_fixer *fixer, sct_project *project, const sct_selec
 
     sct_merged *merged;
     sct_merge_opts opts = SCT_MERGE_OPTS(.path = item->file->path.ptr);
-    SCT_TRY(sct_merge_in(&merged, fixer->changes->workspace, texts, &opts, err));
+    SCT_TRY(sct_merge_in(&merged, fixer->changes->workspace, texts, (sct_outside_uses){ 0 }, &opts, err));
     sct_str text = merged->unresolved ? SCT_STR("") : sct_str_copy(arena, merged->text);
     sct_merged_free(merged);
     if (!text.len || (ids[keeper].len && !sct_map_add(given, ids[keeper], 0))) return SCT_OK;

@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "change/output.h"
 #include "diff/diff.h"
+#include "document/hierarchy.h"
 #include "git/git.h"
 #include "merge/damage.h"
 #include "merge/merged.h"
@@ -15,6 +16,7 @@ typedef struct merging {
     sct_input inputs[SCT_SIDES];
     sct_merge_opts opts;
     sct_workspace *workspace; /* or NULL for the disk */
+    sct_outside_uses outside_uses;
 
     sct_arena *arena;
     sct_merged *merged;
@@ -159,6 +161,7 @@ static bool separate(merging *m, sct_reporter *reporter, const sct_merger *merge
                 sct_str_format(m->arena, "both are kept, and %s %s", side_names[second], outcome.ptr).ptr });
     for (sct_side side = SCT_OURS; side < SCT_SIDES; side++)
         m->read.texts[side] = sct_splice(m->arena, m->versions.originals[side]->text, &edits[side]);
+    m->merged->separated[second] = m->read.texts[second];
     return m->starts_again = true;
 }
 
@@ -189,12 +192,37 @@ static bool take_generated_file(merging *m, sct_merger *merger) {
     return true;
 }
 
+/* `normalize` may change keys and add other objects, but it keeps a version's entities and their order. */
+static const char **find_outside_users(const merging *m, sct_object_triples triples) {
+    if (m->outside_uses.count == 0) return NULL;
+    sct_map by_key = { .arena = m->arena };
+    for (size_t i = 0; i < m->outside_uses.count; i++) {
+        const sct_outside_use *use = &m->outside_uses.items[i];
+        sct_doc *doc = m->versions.docs[use->side];
+        const sct_hierarchy *hierarchy = sct_doc_index(doc) ? sct_doc_hierarchy(doc) : NULL;
+        if (hierarchy && use->entity < hierarchy->entities.count)
+            sct_map_add(&by_key, doc->objects.items[hierarchy->entities.items[use->entity].object].key, i);
+    }
+    const char **users = SCT_NEW_ARRAY(m->arena, const char *, triples.count);
+    for (size_t i = 0; i < triples.count; i++) {
+        size_t use = sct_map_get(&by_key, sct_triple_any(&triples.items[i])->key);
+        if (use != SCT_NO_INDEX) users[i] = m->outside_uses.items[use].user;
+    }
+    return users;
+}
+
 static sct_merger new_merger(merging *m, sct_object_triples triples, sct_noise *noise, sct_side winner) {
     sct_rulebook book = sct_rulebook_make(m->arena, m->versions.docs[SCT_OURS]->engine, m->settings);
     book.arena = sct_arena_child(m->arena);
-    return (
-        sct_merger){ m->arena, &m->versions,       book,           &m->opts,
-                     winner,   .triples = triples, .noise = noise, .numbers = number_triples(m, triples) };
+    return (sct_merger){ m->arena,
+                         &m->versions,
+                         book,
+                         &m->opts,
+                         winner,
+                         .triples = triples,
+                         .noise = noise,
+                         .numbers = number_triples(m, triples),
+                         .outside_users = find_outside_users(m, triples) };
 }
 
 static const char *invalid_result(const merging *m, const sct_merger *merger) {
@@ -277,6 +305,41 @@ static void restore_items(merging *m) {
     m->read.keeps_all_items = m->starts_again = true;
 }
 
+static sct_changes *changes_between(sct_arena *arena, sct_workspace *workspace, const char *path,
+                                    sct_str before, sct_str after) {
+    sct_changes *changes = sct_changes_new(arena);
+    const char *const names[2] = { path, path };
+    const sct_str texts[2] = { before, after };
+    return sct_compare(changes, workspace, path, texts, names, 0, NULL) == SCT_OK ? changes : NULL;
+}
+
+static bool each_side_has_more(const merging *m) {
+    const sct_changes *changes = changes_between(m->arena, m->workspace, m->opts.path,
+                                                 m->read.texts[SCT_OURS], m->read.texts[SCT_THEIRS]);
+    bool adds = false, removes = false;
+    for (size_t i = 0; changes && i < changes->list.count; i++) {
+        sct_change_kind kind = changes->list.items[i].kind;
+        bool replaces = kind == SCT_RENAMED || kind == SCT_MOVED || kind == SCT_ID_CHANGED;
+        adds |= replaces || kind == SCT_ADDED;
+        removes |= replaces || kind == SCT_REMOVED;
+    }
+    return adds && removes;
+}
+
+/* Two copies of one file have the same ID, and share entities if they have any. */
+static bool were_made_apart(const sct_versions *versions, sct_object_triples triples) {
+    sct_str ours = versions->originals[SCT_OURS]->asset_id,
+            theirs = versions->originals[SCT_THEIRS]->asset_id;
+    if (ours.len && theirs.len) return !sct_str_eq(ours, theirs);
+    bool has_entity[SCT_SIDES] = { false };
+    SCT_EACH (const sct_object_triple, triple, triples) {
+        if (sct_triple_any(triple)->role != SCT_ROLE_ENTITY) continue;
+        if (triple->objects[SCT_OURS] && triple->objects[SCT_THEIRS]) return false;
+        has_entity[sct_triple_side(triple)] = true;
+    }
+    return has_entity[SCT_OURS] && has_entity[SCT_THEIRS];
+}
+
 /* Returns why it failed, or NULL. */
 static const char *merge_by_id(merging *m) {
     sct_doc *const *docs = m->versions.docs;
@@ -295,6 +358,9 @@ static const char *merge_by_id(merging *m) {
     sct_reporter reporter = { merger.noise, .result = result };
     if (separate(m, &reporter, &merger, conflicts)) return NULL;
     m->merged->text = result->text;
+    m->merged->is_union = m->read.texts[SCT_BASE].len == 0 && conflicts.count == 0 && each_side_has_more(m);
+    if (m->merged->is_union && were_made_apart(&m->versions, triples))
+        return "each side added a different file with this name";
     if (conflicts.count == 0 &&
         !keeps_comments(m->arena, result->engine, (sct_str[]){ docs[SCT_BASE]->text, result->text },
                         (sct_str[]){ docs[SCT_OURS]->text, docs[SCT_THEIRS]->text }))
@@ -305,6 +371,8 @@ static const char *merge_by_id(merging *m) {
         if (conflict->refusal) return conflict->refusal;
         if (!sct_report_conflict(&report, &reporter, conflict)) return invalid_result(m, &merger);
         add_conflict(m, report);
+        if (conflict->keeping)
+            SCT_PUSH(m->arena, m->merged->keeping, (sct_decision){ report.key, conflict->keeping, NULL });
     }
     restore_order(m);
     const char *failure = m->merged->unresolved ? mark_conflicts(m, &merger, result) : NULL;
@@ -464,7 +532,9 @@ static void merge_texts(merging *m) {
                                    m->opts.ours_label ? m->opts.ours_label : "ours",
                                    m->opts.theirs_label ? m->opts.theirs_label : "theirs",
                                    sct_line_ending(texts[SCT_OURS]) };
-    if (sct_str_eq(texts[SCT_BASE], texts[SCT_THEIRS]) || sct_str_eq(texts[SCT_OURS], texts[SCT_THEIRS]))
+    if (m->outside_uses.count)
+        merge_changed(m);
+    else if (sct_str_eq(texts[SCT_BASE], texts[SCT_THEIRS]) || sct_str_eq(texts[SCT_OURS], texts[SCT_THEIRS]))
         m->merged->text = texts[SCT_OURS];
     else if (sct_str_eq(texts[SCT_BASE], texts[SCT_OURS]))
         m->merged->text = texts[SCT_THEIRS];
@@ -480,14 +550,6 @@ static void merge_texts(merging *m) {
 }
 
 /* Provenance: which side each change came from. It is found by diffing the files, apart from the merge. */
-
-static sct_changes *changes_from_base(sct_arena *arena, sct_workspace *workspace, const char *path,
-                                      sct_str base, sct_str other) {
-    sct_changes *changes = sct_changes_new(arena);
-    const char *const names[2] = { path, path };
-    const sct_str texts[2] = { base, other };
-    return sct_compare(changes, workspace, path, texts, names, 0, NULL) == SCT_OK ? changes : NULL;
-}
 
 /* Ways to match a change, most exact first. Where an entity's ID is its path, the other side may have changed
  * that; and the index of a list item may have shifted. */
@@ -508,8 +570,7 @@ static sct_changes *find_provenance(sct_arena *arena, const sct_merge_opts *opts
         workspace = NULL;
     sct_map origins = { .arena = arena };
     for (sct_side side = SCT_OURS; side < SCT_SIDES; side++) {
-        const sct_changes *made =
-            changes_from_base(arena, workspace, opts->path, texts[SCT_BASE], texts[side]);
+        const sct_changes *made = changes_between(arena, workspace, opts->path, texts[SCT_BASE], texts[side]);
         if (!made) return NULL;
         SCT_EACH (const sct_change, change, made->list) {
             for (int match_by = EXACT; match_by < MATCH_KINDS; match_by++) {
@@ -519,7 +580,7 @@ static sct_changes *find_provenance(sct_arena *arena, const sct_merge_opts *opts
             }
         }
     }
-    sct_changes *provenance = changes_from_base(arena, workspace, opts->path, texts[SCT_BASE], result);
+    sct_changes *provenance = changes_between(arena, workspace, opts->path, texts[SCT_BASE], result);
     for (size_t i = 0; provenance && i < provenance->list.count; i++) {
         sct_change *change = &provenance->list.items[i];
         for (int match_by = EXACT; match_by < MATCH_KINDS && !change->origin; match_by++)
@@ -606,8 +667,8 @@ sct_status sct_merge(sct_merged **out, sct_input base, sct_input ours, sct_input
 }
 
 sct_status sct_merge_in(sct_merged **out, sct_workspace *workspace, const sct_str texts[SCT_SIDES],
-                        const sct_merge_opts *opts, sct_error *err) {
-    merging call = { out, .opts = *opts, workspace };
+                        sct_outside_uses uses, const sct_merge_opts *opts, sct_error *err) {
+    merging call = { out, .opts = *opts, workspace, uses };
     sct_arena *kept;
     for (sct_side side = SCT_BASE; side < SCT_SIDES; side++)
         call.inputs[side] = (sct_input){ opts->path, texts[side] };

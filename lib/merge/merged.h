@@ -12,12 +12,23 @@
 
 typedef SCT_VEC(sct_conflict) sct_conflicts;
 
+/* A side's new use, in another file, of an entity that the other side deleted. */
+typedef struct sct_outside_use {
+    sct_side side;
+    uint32_t entity;  /* its index in the hierarchy of that side's version */
+    const char *user; /* as it is shown */
+} sct_outside_use;
+typedef SCT_VEC(sct_outside_use) sct_outside_uses;
+
 struct sct_merged {
     sct_arena *arena;
     sct_str text;
     sct_conflicts conflicts;
     SCT_VEC(sct_settled) settled;
     size_t unresolved;
+    bool is_union; /* both sides added the file, and each has something that the other lacks */
+    SCT_VEC(sct_decision) keeping; /* the answers that keep what has an outside use */
+    sct_str separated[SCT_SIDES];  /* a side's text, if keeping both additions has rewritten it */
     sct_changes *provenance;
     const char *ours_path; /* or NULL */
     const char *own_path;
@@ -27,7 +38,7 @@ struct sct_merged {
 
 /* As sct_merge, for texts with terminators. The file's project and settings are those in `workspace`. */
 sct_status sct_merge_in(sct_merged **out, sct_workspace *workspace, const sct_str texts[SCT_SIDES],
-                        const sct_merge_opts *opts, sct_error *err);
+                        sct_outside_uses uses, const sct_merge_opts *opts, sct_error *err);
 
 /* Whether `after` differs from `before` only in what nobody wrote: generated values, and what a newer editor
  * or script changes when it saves. It is false if either is no engine's file, or is damaged. The file's own

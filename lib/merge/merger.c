@@ -161,10 +161,24 @@ static sct_str resolve_whole(sct_merger *merger, sct_slot *slot, const sct_node 
     return text_in(merger, slot, winner);
 }
 
+static sct_str resolve_outside_use(sct_merger *merger, sct_slot *slot, sct_side keeper, const char *user) {
+    sct_conflict_record conflict = { .code = keeper == SCT_OURS
+                                                 ? "they deleted it, and we made a new use of it"
+                                                 : "we deleted it, and they made a new use of it",
+                                     .triple = slot->triple,
+                                     .keeping = keeper == SCT_OURS ? SCT_TAKE_OURS : SCT_TAKE_THEIRS };
+    conflict.reason = sct_str_format(merger->arena, "%s in %s", conflict.code, user).ptr;
+    conflict.values[SCT_BASE] = conflict.values[keeper] = SCT_STR("(present)");
+    return text_in(merger, slot,
+                   sct_merger_resolve(NULL, merger, &sct_edit_conflicts(merger, slot)->records, conflict));
+}
+
 static sct_str merge_deletion(sct_merger *merger, sct_slot *slot, sct_side keeper) {
     sct_str kept = text_in(merger, slot, keeper);
     const sct_node *bodies[SCT_SIDES];
     if (slot->needed) return kept;
+    const char *user = merger->outside_users ? merger->outside_users[slot - merger->slots] : NULL;
+    if (user) return resolve_outside_use(merger, slot, keeper, user);
     if (sct_str_eq(kept, text_in(merger, slot, SCT_BASE)) || !read_bodies(bodies, merger, slot))
         return (sct_str){ 0 };
     bool is_pointer = sct_lifetime_of(merger->book.rules, slot->triple->objects[keeper]) == SCT_POINTER;

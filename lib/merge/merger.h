@@ -22,6 +22,7 @@ typedef struct sct_conflict_record {
     bool separates;      /* keeping both is the engine's `separate` */
     uint32_t choices;    /* beyond the three versions, as in sct_conflict */
     sct_choice choice;   /* the caller's, or SCT_UNDECIDED */
+    sct_choice keeping;  /* the one that keeps what another file uses, if it is about that */
     const char *refusal; /* why the value that was typed for it cannot be used, or NULL */
 } sct_conflict_record;
 typedef SCT_VEC(sct_conflict_record) sct_conflict_records;
@@ -88,7 +89,8 @@ typedef struct sct_merger {
     sct_object_triples triples;
     sct_noise *noise;        /* NULL on other threads, which leave every conflict to the first */
     const uint32_t *numbers; /* of the triples in the keys of conflicts, if not their indexes; see merge.c */
-    sct_slot *slots;         /* one for each triple */
+    const char **outside_users;     /* for each triple, a file with an sct_outside_use or NULL; may be NULL */
+    sct_slot *slots;                /* one for each triple */
     sct_conflict_records conflicts; /* those that involve several slots */
     sct_settled_records settled;    /* the same */
     const char *error;              /* the last that a result had and neither side has */

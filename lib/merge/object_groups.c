@@ -131,13 +131,16 @@ static void group_deletions(sct_merger *merger, sct_arena *arena, sct_side delet
         subtree_conflicts[leader_of(g.subtrees, i)] = true;
         if (*reported == SCT_NONE) *reported = i;
         if (*reported == i) continue;
-        merger->slots[i].conflicts->records.count = 0;
+        sct_conflict_records *own = &merger->slots[i].conflicts->records;
+        if (own->items->keeping)
+            merger->slots[*reported].conflicts->records.items->keeping = own->items->keeping;
+        own->count = 0;
         others[*reported]++;
     }
     for (uint32_t i = 0; i < count; i++) {
         if (!is_deleted(&g, &merger->slots[i]) || !subtree_conflicts[leader_of(g.subtrees, i)]) continue;
         sct_conflict_record *conflict = merger->slots[first[leader_of(g.linked, i)]].conflicts->records.items;
-        if (others[i]) conflict->reason = group_reason(merger->arena, deleter, others[i]);
+        if (others[i] && !conflict->code) conflict->reason = group_reason(merger->arena, deleter, others[i]);
         sct_slot_pin(&merger->slots[i], sct_side_chosen(conflict->choice, merger->winner));
     }
     keep_uses(&g);

@@ -84,7 +84,8 @@ void sct_asset_add_renamed(sct_operation *op, sct_changed_asset *asset, sct_side
     sct_str old = sct_asset_own_text(op, asset, side);
     while (span.end > span.start && text.len && old.ptr[span.end - 1] == text.ptr[text.len - 1])
         span.end--, text.len--;
-    SCT_PUSH(op->arena, asset->renamed[side], (sct_mention){ NULL, span, sct_str_copy(op->arena, text) });
+    SCT_PUSH(op->arena, asset->renamed[side],
+             (sct_mention){ NULL, span, .text = sct_str_copy(op->arena, text) });
 }
 
 bool sct_asset_is_unmerged(const sct_operation *op, const sct_changed_asset *asset) {

@@ -24,6 +24,10 @@ static sct_str object_of(const sct_planned_asset *planned, size_t index, sct_sid
     return planned->versions[side].files[index].object;
 }
 
+static sct_outside_uses outside_uses_of(const sct_planned_asset *planned, size_t index) {
+    return index ? (sct_outside_uses){ 0 } : planned->asset->outside_uses;
+}
+
 static sct_str followed_text(sct_plan *plan, const sct_planned_asset *planned, size_t index, sct_side side) {
     sct_str object = object_of(planned, index, side),
             text = object.len ? sct_plan_follow(plan, planned, index, side) : (sct_str){ 0 };
@@ -97,7 +101,9 @@ static bool takes_git_result(sct_plan *plan, sct_planned_asset *planned, size_t 
                                     .entry.object = sct_operation_git_result(plan->op, file->path) };
         return true;
     }
-    if (file->follows || !entry.merged.object.len || entry.was_unmerged ||
+    bool driver_knows_too_little =
+        !is_source && sct_is_added_twice(planned) && sct_asset_has_two_ids(planned->versions);
+    if (file->follows || driver_knows_too_little || !entry.merged.object.len || entry.was_unmerged ||
         sct_resolve_state_at(plan->state, file->path).count || !(is_source || plan->op->has_work_tree) ||
         !git_paired_alike(plan, planned, index))
         return false;
@@ -109,8 +115,15 @@ static void free_content(void *file) {
     sct_merged_free(((sct_asset_file *)file)->content);
 }
 
-static sct_status merge_with_decisions(sct_plan *plan, sct_asset_file *kept, sct_str path,
-                                       const sct_str texts[SCT_SIDES], sct_error *err) {
+typedef struct file_merge {
+    sct_str path;
+    const sct_str *texts;
+    sct_outside_uses outside_uses;
+} file_merge;
+
+static sct_status merge_with_decisions(sct_plan *plan, sct_asset_file *kept, const file_merge *job,
+                                       sct_error *err) {
+    const sct_str path = job->path, *texts = job->texts;
     uint64_t hash = sct_hash(path, 0);
     for (sct_side side = SCT_BASE; side < SCT_SIDES; side++) hash = sct_hash(texts[side], hash);
     SCT_EACH (const sct_decision, decision, kept->decisions)
@@ -125,7 +138,7 @@ static sct_status merge_with_decisions(sct_plan *plan, sct_asset_file *kept, sct
                        .path = sct_operation_show(op, path), .repository = op->present->working_folder.ptr,
                        .decisions = kept->decisions.items, .decision_count = kept->decisions.count);
     sct_merged *merged;
-    SCT_TRY(sct_merge_in(&merged, op->present, texts, &opts, err));
+    SCT_TRY(sct_merge_in(&merged, op->present, texts, job->outside_uses, &opts, err));
     if (!kept->content) kept->first_hash = sct_hash_without_markers(merged->text);
     if (!kept->content) sct_arena_defer(op->arena, free_content, kept);
     sct_merged_free(kept->content);
@@ -134,21 +147,27 @@ static sct_status merge_with_decisions(sct_plan *plan, sct_asset_file *kept, sct
     return SCT_OK;
 }
 
+/* Favouring a side deletes no entity that another file still uses. */
+static sct_decision favored_answer(const sct_plan *plan, const sct_merged *content, const char *key) {
+    SCT_EACH (const sct_decision, answer, content->keeping)
+        if (strcmp(answer->key, key) == 0) return *answer;
+    return (sct_decision){ key, plan->favor, NULL };
+}
+
 /* Answers may bring up other conflicts. If they leave only the choice between whole files, they are taken
  * back. */
-static sct_status favor_side(sct_plan *plan, sct_asset_file *kept, sct_str path,
-                             const sct_str texts[SCT_SIDES], sct_error *err) {
+static sct_status favor_side(sct_plan *plan, sct_asset_file *kept, const file_merge *job, sct_error *err) {
     for (size_t decided = SIZE_MAX; kept->content->unresolved && kept->decisions.count != decided;) {
         sct_decisions before = kept->decisions, answers = { 0 };
         decided = before.count;
         SCT_EACH (const sct_conflict, conflict, kept->content->conflicts)
             if (conflict->choice == SCT_UNDECIDED)
-                SCT_PUSH(plan->arena, answers, (sct_decision){ conflict->key, plan->favor, NULL });
+                SCT_PUSH(plan->arena, answers, favored_answer(plan, kept->content, conflict->key));
         sct_asset_file_decide(kept, plan->op->arena, answers.items, answers.count);
-        SCT_TRY(merge_with_decisions(plan, kept, path, texts, err));
+        SCT_TRY(merge_with_decisions(plan, kept, job, err));
         if (!kept->content->unresolved || !sct_merged_is_whole_conflict(kept->content)) continue;
         kept->decisions = before;
-        return merge_with_decisions(plan, kept, path, texts, err);
+        return merge_with_decisions(plan, kept, job, err);
     }
     return SCT_OK;
 }
@@ -157,11 +176,12 @@ static sct_status merge_texts(sct_plan *plan, sct_planned_asset *planned, size_t
                               const sct_str texts[SCT_SIDES], sct_error *err) {
     sct_planned_file *file = &planned->files[index];
     sct_asset_file *kept = sct_asset_file_open(plan->op, plan->state, planned->asset, index);
-    SCT_TRY(merge_with_decisions(plan, kept, file->path, texts, err));
+    file_merge job = { file->path, texts, outside_uses_of(planned, index) };
+    SCT_TRY(merge_with_decisions(plan, kept, &job, err));
     bool is_doc = is_document(texts[SCT_OURS], file->path);
     if (is_doc) file->content = kept->content;
     if (is_doc && sct_plan_favors(plan, planned) && (index || !sct_are_unrelated(planned))) {
-        SCT_TRY(favor_side(plan, kept, file->path, texts, err));
+        SCT_TRY(favor_side(plan, kept, &job, err));
         file->content = kept->content;
     }
     file->text = kept->content->text;
@@ -213,7 +233,8 @@ static sct_status merge_versions(sct_plan *plan, sct_planned_asset *planned, siz
     bool is_same_edit =
         sct_str_eq(object_of(planned, index, SCT_OURS), object_of(planned, index, SCT_THEIRS)) &&
         !sct_str_eq(object_of(planned, index, SCT_OURS), object_of(planned, index, SCT_BASE));
-    if (side != SCT_BASE && !file->follows &&
+    bool has_outside_uses = outside_uses_of(planned, index).count > 0;
+    if (side != SCT_BASE && !file->follows && !has_outside_uses &&
         !(is_same_edit && sct_plan_follow(plan, planned, index, SCT_THEIRS).ptr))
         return SCT_OK;
 
@@ -224,6 +245,7 @@ static sct_status merge_versions(sct_plan *plan, sct_planned_asset *planned, siz
             texts[side].ptr != sct_operation_text(plan->op, object_of(planned, index, side)).ptr &&
             texts[side].len;
     }
+    if (has_outside_uses) return merge_texts(plan, planned, index, texts, err);
     side = choose_side(texts[SCT_BASE], texts[SCT_OURS], texts[SCT_THEIRS]);
     bool is_doc = is_document(texts[SCT_OURS], file->path),
          is_binary = sct_is_binary(texts[SCT_OURS]) || sct_is_binary(texts[SCT_THEIRS]) ||

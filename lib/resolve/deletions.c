@@ -11,6 +11,16 @@ static size_t count_in(sct_str text, sct_str word) {
     return count;
 }
 
+/* The name of a class is also found in comments, strings and longer names. */
+static size_t count_mentions(sct_plan *plan, const sct_planned_asset *user, const sct_mention *mention,
+                             sct_str text) {
+    if (!mention->is_class) return count_in(text, mention->text);
+    sct_strs names = sct_classes_used(plan->arena, user->asset, user->path, text);
+    size_t count = 0;
+    SCT_EACH (const sct_str, name, names) count += sct_str_eq(*name, mention->text);
+    return count;
+}
+
 static sct_str version_text(sct_plan *plan, const sct_planned_asset *planned, size_t file, sct_side side) {
     return sct_operation_text(plan->op, planned->versions[side].files[file].object);
 }
@@ -23,18 +33,19 @@ static void add_uses_in(sct_plan *plan, const sct_planned_asset *planned, size_t
         if (!target || !target->wants_users || target->asset == planned->asset ||
             (side != SCT_BASE && target->deleter == side) || !sct_map_add(&seen, mention->text, 0))
             continue;
-        sct_str text = version_text(plan, planned, index, side), written = sct_span_text(text, mention->span);
-        size_t count = count_in(sct_planned_text(plan->op, &planned->files[index]), mention->text);
+        sct_mention old = *mention;
+        old.text = sct_span_text(version_text(plan, planned, index, side), mention->span);
+        size_t count =
+                   count_mentions(plan, planned, mention, sct_planned_text(plan->op, &planned->files[index])),
+               counts[SCT_SIDES];
         if (count == 0) continue;
+        for (sct_side other = SCT_BASE; other < SCT_SIDES; other++)
+            counts[other] = count_mentions(plan, planned, &old, version_text(plan, planned, index, other));
         const sct_merged *content = planned->files[index].content;
         bool is_decided = planned->files[index].is_by_hand || (content && content->conflicts.count);
-        sct_asset_user user = {
-            planned, planned->files[index].path, side,
-            .is_new = !is_decided || count_in(text, written) >
-                                         count_in(version_text(plan, planned, index, SCT_BASE), written),
-            .is_broken = side != SCT_BASE &&
-                         count_in(version_text(plan, planned, index, sct_other_side(side)), written) >= count
-        };
+        sct_asset_user user = { planned, planned->files[index].path, side,
+                                .is_new = !is_decided || counts[side] > counts[SCT_BASE],
+                                .is_broken = side != SCT_BASE && counts[sct_other_side(side)] >= count };
         SCT_PUSH(plan->arena, target->users, user);
     }
 }
@@ -136,7 +147,7 @@ static void ask(sct_plan *plan, const deletion *d) {
         sct_buf_format(&reason, "it is still used by %s", list_users(plan, planned).ptr);
     else
         sct_buf_add(&reason, SCT_STR("no scene or resource uses it"));
-    if (is_needed) sct_buf_add(&reason, SCT_STR(", so it can be deleted only once it is no longer used"));
+    if (is_needed) sct_buf_add(&reason, SCT_STR(", so it must be kept"));
     sct_conflict question = { "deleted", .reason = sct_buf_str(&reason).ptr,
                               .choices = 1U << sct_choice_of(planned->source) |
                                          (is_needed ? 0 : 1U << sct_choice_of(planned->deleter)) };

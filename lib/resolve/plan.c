@@ -445,10 +445,11 @@ static sct_status choose_ids(sct_plan *plan, sct_error *err) {
 
 /* The whole plan */
 
-/* Two files that were given IDs of their own were made apart, so their conflicts are one question. */
+/* Two files that were given IDs of their own were made apart. So their conflicts are one question, and they
+ * are not blended without one. */
 bool sct_are_unrelated(const sct_planned_asset *planned) {
     const sct_merged *content = planned->files[0].content;
-    if (!sct_is_added_twice(planned) || !content || !content->unresolved) return false;
+    if (!sct_is_added_twice(planned) || !content || !(content->unresolved || content->is_union)) return false;
     return sct_asset_has_two_ids(planned->versions) || sct_merged_is_whole_conflict(content);
 }
 
@@ -465,6 +466,15 @@ static void mark_open_questions(sct_planned_asset *planned) {
         if (file->state == SCT_FILE_STAGED) file->state = SCT_FILE_UNMERGED;
 }
 
+static sct_status follow_separated(sct_plan *plan, sct_error *err) {
+    SCT_EACH (sct_planned_asset *const, scene, plan->assets)
+        for (sct_side side = SCT_OURS; side < SCT_SIDES; side++) sct_follow_separated(plan, *scene, side);
+    SCT_EACH (sct_planned_asset *const, user, plan->assets)
+        if ((*user)->separated[SCT_OURS].count || (*user)->separated[SCT_THEIRS].count)
+            SCT_TRY(sct_plan_files(plan, *user, err));
+    return SCT_OK;
+}
+
 /* An answer about two additions changes paths and IDs, so it sets `again`. */
 static sct_status make(bool *again, sct_plan *plan, sct_changed_assets assets, sct_error *err) {
     plan->assets = (sct_planned_assets){ 0 };
@@ -474,6 +484,7 @@ static sct_status make(bool *again, sct_plan *plan, sct_changed_assets assets, s
     SCT_TRY(choose_ids(plan, err));
     sct_plan_index_keys(plan);
     SCT_EACH (sct_planned_asset *const, planned, plan->assets) SCT_TRY(sct_plan_files(plan, *planned, err));
+    SCT_TRY(follow_separated(plan, err));
     SCT_TRY(sct_plan_deletions(plan, err));
     SCT_EACH (sct_planned_asset *const, entry, plan->assets) {
         sct_planned_asset *planned = *entry;

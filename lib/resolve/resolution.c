@@ -249,6 +249,7 @@ static sct_status open_resolution(sct_arena *arena, void *context, sct_error *er
     for (sct_side side = SCT_OURS; side < SCT_SIDES; side++) {
         sct_follow_renamed_entities(op, r->assets, side);
         sct_follow_renamed_fields(op, r->assets, side);
+        sct_find_uses_of_deleted(op, r->assets, side);
     }
     SCT_TRY(make_plan(r, SCT_UNDECIDED, err));
     *call->out = r;

@@ -4,7 +4,7 @@
  *     operation.c   the three trees, and what git made of them
  *     markers.c     the same for files that were committed with conflict markers
  *     assets.c      which files of each tree are one asset
- *     renames.c     paths to entities that the other side renamed
+ *     entities.c    other files' uses of entities that a side renamed or deleted
  *     fields.c      values of script fields that the other side renamed
  *     plan.c        each asset's path and ID
  *     follow.c      references to assets whose path or ID changes
@@ -146,6 +146,7 @@ typedef struct sct_mention {
     struct sct_planned_asset *target; /* NULL if it is no use of another asset of the plan */
     sct_span span;
     sct_str text; /* what it must say in the result */
+    bool is_class;
 } sct_mention;
 typedef SCT_VEC(sct_mention) sct_mentions;
 
@@ -156,6 +157,7 @@ typedef struct sct_changed_asset {
     bool is_selected;  /* by the paths that the user gave */
     sct_asset_file files[SCT_MAX_ASSET_FILES];
     sct_mentions renamed[SCT_SIDES]; /* in its own file, the entities and fields that a side renamed */
+    sct_outside_uses outside_uses;   /* of its entities */
 } sct_changed_asset;
 typedef SCT_VEC(sct_changed_asset *) sct_changed_assets;
 
@@ -165,6 +167,9 @@ sct_changed_assets sct_find_changed_assets(sct_operation *op);
 /* Each adds to their `renamed` for what `side` has renamed. */
 void sct_follow_renamed_entities(sct_operation *op, sct_changed_assets assets, sct_side side);
 void sct_follow_renamed_fields(sct_operation *op, sct_changed_assets assets, sct_side side);
+
+/* Adds to their `outside_uses` for the entities that `side` has deleted. */
+void sct_find_uses_of_deleted(sct_operation *op, sct_changed_assets assets, sct_side side);
 
 /* The project around its own file in that side's tree, and that file expanded. Either may be NULL. */
 sct_project *sct_asset_own_project(sct_operation *op, const sct_changed_asset *asset, sct_side side);
@@ -315,6 +320,7 @@ typedef struct sct_planned_asset {
     bool wants_users;
     const struct sct_planned_asset *belongs_to; /* if it is only a sidecar that a move left behind */
     SCT_VEC(sct_asset_user) users;
+    sct_mentions separated[SCT_SIDES]; /* in its own file, the entities that keeping both has renamed */
     SCT_VEC(sct_conflict) questions;
     const char *note; /* what was settled about it, or NULL */
     sct_planned_file files[SCT_MAX_ASSET_FILES];
@@ -324,7 +330,8 @@ typedef SCT_VEC(sct_planned_asset *) sct_planned_assets;
 /* The keys by which one tree's files name assets, each with its index in the plan. */
 typedef struct sct_asset_keys {
     sct_map by_id, by_path;
-    sct_map names; /* the last parts of those paths */
+    sct_map names;    /* the last parts of those paths */
+    sct_map by_class; /* only of scripts that the other side deleted */
 } sct_asset_keys;
 
 typedef struct sct_plan {
@@ -361,8 +368,8 @@ static inline bool sct_plan_favors(const sct_plan *plan, const sct_planned_asset
     return plan->favor != SCT_UNDECIDED && planned->asset->is_selected;
 }
 
-/* Whether both sides added its own file, with different contents; and whether those conflict and were made
- * apart. */
+/* Whether both sides added its own file, with different contents; and whether those were made apart, and
+ * neither can stand for both. */
 bool sct_is_added_twice(const sct_planned_asset *planned);
 bool sct_are_unrelated(const sct_planned_asset *planned);
 
@@ -393,8 +400,16 @@ sct_str sct_plan_follow(sct_plan *plan, const sct_planned_asset *user, size_t fi
 /* The same for a text that is of no one side. Only IDs follow. */
 sct_str sct_plan_follow_ids(const sct_plan *plan, const sct_planned_asset *user, sct_str text);
 
+/* The names of classes that a script with this text uses. */
+sct_strs sct_classes_used(sct_arena *arena, const sct_changed_asset *asset, sct_str path, sct_str text);
+
 /* Adds to the counts of those IDs that are in the map. */
 void sct_tally_ids(sct_map *counts, const sct_engine *engine, sct_str text);
+
+/* entities.c */
+
+/* Once a scene is planned, adds to the `separated` of the assets whose paths must follow. */
+void sct_follow_separated(sct_plan *plan, const sct_planned_asset *scene, sct_side side);
 
 /* contents.c */
 

@@ -536,6 +536,72 @@ test_two_new_files_with_one_name_can_both_be_kept() {
     both_ways check
 }
 
+test_two_new_levels_with_one_name_are_not_blended() {
+    godot_project
+    add() {
+        tscn level.tscn "b$1" && printf '\n[node name="%s" type="Node2D" parent="."]\n' "$2" >>level.tscn
+    }
+    branches 'add ann Cave' 'add bob Beach'
+    check() {
+        [ -n "$(git ls-files -u)" ]
+        asks 'each side added a different file with this name'
+        settles --favor ours
+        git diff --exit-code "$OURS" level.tscn
+    }
+    both_ways check
+}
+
+test_two_new_prefabs_with_one_name_are_not_blended() {
+    unity_project
+    add() {
+        { header && object "$1" Top 0 0 $(($2 + 1)) && object "$2" "Part$2" $(($1 + 1)); } >Assets/New.prefab
+        meta Assets/New.prefab "$2"
+    }
+    branches 'add 10 20' 'add 30 40'
+    check() { asks 'each side added a different file with this name'; }
+    both_ways check
+}
+
+test_two_new_unity_scenes_from_one_template_are_not_blended() {
+    unity_project
+    add() { { scene && object 10 Camera && object "$1" "Thing$1" 0 1; } >Assets/New.unity && meta Assets/New.unity "$1"; }
+    branches 'add 20' 'add 30'
+    check() { asks 'each side added a different file with this name'; }
+    both_ways check
+}
+
+test_a_new_use_of_a_class_keeps_its_deleted_script() {
+    godot_project
+    echo 'class_name Util' >util.gd && echo 'extends Node' >door.gd && scenetool fix -q
+    branches 'rm util.gd*' "echo 'func open(): Util.run()' >>door.gd"
+    check() {
+        asks 'made a new use of it; it is still used by door.gd'
+        settles --favor "$ANN"
+        [ -e util.gd ]
+    }
+    both_ways check
+}
+
+test_a_new_use_of_a_csharp_type_keeps_its_deleted_script() {
+    unity_project
+    echo 'class Util {}' >Assets/Util.cs && meta Assets/Util.cs
+    branches 'remove Assets/Util.cs' "echo 'class Door { Util util; }' >Assets/Door.cs && meta Assets/Door.cs"
+    check() { asks 'it is still used by Assets/Door.cs'; }
+    both_ways check
+}
+
+test_a_class_that_moved_or_is_only_mentioned_keeps_no_script() {
+    godot_project
+    echo 'class_name Util' >util.gd && echo 'class_name Old' >old.gd && echo 'extends Node' | tee door.gd >tools.gd
+    scenetool fix -q
+    branches "rm util.gd* old.gd* && echo 'class_name Util' >>tools.gd" "echo 'func open(): Util.run(\"Old\") # Old' >>door.gd"
+    check() {
+        settles
+        is "$(git ls-files '*.gd' | xargs)" 'door.gd tools.gd'
+    }
+    both_ways check
+}
+
 test_two_new_files_with_one_id_merge_or_are_both_kept() {
     unity_project
     branches "data Assets/Oak.asset && sed -i 's/speed: 1/speed: 2/' Assets/Oak.asset" 'data Assets/Oak.asset'

@@ -1,5 +1,5 @@
 #!/bin/bash
-# What one side renamed or moved, and the other side names in other files.
+# What one side renamed, moved or deleted, and the other side names in other files.
 # shellcheck disable=SC2317,SC2119 # both_ways calls each `check`, and `settles` needs no options
 . tests/support/project_merging.sh
 
@@ -44,6 +44,96 @@ test_new_paths_follow_a_node_that_the_other_side_wrapped_in_a_new_parent() {
         has hill.tscn '[node name="Moss" parent="Part/Top" index="0"]'
         has hill.tscn '[node name="Eye" type="RemoteTransform2D" parent="Part/Top/Moss"]'
         has hill.tscn 'remote_path = NodePath("../../..")'
+    }
+    both_ways check
+}
+
+rock_with_script() {
+    godot_project
+    echo 'extends Node2D' >props/rock.gd && echo uid://bgd >props/rock.gd.uid
+    tscn props/rock.tscn brock '[ext_resource type="Script" uid="uid://bgd" path="res://props/rock.gd" id="1"]'
+    echo 'script = ExtResource("1")' >>props/rock.tscn
+    placing hill.tscn bhill props/rock.tscn
+}
+
+# node FILE NAME PARENT [TYPE]
+node() {
+    printf '\n[node name="%s" type="%s" parent="%s"]\n' "$2" "${4:-Node2D}" "$3" >>"$1"
+}
+
+test_paths_in_other_files_follow_the_second_of_two_new_nodes_with_one_name() {
+    rock_with_script
+    use_moss() {
+        node props/rock.tscn Moss . Label && node hill.tscn Bug Part/Moss
+        echo "@onready var moss = \$Moss" >>props/rock.gd
+    }
+    branches 'node props/rock.tscn Moss . Sprite2D' use_moss
+    check() {
+        local bob_second=both bob_first=both-reversed
+        [ "$BOB" = theirs ] || bob_second=both-reversed bob_first=both
+        expect 0 scenetool resolve props/rock.tscn --take 1=$bob_second
+        is_finished
+        has props/rock.tscn '[node name="Moss2" type="Label"'
+        has hill.tscn 'parent="Part/Moss2"'
+        has props/rock.gd "moss = \$Moss2"
+        expect 0 scenetool resolve props/rock.tscn --take 1=$bob_first
+        is_finished
+        git diff --exit-code bob hill.tscn props/rock.gd
+    }
+    both_ways check
+}
+
+test_a_new_use_of_a_deleted_node_in_another_file_is_a_question() {
+    rock_with_script
+    node props/rock.tscn Moss . && node props/rock.tscn Spore Moss && node props/rock.tscn Crack .
+    branches "sed -i '/Moss/,+1d' props/rock.tscn" 'node hill.tscn Bug Part/Moss'
+    check() {
+        asks 'made a new use of it in hill.tscn'
+        expect 0 scenetool resolve props/rock.tscn --take "1=$ANN"
+        git diff --exit-code --cached ann props/rock.tscn
+        expect 1 scenetool resolve --undo props/rock.tscn
+        settles --favor "$ANN"
+        git diff --exit-code bob
+    }
+    both_ways check
+}
+
+test_a_new_path_in_a_script_keeps_a_node_whose_parent_was_renamed_too() {
+    rock_with_script
+    node props/rock.tscn Top . && echo 'z_index = 4' >>props/rock.tscn && node props/rock.tscn Moss Top && node props/rock.tscn Crack Top
+    branches "sed -i '/Moss/,+1d; s/Top/Peak/' props/rock.tscn" "echo '@onready var moss = \$Top/Moss' >>props/rock.gd"
+    check() {
+        asks 'made a new use of it in props/rock.gd'
+        settles --favor "$ANN"
+        has props/rock.tscn '[node name="Moss" type="Node2D" parent="Peak"]'
+        has props/rock.gd "\$Peak/Moss"
+    }
+    both_ways check
+}
+
+test_an_old_use_of_a_deleted_node_is_no_question() {
+    rock_with_script
+    node props/rock.tscn Moss . && printf '\nvar moss = get_node("Moss")\n\n\n\n' >>props/rock.gd
+    branches "sed -i '/Moss/d' props/rock.tscn props/rock.gd" "echo 'var size = 2' >>props/rock.gd"
+    check() {
+        settles
+        lacks props/rock.tscn Moss
+    }
+    both_ways check
+}
+
+test_a_new_override_of_a_deleted_unity_part_is_a_question() {
+    unity_project
+    { header && object 10 Robot 0 0 21 && object 20 Arm 11; } >Assets/Robot.prefab && meta Assets/Robot.prefab
+    level() {
+        { scene && G=$(guid Assets/Robot.prefab) instance "$1" | sed "s/fileID: 7,/fileID: $2,/"; } >Assets/Hall.unity
+    }
+    level m_Name=Robot 10 && meta Assets/Hall.unity
+    branches '{ header && object 10 Robot; } >Assets/Robot.prefab' 'level m_IsActive=0 20'
+    check() {
+        asks 'made a new use of it in Assets/Hall.unity'
+        settles --favor "$ANN"
+        git diff --exit-code bob
     }
     both_ways check
 }

@@ -101,7 +101,7 @@ void sct_unity_scan_script(sct_scan *scan) {
     sct_map seen = { .arena = scan->arena };
     bool finds_shaders = sct_str_has(scan->text, "Shader.Find");
     add_declarations(scan, tokens);
-    add_assembly(scan);
+    if (scan->graph) add_assembly(scan);
     SCT_EACH (const sct_token, token, tokens) {
         if (token->kind == SCT_TOKEN_WORD) add_word(scan, &seen, token->text);
         if (token->is_interpolated) add_interpolated_words(scan, &seen, token->text);

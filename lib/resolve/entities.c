@@ -1,10 +1,11 @@
-/* Entities that one side renamed or moved, where the other side's files name them by path. Paths inside the
- * entity's own scene are updated when that scene is merged. */
+/* Entities that one side renamed, moved or deleted, where other files use them. Uses inside the entity's own
+ * scene are handled when that scene is merged. */
 #include "resolve/resolve.h"
 
 #include "base/path.h"
 #include "change/paths.h"
 #include "diff/diff.h"
+#include "document/hierarchy.h"
 #include "engine/edit.h"
 
 typedef struct sct_scene_entity scene_entity;
@@ -20,6 +21,12 @@ typedef struct renamer {
 
 static bool is_scene(const sct_changed_asset *asset, sct_side side) {
     return sct_engine_has_type(asset->engine, asset->versions[side].path, SCT_FILE_SCENE | SCT_FILE_PREFAB);
+}
+
+static bool is_scene_of_all(const sct_changed_asset *asset) {
+    for (sct_side side = SCT_BASE; side < SCT_SIDES; side++)
+        if (!sct_asset_own_object(asset, side).len || !is_scene(asset, side)) return false;
+    return true;
 }
 
 static sct_map index_by_id(const sct_expansion *x) {
@@ -70,7 +77,7 @@ void sct_add_users_of_replaced(sct_map *paths, sct_operation *op, sct_changed_as
 typedef struct version {
     const sct_changes *changes;
     sct_map by_id[2]; /* its renames and moves, by the entity's ID in the base and here */
-    const sct_expansion *x;
+    sct_expansion *x;
     sct_map entities;
 } version;
 
@@ -253,8 +260,7 @@ static void follow_engine(renamer *r, sct_changed_assets assets) {
     sct_arena *scratch = sct_arena_child(r->op->arena);
     SCT_EACH (sct_changed_asset *const, asset, assets) {
         if (r->users.count && (*asset)->engine == r->engine && sct_asset_is_edited_by(*asset, r->side) &&
-            is_scene(*asset, r->side) && sct_asset_own_object(*asset, SCT_BASE).len &&
-            sct_asset_own_object(*asset, other).len)
+            is_scene_of_all(*asset))
             read_scene(r, scratch, *asset);
         sct_arena_reset(scratch);
     }
@@ -268,4 +274,153 @@ void sct_follow_renamed_entities(sct_operation *op, sct_changed_assets assets, s
         for (size_t i = 0; i < SCT_SIDES; i++) r.changes[i].entities.arena = op->arena;
         if ((*engine)->edit && (*engine)->edit->write_path) follow_engine(&r, assets);
     }
+}
+
+/* The second of two new entities with one name gets another, and its own side's other files follow. */
+
+/* The two texts have the same entities in the same order. */
+static sct_entity_changes find_new_names(sct_arena *arena, sct_expansion *x, sct_str renamed) {
+    sct_entity_changes changes = { .entities.arena = arena };
+    sct_doc *before = x->scene->doc, *after = sct_doc_open(arena, before->path, renamed, before->engine);
+    if (!sct_doc_index(after)) return changes;
+    const sct_hierarchy *old = sct_doc_hierarchy(before), *new = sct_doc_hierarchy(after);
+    SCT_EACH (scene_entity *const, entity, x->entities) {
+        uint32_t index = (*entity)->is_inner ? SCT_NONE : old->entity_of[(*entity)->object];
+        if (index >= new->entities.count) continue;
+        sct_str name = after->objects.items[new->entities.items[index].object].name;
+        if (!sct_str_eq(name, before->objects.items[(*entity)->object].name))
+            sct_entity_change_of(&changes, x, *entity)->new_name = name;
+    }
+    return changes;
+}
+
+void sct_follow_separated(sct_plan *plan, const sct_planned_asset *scene, sct_side side) {
+    sct_operation *op = plan->op;
+    const sct_merged *content = scene->files[0].content;
+    sct_expansion *x = content && content->separated[side].ptr && is_scene(scene->asset, side)
+                           ? sct_asset_expand(plan->arena, op, scene->asset, side)
+                           : NULL;
+    if (!x) return;
+    const char *shown = sct_operation_show(op, scene->path);
+    sct_entity_changes changes = find_new_names(plan->arena, x, content->separated[side]);
+    if (changes.count == 0) return;
+    sct_path_updates updates = sct_update_paths(x->project, &changes);
+    SCT_EACH (const sct_path_problem, problem, updates.problems)
+        sct_operation_warn(op, sct_git_path(op->git, problem->file->path),
+                           sct_str_format(op->arena, "a path here does not follow the new name in %s: %s",
+                                          shown, problem->message));
+    SCT_EACH (sct_planned_asset *const, user, plan->assets) {
+        if (*user == scene) continue;
+        sct_path_edits edits = edits_in(op, updates.edits, (*user)->asset, side);
+        SCT_EACH (const sct_path_edit, edit, edits)
+            SCT_PUSH(plan->arena, (*user)->separated[side],
+                     (sct_mention){ NULL, edit->span, .text = edit->text });
+    }
+}
+
+/* A deleted entity is a conflict of its scene if the other side has a new use for it in another file. */
+
+/* Finding uses expands every scene that has this one, so this is asked first. */
+static bool may_be_used(sct_operation *op, sct_changed_assets users, const sct_changed_asset *scene,
+                        const version *deleted, sct_side keeper) {
+    SCT_EACH (const sct_change, change, deleted->changes->list) {
+        if (!change->is_entity || change->kind != SCT_REMOVED) continue;
+        sct_str name = sct_path_name(sct_str_of(change->name)), id = scene->versions[keeper].id;
+        SCT_EACH (sct_changed_asset *const, user, users) {
+            sct_str text = *user == scene ? SCT_STR("") : sct_asset_own_text(op, *user, keeper);
+            if (sct_str_find(text, name) != SCT_NO_INDEX ||
+                (id.len && !sct_entity_rules_of(scene->engine)->names_are_ids &&
+                 sct_str_find(text, id) != SCT_NO_INDEX))
+                return true;
+        }
+    }
+    return false;
+}
+
+/* An override, or anything else that names an object by its own ID and its file's. */
+static void add_uses_by_id(sct_entity_refs *out, sct_expansion *x, sct_file *user, sct_str id) {
+    sct_doc *doc = sct_workspace_doc(x->project->workspace, user, NULL);
+    if (!doc->engine || !sct_doc_index(doc)) return;
+    SCT_EACH (const sct_ref, ref, doc->refs) {
+        const struct sct_scene_component *part = ref->target.len && sct_str_eq(ref->asset, id)
+                                                     ? sct_expansion_find(x, x->scene, ref->target)
+                                                     : NULL;
+        if (part && part->entity)
+            SCT_PUSH(x->arena, *out, (sct_entity_ref){ .file = user, .target = part->entity });
+    }
+}
+
+/* The places in one tree that cannot do without these entities of it, and perhaps some that use others. */
+static sct_entity_refs find_uses(sct_operation *op, sct_changed_assets users, const sct_changed_asset *scene,
+                                 sct_side side, sct_expansion *x, const sct_entity_set *set) {
+    sct_entity_refs all = sct_entity_set_users(set, x->project, false), needed = { 0 };
+    SCT_EACH (const sct_entity_ref, ref, all)
+        if (ref->file != x->scene->file && !(ref->flags & (SCT_PATH_OPTIONAL | SCT_PATH_GUESS)))
+            SCT_PUSH(x->arena, needed, *ref);
+    sct_str id = scene->versions[side].id;
+    SCT_EACH (sct_changed_asset *const, user, users)
+        if (*user != scene && id.len && sct_str_find(sct_asset_own_text(op, *user, side), id) != SCT_NO_INDEX)
+            add_uses_by_id(&needed, x, sct_asset_own_file(op, *user, side), id);
+    return needed;
+}
+
+/* For each entity of the set, how many of the uses are in this file. */
+static size_t *count_uses(sct_entity_refs uses, const sct_entity_set *set, const sct_file *file) {
+    size_t *counts = SCT_NEW_ARRAY(set->arena, size_t, set->count);
+    SCT_EACH (const sct_entity_ref, use, uses) {
+        size_t index =
+            use->file == file ? sct_entity_set_find(set, set->arena, use->target, false) : SCT_NO_INDEX;
+        if (index != SCT_NO_INDEX) counts[index]++;
+    }
+    return counts;
+}
+
+static void find_uses_in_scene(sct_arena *arena, sct_operation *op, sct_changed_assets users,
+                               sct_changed_asset *scene, sct_side deleter) {
+    sct_side keeper = sct_other_side(deleter);
+    version deleted = compare_with_base(arena, op, scene, deleter);
+    if (!may_be_used(op, users, scene, &deleted, keeper)) return;
+    version base = compare_with_base(arena, op, scene, SCT_BASE),
+            kept = compare_with_base(arena, op, scene, keeper);
+    if (!read_entities(&deleted, op, scene, deleter) || !read_entities(&base, op, scene, SCT_BASE) ||
+        !read_entities(&kept, op, scene, keeper))
+        return;
+    sct_entity_set old_set = { .arena = arena }, new_set = { .arena = arena };
+    sct_entities lost = { 0 };
+    SCT_EACH (scene_entity *const, entity, kept.x->entities) {
+        const scene_entity *old = (*entity)->is_inner ? NULL : counterpart(&base, &kept, *entity);
+        if (!old || counterpart(&deleted, &kept, *entity)) continue;
+        sct_entity_set_add(&old_set, base.x, old);
+        sct_entity_set_add(&new_set, kept.x, *entity);
+        SCT_PUSH(arena, lost, *entity);
+    }
+    sct_entity_refs new_uses = find_uses(op, users, scene, keeper, kept.x, &new_set);
+    if (lost.count == 0 || new_uses.count == 0) return;
+    const uint32_t *entity_of = sct_doc_hierarchy(kept.x->scene->doc)->entity_of;
+    sct_entity_refs old_uses = find_uses(op, users, scene, SCT_BASE, base.x, &old_set);
+    SCT_EACH (sct_changed_asset *const, user, users) {
+        const size_t *now = count_uses(new_uses, &new_set, sct_asset_own_file(op, *user, keeper)),
+                     *before = count_uses(old_uses, &old_set, sct_asset_own_file(op, *user, SCT_BASE));
+        for (size_t i = 0; i < lost.count; i++)
+            if (now[i] > before[i])
+                SCT_PUSH(op->arena, scene->outside_uses,
+                         (sct_outside_use){ keeper, entity_of[lost.items[i]->object],
+                                            sct_operation_show(op, (*user)->versions[keeper].path) });
+    }
+}
+
+void sct_find_uses_of_deleted(sct_operation *op, sct_changed_assets assets, sct_side side) {
+    sct_side keeper = sct_other_side(side);
+    sct_changed_assets users = { 0 };
+    SCT_EACH (sct_changed_asset *const, asset, assets)
+        if (sct_asset_is_edited_by(*asset, keeper) && sct_asset_deleter((*asset)->versions) == SCT_BASE &&
+            sct_asset_file_is_text(*asset, (*asset)->versions[keeper].path))
+            SCT_PUSH(op->arena, users, *asset);
+    sct_arena *scratch = sct_arena_child(op->arena);
+    SCT_EACH (sct_changed_asset *const, scene, assets) {
+        if (users.count && sct_asset_is_edited_by(*scene, side) && is_scene_of_all(*scene))
+            find_uses_in_scene(scratch, op, users, *scene, side);
+        sct_arena_reset(scratch);
+    }
+    sct_arena_free(scratch);
 }
