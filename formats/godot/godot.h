@@ -27,6 +27,8 @@ extern const struct sct_entity_rules sct_godot_entity_rules;
 extern const struct sct_edit_rules sct_godot_edit_rules;
 
 #define SCT_GODOT_RES "res://"
+#define SCT_GODOT_READ_AT_START "default_bus_layout.tres override.cfg"
+#define SCT_GODOT_PNG_TAG "PNG " /* before a PNG file inside a texture */
 
 /* The key of a body's first entry. */
 #define SCT_GODOT_HEADER "(header)"

@@ -227,8 +227,7 @@ sct_strs sct_describe_items(sct_arena *arena, const sct_node *list) {
 }
 
 sct_str sct_describe_briefly(sct_arena *arena, const sct_node *value) {
-    enum { MAX_BYTES = 400 };
-    return value ? sct_str_shorten(arena, sct_describe(arena, value), MAX_BYTES) : (sct_str){ 0 };
+    return value ? sct_str_shorten(arena, sct_describe(arena, value), SCT_MAX_BRIEF_BYTES) : (sct_str){ 0 };
 }
 
 void sct_path_add_step(sct_buf *path, const sct_rulebook *book, const sct_node *parent, sct_str key) {

@@ -75,6 +75,8 @@ static inline const sct_node *sct_any_version(const sct_node *const values[SCT_S
 sct_str sct_describe(sct_arena *arena, const sct_node *value);
 sct_strs sct_describe_items(sct_arena *arena, const sct_node *list);
 
+enum { SCT_MAX_BRIEF_BYTES = 400 };
+
 /* A value on one line, cut short if it is long; a NULL ptr for NULL. */
 sct_str sct_describe_briefly(sct_arena *arena, const sct_node *value);
 

@@ -85,6 +85,12 @@ static void tell_apart(sct_str texts[2], sct_comparer *c, const sct_node *const 
     else
         for (sct_side side = SCT_BASE; side <= SCT_OURS; side++)
             texts[side] = sct_describe_briefly(c->arena, values[side]);
+    bool has_quotes = sct_str_has(sct_doc_slice(c->versions.docs[SCT_BASE], values[SCT_BASE]->span), "\"") ||
+                      sct_str_has(sct_doc_slice(c->versions.docs[SCT_OURS], values[SCT_OURS]->span), "\"");
+    if (!has_quotes || !sct_str_eq(texts[SCT_BASE], texts[SCT_OURS])) return;
+    for (sct_side side = SCT_BASE; side <= SCT_OURS; side++)
+        texts[side] = sct_str_shorten(c->arena, sct_doc_slice(c->versions.docs[side], values[side]->span),
+                                      SCT_MAX_BRIEF_BYTES);
 }
 
 /* A parent that was made anew under its old name has that change for itself. */

@@ -3,6 +3,7 @@
 #include "change/rework.h"
 #include "engine/engine.h"
 #include "project/graph.h"
+#include "project/referrers.h"
 #include "text/lines.h"
 
 #define IGNORED_PATH "the engine does not look for this project's assets here"
@@ -125,6 +126,38 @@ static sct_status add_move(mover *m, const sct_asset_node *top, sct_str path, sc
     return SCT_OK;
 }
 
+static bool is_named_by_project_file(const mover *m, const sct_asset_node *node) {
+    sct_project *project = m->graph->project;
+    sct_file_refs uses = sct_project_refs_to(project, node->file);
+    SCT_EACH (const sct_file_ref, use, uses)
+        if (use->referrer == project->project_file) return true;
+    return false;
+}
+
+/* An engine chooses a file's loader by its extension. A lost one is usually a folder without its slash. */
+static sct_status check_still_loads(const mover *m, const sct_asset_node *node, sct_str path,
+                                    sct_error *err) {
+    const char *shown = sct_graph_show(m->graph, node);
+    sct_str old = sct_path_extension(node->path), new = sct_path_extension(path);
+    if (node->file->is_folder || m->rework->opts.flags & SCT_MOVE_FORCE) return SCT_OK;
+    if (old.len && !new.len)
+        return sct_fail(
+            err, SCT_ERR_ARGUMENT, shown,
+            "the file would lose its extension; end a new folder's name with a slash, or give --force");
+    if (sct_engine_has_type(m->graph->project->engine, node->path,
+                            SCT_FILE_SCENE | SCT_FILE_PREFAB | SCT_FILE_SCRIPT) &&
+        !sct_path_has_extension(path, sct_str_copy(m->graph->arena, sct_str_from(old, 1)).ptr))
+        return sct_fail(
+            err, SCT_ERR_ARGUMENT, shown,
+            "the engine would not load the file with the extension %.*s; keep %.*s, or give --force",
+            SCT_FMT(new), SCT_FMT(old));
+    if (sct_str_among(node->path, m->graph->rules->fixed_paths) && !is_named_by_project_file(m, node))
+        return sct_fail(err, SCT_ERR_ARGUMENT, shown,
+                        "the engine looks for this file at this path; leave it there, or give --force and "
+                        "name the new path in the project's settings");
+    return SCT_OK;
+}
+
 static sct_status add_source(mover *m, const request *r, const char *source, sct_error *err) {
     sct_graph *graph = m->graph;
     sct_workspace *workspace = graph->project->workspace;
@@ -147,6 +180,7 @@ static sct_status add_source(mover *m, const request *r, const char *source, sct
     sct_str path = sct_path_relative(graph->arena, graph->project->root->path, target);
     SCT_PUSH(graph->arena, m->sources, node);
     SCT_TRY(add_move(m, node, path, err));
+    SCT_TRY(check_still_loads(m, node, path, err));
     SCT_EACH_FILE_TYPE (type, graph->project->engine, SCT_FILE_SIDECAR) {
         sct_str extension = sct_str_of(type->extension),
                 beside = sct_str_format(graph->arena, "%s.%.*s", path.ptr, SCT_FMT(extension));

@@ -16,7 +16,7 @@ typedef struct sct_scan {
     sct_strs names;         /* that it declares */
     bool asked_graph;       /* set it if the uses depend on other files, and so must not be cached */
     const char *unfollowed; /* set it to say why references may have been missed */
-    bool is_damaged;        /* set it too if the engine cannot load the file */
+    sct_problem damage;     /* give it a text if the engine cannot load a file that is no document */
 } sct_scan;
 
 typedef struct sct_asset_rules {
@@ -24,6 +24,7 @@ typedef struct sct_asset_rules {
     bool has_path_ids; /* an asset may have no ID from the engine, and then gets one from its path */
 
     const char *secret_names; /* lower-case patterns for the engine's credential files; or NULL */
+    const char *fixed_paths;  /* at which the engine looks for files that nothing names; or NULL */
 
     /* Whether `--all` takes the file at this path from the root. */
     bool (*is_asset)(const sct_project *project, sct_str path);

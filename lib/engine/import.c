@@ -56,7 +56,7 @@ static sct_products put_products(sct_blob_cache *cache, sct_arena *arena, sct_di
 static sct_digest key_of(const queue *q, const sct_importer *importer, const sct_import *import) {
     sct_digest content = sct_digest_of(import->source.ptr, import->source.len);
     sct_buf key = { .arena = import->arena };
-    sct_buf_format(&key, "import 2 " SCT_VERSION " %s %s %s\n", q->libraries.ptr, importer->name,
+    sct_buf_format(&key, "import 3 " SCT_VERSION " %s %s %s\n", q->libraries.ptr, importer->name,
                    import->extension.ptr);
     sct_buf_add_le(&key, 8, content.low);
     sct_buf_add_le(&key, 8, content.high);

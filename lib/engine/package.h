@@ -111,6 +111,9 @@ typedef struct sct_package_rules {
     /* Only for a package that can be split and patched: the file that the engine would not open while this
      * one is there, or nothing. */
     sct_str (*hidden_by)(sct_str path);
+
+    /* With `hidden_by`: why a patch may come too late to change this asset in the game, or NULL. */
+    const char *(*why_not_patched)(const sct_package_build *build, const sct_asset_node *node);
 } sct_package_rules;
 
 typedef sct_status sct_sink(void *context, sct_str bytes, sct_error *err);

@@ -97,6 +97,7 @@ static sct_status gather(builder *b, sct_error *err) {
     add_product(&options, b, opts->depfile);
     add_product(&options, b, opts->cache);
     bool is_exported = b->package && b->package->convert;
+    options.adds_to_engine_roots = is_exported && opts->flags & SCT_PACK_SPLIT;
     if (is_exported) SCT_TRY(b->package->start(&b->shared, err));
     SCT_TRY(sct_reach_find(&b->reach, b->graph, &options, err));
     if (b->package && b->package->prepare) SCT_TRY(b->package->prepare(&b->shared, err));
@@ -124,6 +125,16 @@ static sct_status list_earlier(sct_listing **out, sct_arena *arena, const builde
     return sct_listing_read(out, arena, old, err);
 }
 
+static void warn_of_late_files(const builder *b, sct_pack_inputs patch) {
+    sct_map warned = { .arena = b->arena };
+    SCT_EACH (const sct_pack_input, file, patch) {
+        const char *why = file->node ? b->package->why_not_patched(&b->shared, file->node) : NULL;
+        if (why && sct_map_add(&warned, file->node->path, 0))
+            sct_log_note(b->packer.opts.log, SCT_WARNING, sct_graph_show(b->graph, file->node),
+                         "%s; ship a whole package to be sure of the change", why);
+    }
+}
+
 /* Replaces the items by those of the patch. */
 static sct_status find_patch(sct_pack_inputs *items, builder *b, sct_error *err) {
     const sct_pack_opts *opts = &b->packer.opts;
@@ -145,6 +156,7 @@ static sct_status find_patch(sct_pack_inputs *items, builder *b, sct_error *err)
         return sct_patch_items(items, b->arena, listing, *items, opts->flags & SCT_PACK_STRIP_PATHS,
                                only_adds ? b->graph : NULL, err);
     *items = sct_patch_files(b->arena, listing, *items, b->package, only_adds);
+    warn_of_late_files(b, *items);
     return SCT_OK;
 }
 

@@ -250,7 +250,7 @@ sct_status sct_reach_find(sct_reach *out, sct_graph *graph, const sct_root_optio
     bool given = options->roots && *options->roots;
     sct_strs roots = gather(graph->arena, options->roots, given ? (sct_strs){ 0 } : settings->pack_roots),
              include = gather(graph->arena, options->include, settings->pack_include);
-    if (!given) take_engine_roots(out);
+    if (!given || options->adds_to_engine_roots) take_engine_roots(out);
     SCT_EACH (const sct_str, word, roots) SCT_TRY(take_named(out, *word, given, err));
     spread(out, 0);
     if (!has_start(out)) take_assets(out, true, "a scene, and the project names no start scene");

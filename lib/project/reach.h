@@ -8,8 +8,9 @@
 typedef struct sct_root_options {
     const char *const *roots, *const *include, *const *exclude;
     bool all;
-    bool withholds;    /* keys and what git ignores are left out, unless they are named */
-    sct_strs products; /* absolute paths that the caller is going to write, which are no assets */
+    bool adds_to_engine_roots; /* else `roots` replace them */
+    bool withholds;            /* keys and what git ignores are left out, unless they are named */
+    sct_strs products;         /* absolute paths that the caller is going to write, which are no assets */
 } sct_root_options;
 
 typedef struct sct_reach {

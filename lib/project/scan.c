@@ -168,6 +168,11 @@ static bool is_secret(const sct_scan *scan) {
             sct_is_secret(scan->arena, scan->graph->rules, real, head));
 }
 
+static sct_finding damage_finding(const sct_scan *scan) {
+    sct_doc doc = { scan->arena, .text = sct_is_binary(scan->text) ? SCT_STR("") : scan->text };
+    return sct_finding_make(scan->arena, &doc, &scan->damage, &(sct_locator){ .text = doc.text });
+}
+
 static sct_status scan_task(sct_arena *arena, void *context, size_t index, sct_error *err) {
     const wave *w = context;
     sct_asset_node *node = w->nodes.items[index];
@@ -181,6 +186,7 @@ static sct_status scan_task(sct_arena *arena, void *context, size_t index, sct_e
         set_error(node, arena,
                   (sct_finding){ SCT_WARNING, .rule = sct_rule_id(SCT_RULE_BINARY),
                                  .message = scan.unfollowed, .hint = "add what it uses with --include" });
+    if (scan.damage.text) set_error(node, arena, damage_finding(&scan));
     keep_uses(node, arena, &scan);
     if (!recalled) node->type = type_of(&scan);
     sct_scan_cache_put(node, &scan);
@@ -361,11 +367,7 @@ sct_doc *sct_source_open(sct_arena *arena, const sct_project *project, sct_file 
     bool is_binary = sct_is_binary(scan.text);
     sct_doc *doc = SCT_NEW(arena, sct_doc);
     *doc = (sct_doc){ arena, .path = file->path.ptr, .text = is_binary ? SCT_STR("") : scan.text };
-    if (scan.is_damaged)
-        sct_problems_add(&doc->problems, arena,
-                         (sct_problem){ SCT_RULE_SYNTAX, SCT_ERROR, SCT_NONE, .subject = SCT_STR("damaged"),
-                                        .hint = "restore the file from version control" },
-                         "%s", scan.unfollowed);
+    if (scan.damage.text) SCT_PUSH(arena, doc->problems, scan.damage);
     SCT_EACH (const sct_use, use, scan.uses) {
         sct_ref ref = ref_of_use(use);
         if (!is_binary) ref.target_span = (sct_span){ use->offset, use->offset };

@@ -37,6 +37,16 @@ unity_tiles() {
     printf '  - m_RefCount: 1\n    m_Data: {fileID: %s, guid: %s, type: 3}\n' 11 $G 22 $G
 }
 
+test_values_that_differ_only_in_type_or_quotes_are_told_apart() {
+    tile_map 3 Node 'metadata/a = 2' 'b = "1"' 'c = PackedStringArray("a, b", "c")' 'd = 2' >a.tscn
+    tile_map 3 Node 'metadata/a = 2.0' 'b = 1' 'c = PackedStringArray("a", "b, c")' 'd = 2.0' >b.tscn
+    expect 1 scenetool diff a.tscn b.tscn
+    has "$OUT" 'metadata/a: 2 -> 2.0'
+    has "$OUT" 'b: "1" -> 1'
+    has "$OUT" 'c: PackedStringArray("a, b", "c") -> PackedStringArray("a", "b, c")'
+    lacks "$OUT" Node.d:
+}
+
 test_tiles_are_summed_up_in_every_engine() {
     tile_map 2 TileMap 'format = 1' 'tile_data = PoolIntArray( 0, 1, 0, 1, 1, 0, 2, 1, 0 )' >a.tscn
     tile_map 2 TileMap 'format = 1' 'tile_data = PoolIntArray( 0, 1, 0, 2, 5, 0, -131068, 1, 0, -131067, 1, 0 )' >b.tscn

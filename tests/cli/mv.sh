@@ -9,6 +9,21 @@ ids() {
     scenetool ls ids.pack | cut -f1 | sort
 }
 
+test_a_move_after_which_the_engine_would_not_load_the_file_is_refused() {
+    game godot4 && cd game
+    echo '[gd_resource type="AudioBusLayout" format=3]' >default_bus_layout.tres
+    expect 2 scenetool mv main.gd scripts
+    has "$ERR" 'would lose its extension'
+    expect 2 scenetool mv main.tscn main.tres
+    has "$ERR" 'would not load the file with the extension .tres'
+    expect 2 scenetool mv default_bus_layout.tres audio/
+    has "$ERR" 'the engine looks for this file at this path'
+    printf '\n[audio]\n\nbuses/default_bus_layout="res://default_bus_layout.tres"\n' >>project.godot
+    expect 0 scenetool mv default_bus_layout.tres audio/
+    has project.godot res://audio/default_bus_layout.tres
+    expect 0 scenetool mv main.gd main.txt --force
+}
+
 test_any_move_keeps_every_id_and_moving_back_restores_every_byte() {
     for case in "godot3 scripts" "godot3 data/prices.tres" "godot4 art" "godot4 main.gd" "unity Assets/Art" \
         "unity Assets/Hall.unity" "hazel Assets/Scenes" "hazel Assets/Textures/Door.png"; do

@@ -125,6 +125,68 @@ test_a_damaged_source_is_named_and_nothing_is_written() {
     [ ! -e game.pck ]
 }
 
+test_an_mp3_whose_line_ends_were_converted_is_damaged() {
+    posix_only
+    game garden
+    for _ in 1 2 3 4 5 6; do head -c 864 "$TESTDATA/pack/garden/sounds/bell.mp3"; done >long.mp3
+    cp long.mp3 game/sounds/bell.mp3
+    expect 0 scenetool pack game -o whole.pck
+    LC_ALL=C sed 's/$/\r/' long.mp3 >game/sounds/bell.mp3
+    expect 1 scenetool pack game -o game.pck
+    has "$ERR" "bell.mp3: error: cannot import it: the MP3 file has other bytes between its frames"
+}
+
+test_a_scene_or_script_that_the_engine_cannot_load_stops_the_build() {
+    posix_only
+    refused() {
+        rm -rf game && game garden && eval "$1"
+        expect 1 scenetool pack game -o game.pck
+        has "$ERR" "$2"
+        [ ! -e game.pck ]
+    }
+    refused "echo 'material = SubResource(\"gone\")' >>game/main.tscn" 'material refers to gone'
+    refused "sed -i '1s/^/\\xef\\xbb\\xbf/' game/main.tscn" 'starts with a byte-order mark'
+    refused "printf '%s\\n' '<<<<<<< a' ======= '>>>>>>> b' >>game/main.gd" 'unresolved merge conflict'
+    expect 1 scenetool check game
+    has "$ERR" '[conflict-markers]'
+    rm -rf game && game garden
+    printf '%s\n' 'const HELP = """' '<<<<<<< a' ======= '>>>>>>> b' '"""' >>game/main.gd
+    expect 0 scenetool pack game -o game.pck
+}
+
+test_data_that_a_script_opens_by_a_path_with_no_scheme_is_packed() {
+    posix_only
+    game garden
+    mkdir game/data game/notes && echo 1 | tee game/data/{a,b,c}.json game/notes/d.txt >/dev/null
+    printf '%s\n' 'const B = "data/b.json"' 'func read(name):' '	FileAccess.get_file_as_string("data/a.json")' \
+        '	DirAccess.get_files_at("notes")' '	print(name + "data/c.json")' \
+        '	FileAccess.open("res://" + name, FileAccess.READ)' >>game/main.gd
+    expect 0 scenetool pack game -o game.pck
+    has "$ERR" 'open is given a computed path'
+    is "$(paths game.pck | tr ' ' '\n' | grep '^data/\|^notes/' | xargs)" 'data/a.json data/b.json notes/d.txt'
+}
+
+test_a_new_table_in_a_folder_that_the_game_lists_gets_its_translations() {
+    posix_only
+    game garden
+    printf 'keys,en\nHI,hello\n' >game/quests/more.csv && : >game/quests/empty.csv
+    expect 0 scenetool pack game -o game.pck
+    for file in more.csv more.en.translation empty.csv; do has <(paths game.pck) quests/$file; done
+}
+
+test_a_patch_warns_of_what_the_engine_loads_before_it() {
+    posix_only
+    game garden
+    expect 0 scenetool pack game -o base.pck
+    echo '# new' >>game/main.gd && echo '; new' >>game/main.tscn
+    expect 0 scenetool pack game -o patch.pck --against base.pck
+    lacks "$ERR" 'whole package'
+    sed -i s/Bienvenue/Salut/ game/text/words.csv && echo '; new' >>game/project.godot
+    expect 0 scenetool pack game -o patch.pck --against base.pck
+    has "$ERR" 'words.csv: warning: project.godot names this file'
+    has "$ERR" 'project.godot: warning: the engine reads this file before a script can load the patch'
+}
+
 test_the_editors_import_is_used_only_while_it_is_up_to_date() {
     game godot4
     rm game/art/door.png.import && echo model >game/art/ship.glb
@@ -431,9 +493,10 @@ test_a_large_scene_is_binary_unless_it_might_then_work_otherwise() {
     is "$(paths game.pck patch.pck | grep -o ' base[a-z.]*' | xargs)" base.tscn
 
     for value in 'Object(Resource,"a":1)' '[Array[int]([1])]' 'Array[int]([1])' 'PackedVector2Array(1)' '"\u00e9"' \
-        'NodePath("a::b")' 'Vector2i(1.5, 2)' 'SubResource("gone")' 99999999999999999999; do
+        'NodePath("a::b")' 'Vector2i(1.5, 2)' 99999999999999999999; do
         echo "metadata/odd = $value" >>game/values.tres && binary base.tscn.remap
     done
+    echo 'metadata/odd = SubResource("gone")' >>game/values.tres && binary ''
     sed -i 's/name="Later"/& later=1/' game/base.tscn && binary values.tres.remap
     sed -i 's|res://values|values|' game/base.tscn && binary values.tres.remap
     rm game/holder.gd && binary values.tres.remap
@@ -492,7 +555,7 @@ test_a_level_has_its_own_imports_and_the_main_scene_is_no_level() {
     echo model >game/art/cave.glb && imported art/cave.glb scene
     printf '%s\n' '[gd_scene format=3]' '[ext_resource type="PackedScene" path="res://art/cave.glb" id="1"]' \
         '[node name="Cave" instance=ExtResource("1")]' >game/cave.tscn
-    for roots in --include=cave.tscn "--root=project.godot --root=main.tscn --root=cave.tscn"; do
+    for roots in --include=cave.tscn --root=cave.tscn "--root=project.godot --root=main.tscn --root=cave.tscn"; do
         read -ra options <<<"$roots"
         expect 0 scenetool pack game --split -o game.pck "${options[@]}"
         is "$(echo game*.pck)" "game-cave.pck game.pck"

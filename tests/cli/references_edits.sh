@@ -59,6 +59,19 @@ test_a_script_that_also_serves_another_node_stops_a_rename() {
     has tree.gd '$Canopy/Leaf'
 }
 
+test_a_name_that_reaches_get_node_through_a_variable_stops_a_rename() {
+    orchard
+    cp tree.gd ../tree.gd
+    for code in $'func g():\n\tfor n in ["Other", "Leaf"]: get_node(n)' $'var p: String = "Leaf"\nfunc g(): get_node(p)' \
+        '@export var p: NodePath = "Leaf"'; do
+        { cat ../tree.gd && echo "$code"; } >tree.gd
+        expect 2 scenetool set tree.tscn --name Leaf name=Twig
+        has "$ERR" "error: only the running game knows"
+    done
+    { cat ../tree.gd && echo $'var title = "Leaf"\nfunc g(p): get_node(p)'; } >tree.gd
+    expect 0 scenetool set tree.tscn --name Leaf name=Twig
+}
+
 test_a_path_that_only_the_game_can_follow_is_listed() {
     orchard
     write bird.gd 'extends Node' 'func f(tree): print(tree.get_node("Crown"), tree.get_node("Crown/Leaf"))'

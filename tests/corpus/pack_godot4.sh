@@ -37,6 +37,14 @@ test_a_fresh_clone_runs_and_each_import_equals_the_editors() {
     has "$OUT" "rose (7.0, 4.0)"
 }
 
+test_textures_that_are_stored_as_png_load() {
+    game garden
+    printf '[rendering]\n\ntextures/lossless_compression/force_png=true\n' >>game/project.godot
+    expect 0 scenetool pack game -o run/game.pck
+    run_pck run/game.pck
+    has "$OUT" "rose (21.0, 14.0)"
+}
+
 test_a_binary_scene_or_resource_equals_its_text() {
     game values
     enlarge game/*.tscn game/*.tres

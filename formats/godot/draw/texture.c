@@ -67,6 +67,7 @@ static sct_texture *read_portable(sct_godot_scene *s, const sct_node *fields) {
     enum { HEADER = 20 };
     sct_str bytes = sct_godot_bytes(s->arena, sct_node_get(fields, "_data")),
             image = sct_str_head(sct_str_from(bytes, HEADER + 4), sct_packed_uint(bytes, HEADER, 4));
+    if (sct_str_starts(image, SCT_GODOT_PNG_TAG)) image = sct_str_from(image, strlen(SCT_GODOT_PNG_TAG));
     sct_texture *texture = SCT_NEW(s->arena, sct_texture);
     return sct_texture_decode(texture, s->arena, image, 1, NULL) == SCT_OK ? texture : NULL;
 }

@@ -116,6 +116,7 @@ static void close_mp3(void *mp3) {
 /* The frames are found but not decoded. Only a file whose first frame gives its length can be told to be cut
  * short, and editors leave that a little off. */
 static sct_status check_mp3(sct_arena *arena, sct_str file, sct_error *err) {
+    enum { FRAME_HEADER_BYTES = 4 };
     mpg123_handle *mp3 = mpg123_new(NULL, NULL);
     if (!mp3) sct_arena_exhausted(arena);
     sct_arena_defer(arena, close_mp3, mp3);
@@ -124,16 +125,21 @@ static sct_status check_mp3(sct_arena *arena, sct_str file, sct_error *err) {
     if (mpg123_open_feed(mp3) != MPG123_OK ||
         mpg123_feed(mp3, (const unsigned char *)file.ptr, file.len) != MPG123_OK)
         sct_arena_exhausted(arena);
-    int64_t frames = 0, claimed = 0;
+    int64_t frames = 0, claimed = 0, gaps = 0, end = 0;
     size_t bytes = 0;
     for (int got; (got = mpg123_framebyframe_next(mp3)) == MPG123_OK || got == MPG123_NEW_FORMAT; frames++) {
         size_t size = 0;
         if (frames == 0) claimed = mpg123_framelength(mp3);
         (void)mpg123_framedata(mp3, NULL, NULL, &size);
         bytes += size;
+        gaps += frames > 0 && mpg123_framepos(mp3) != end;
+        end = mpg123_framepos(mp3) + FRAME_HEADER_BYTES + (int64_t)size;
     }
     if (frames == 0 || (frames < 3 && bytes < file.len / 2))
         return sct_godot_damaged(err, "it holds no MP3 sound");
+    if (gaps > 2 && gaps > frames / 4)
+        return sct_godot_damaged(
+            err, "the MP3 file has other bytes between its frames, as when its line ends were converted");
     if (frames >= claimed - claimed / 10 - 2) return SCT_OK;
     return sct_godot_damaged(err, "the MP3 file is cut short: it has %lld of its %lld frames",
                              (long long)frames, (long long)claimed);

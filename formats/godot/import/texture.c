@@ -109,6 +109,7 @@ static sct_status add_level(sct_buf *out, const sct_godot_image *image, unsigned
     }
     size_t start = out->len;
     sct_buf_add_le(out, 4, 0);
+    if (storage == STORED_AS_PNG) sct_buf_add(out, SCT_STR(SCT_GODOT_PNG_TAG));
     SCT_TRY(storage == STORED_AS_PNG ? sct_godot_encode_png(out, image, err)
                                      : sct_godot_encode_webp(out, image, webp, err));
     sct_store_le(out->ptr + start, 4, out->len - start - 4);

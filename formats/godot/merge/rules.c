@@ -56,7 +56,7 @@ static bool is_geometry(sct_str type, const sct_node *parent, const sct_node *va
 
 static const sct_field_rule *infer_rule(sct_str type, const sct_node *parent, const sct_node *value) {
     static const sct_field_rule whole = { .shape = SCT_WHOLE }, wrapper = { .shape = SCT_POSITIONAL },
-                                ordered = { .shape = SCT_ORDERED },
+                                ordered = { .shape = SCT_ORDERED }, text = { .shape = SCT_TEXT },
                                 geometry = { .shape = SCT_WHOLE, .is_geometry = true },
                                 reference = { .shape = SCT_WHOLE, .is_reference = true };
     const sct_field_rule *rule =
@@ -65,6 +65,8 @@ static const sct_field_rule *infer_rule(sct_str type, const sct_node *parent, co
     if (!parent && value->kind == SCT_MAP && (sct_str_is(type, "autoload") || sct_godot_has_tracks(value)))
         return &ordered; /* the order of autoloads and of tracks matters */
     if (is_geometry(type, parent, value)) return &geometry;
+    if (value->kind == SCT_SCALAR && sct_str_starts(value->key, "metadata/"))
+        return &text; /* it has no declared type, so 2 and 2.0 divide differently */
     if (value->kind != SCT_CALL) return NULL;
     if (sct_str_among(value->text, "ExtResource SubResource NodePath")) return &reference;
     return sct_str_among(value->text, "Array Dictionary") ? &wrapper : &whole;

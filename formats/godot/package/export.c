@@ -1,5 +1,6 @@
 /* From the assets that were reached to the files that a game opens. */
 #include "base/path.h"
+#include "document/problems.h"
 #include "godot/package/package.h"
 #include "text/lines.h"
 
@@ -31,10 +32,33 @@ static sct_status start(sct_package_build *build, sct_error *err) {
     return sct_godot_read_preset(exporter, err);
 }
 
+/* Gives a scene or a resource the first of its errors for which the engine refuses to load it. */
+static void find_load_error(const sct_godot_exporter *exporter, sct_asset_node *node) {
+    if (node->error.message || node->file->is_folder || !sct_path_has_extension(node->path, "tscn tres"))
+        return;
+    sct_arena *arena = exporter->arena, *scratch = sct_arena_child(arena);
+    sct_doc *doc = sct_workspace_open_doc(scratch, exporter->project->workspace, node->file, NULL);
+    if (sct_doc_index(doc)) {
+        sct_check_structure(doc);
+        sct_godot_check_doc(exporter->project, node->file, doc);
+    }
+    SCT_EACH (const sct_problem, problem, doc->problems) {
+        if (problem->severity != SCT_ERROR ||
+            (problem->rule != SCT_RULE_SYNTAX && problem->rule != SCT_RULE_DANGLING_REFERENCE))
+            continue;
+        node->error = sct_finding_make(arena, doc, problem, &(sct_locator){ .text = doc->text });
+        node->error.hint = sct_str_copy(arena, sct_str_of(node->error.hint)).ptr;
+        if (exporter->build->packer->opts.flags & SCT_PACK_ALLOW_MISSING) node->error.severity = SCT_WARNING;
+        break;
+    }
+    sct_arena_free(scratch);
+}
+
 static sct_status prepare(sct_package_build *build, sct_error *err) {
     sct_godot_exporter *exporter = build->state;
     sct_godot_reach_preset(exporter);
     SCT_TRY(sct_godot_import_reached(exporter, err));
+    SCT_EACH (sct_asset_node *const, node, build->reach->nodes) find_load_error(exporter, *node);
     if (exporter->is_godot_4) sct_godot_place_libraries(exporter);
     SCT_EACH (sct_asset_node *const, node, build->reach->nodes) {
         if (!sct_path_has_extension((*node)->path, "cs")) continue;
@@ -178,6 +202,16 @@ static sct_status convert(sct_pack_inputs *items, sct_package_build *build, cons
     return sct_godot_convert_large_files(items, exporter, err);
 }
 
+/* A game loads its patch from an autoload or from the main scene. */
+static const char *why_not_patched(const sct_package_build *build, const sct_asset_node *node) {
+    const sct_file *settings = build->graph->project->project_file;
+    if (node->file == settings || sct_str_among(node->path, SCT_GODOT_READ_AT_START))
+        return "the engine reads this file before a script can load the patch";
+    bool is_setting = node->via && node->via->file == settings && !node->is_start;
+    return is_setting ? "project.godot names this file, so the engine may have loaded it before the patch"
+                      : NULL;
+}
+
 const sct_package_rules sct_godot_package_rules = {
     .extension = "pck",
     .magic = "GDPC",
@@ -188,4 +222,5 @@ const sct_package_rules sct_godot_package_rules = {
     .write = sct_godot_write_pck,
     .read = sct_godot_read_pck,
     .hidden_by = sct_godot_hidden_by,
+    .why_not_patched = why_not_patched,
 };

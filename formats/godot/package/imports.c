@@ -61,6 +61,12 @@ static bool is_to_table(const sct_use *use) {
            sct_path_has_extension(use->target->path, "csv");
 }
 
+/* The editor takes any new table for translations. That matters only to a game that lists its folder. */
+static bool is_table_by_default(const sct_godot_exporter *exporter, const sct_asset_node *node) {
+    return node->via && node->via_use->flags & SCT_USE_CONTENT && sct_path_has_extension(node->path, "csv") &&
+           !import_file_of(exporter, node);
+}
+
 static void add_setting(sct_node *map, sct_arena *arena, const sct_node *value) {
     sct_node *copy = SCT_NEW(arena, sct_node);
     *copy = *value;
@@ -341,6 +347,8 @@ static sct_status finish(importing *i, sct_godot_imported *import, sct_error *er
                      "left out: only the editor's own metadata refers to it");
         import->is_done = true;
     }
+    import->is_done |=
+        (import->obstacle || import->task.failure) && is_table_by_default(i->exporter, import->node);
     if (import->is_done) return SCT_OK;
     if (!import->obstacle && !import->task.failure) take_products(i->exporter, import);
     if (import->obstacle && i->opts->editor && !i->copy.root) {
@@ -430,7 +438,8 @@ sct_status sct_godot_import_reached(sct_godot_exporter *exporter, sct_error *err
         sct_import_tasks tasks = { 0 };
         for (; planned < reached->count; planned++) {
             add_tables(&i, &tasks, reached->items[planned]);
-            add_import(&i, &tasks, reached->items[planned], false);
+            add_import(&i, &tasks, reached->items[planned],
+                       is_table_by_default(exporter, reached->items[planned]));
         }
         SCT_TRY(sct_imports_run(tasks, i.module, build->graph, &build->packer->cache, err));
         for (; finished < exporter->imports.count; finished++)

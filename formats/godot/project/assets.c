@@ -18,8 +18,7 @@ static bool is_asset(const sct_project *project, sct_str path) {
 
 static const char *why_root(const sct_project *project, const sct_asset_node *node) {
     if (node->file == project->project_file) return "the project file";
-    if (sct_str_among(node->path, "default_bus_layout.tres override.cfg"))
-        return "loaded by the engine at its start";
+    if (sct_str_among(node->path, SCT_GODOT_READ_AT_START)) return "loaded by the engine at its start";
     if (sct_path_has_extension(node->path, "gdextension")) return "a plug-in";
     return sct_path_has_extension(node->path, "cs") ? "a script of the assembly" : NULL;
 }
@@ -144,9 +143,13 @@ static void scan_doc(sct_scan *scan) {
 static void scan_binary(sct_scan *scan) {
     sct_str file = scan->text, body;
     bool is_read = sct_godot_binary_body(&body, scan->arena, file);
-    scan->is_damaged = !sct_godot_is_binary(sct_str_from(file, file.len - strlen("RSRC")));
-    if (scan->is_damaged)
-        scan->unfollowed = "this binary resource is cut short, so it will not load";
+    if (!sct_godot_is_binary(sct_str_from(file, file.len - strlen("RSRC"))))
+        scan->damage = (sct_problem){ SCT_RULE_SYNTAX,
+                                      SCT_ERROR,
+                                      SCT_NONE,
+                                      .subject = SCT_STR("damaged"),
+                                      .text = "this binary resource is cut short, so it will not load",
+                                      .hint = "restore the file from version control" };
     else if (!is_read)
         scan->unfollowed = "this resource cannot be decompressed, so the assets that it uses are not known";
     if (!is_read) return;
@@ -278,6 +281,7 @@ const sct_asset_rules sct_godot_asset_rules = {
     .id_style = SCT_ID_BASE34,
     .has_path_ids = true,
     .secret_names = "export_credentials.cfg export_presets.cfg *.gdkey",
+    .fixed_paths = SCT_GODOT_READ_AT_START,
     .is_asset = is_asset,
     .why_root = why_root,
     .why_kept = why_kept,

@@ -18,6 +18,7 @@ typedef struct finder {
     sct_arena *arena;
     sct_lookups found;
     const sct_token *last_end; /* the last token of the last lookup */
+    sct_map path_variables;    /* those that are given to a function such as get_node */
     bool in_inner_class, at_start;
 } finder;
 
@@ -87,12 +88,25 @@ static sct_str fixed_part(const sct_token *string) {
     return sct_str_head(string->text, sct_str_find(string->text, has_percent ? SCT_STR("%") : SCT_STR("{")));
 }
 
+/* `var name: NodePath = "A"`, or the variable of `var name = "A"` or `for name in ["A", "B"]` is looked up.
+ */
+static bool is_value_of_path_variable(const finder *f, const sct_token *string) {
+    const sct_token *at = string - 1;
+    while (at->kind == SCT_TOKEN_STRING || sct_token_is_sign(at, "[,")) at--;
+    if (!sct_token_is_sign(at, "=") && !sct_token_is_word(at, "in")) return false;
+    at -= 1 + sct_token_is_sign(at - 1, ":");
+    if (sct_token_is_sign(at - 1, ":") && sct_token_is_word(at, "NodePath")) return true;
+    if (sct_token_is_sign(at - 1, ":")) at -= 2;
+    return sct_token_is_word(at - 1, "var for") && sct_map_has(&f->path_variables, at->text);
+}
+
 /* Of other strings, `^"Path"`, `NodePath("Path")` and `name == "Name"` name nodes, and any might. */
 static void add_other_string(finder *f, const sct_token *string) {
     bool is_compared = sct_token_is_sign(string - 1, "=") && sct_token_is_sign(string - 2, "=!") &&
                        sct_token_is_word(string - 3, "name Name");
-    bool is_path =
-        sct_token_is_sign(string - 1, "^") || sct_token_is_word(sct_token_callee(string - 1), "NodePath");
+    bool is_path = sct_token_is_sign(string - 1, "^") ||
+                   sct_token_is_word(sct_token_callee(string - 1), "NodePath") ||
+                   is_value_of_path_variable(f, string);
     unsigned flags = SCT_PATH_LOOSE | (is_compared ? SCT_PATH_SEARCH : is_path ? 0 : SCT_PATH_GUESS);
     if (string->text.len && !sct_str_has(string->text, "://"))
         add(f, (sct_godot_lookup){ string->text, .field = SCT_STR("a string"), .flags = flags }, string);
@@ -173,6 +187,10 @@ static void note_place(finder *f, const sct_token *token) {
 sct_lookups sct_godot_lookups(sct_project *project, sct_script *script) {
     if (script->lookups) return *script->lookups;
     finder f = { .arena = project->workspace->arena };
+    f.path_variables.arena = f.arena;
+    SCT_EACH (const sct_token, token, script->tokens)
+        if (token->kind == SCT_TOKEN_WORD && is_whole_path(token))
+            sct_map_add(&f.path_variables, token->text, 0);
     bool is_gdscript = script->language != SCT_CSHARP;
     for (const sct_token *token = script->tokens.items; token->kind; token++) {
         if (is_gdscript) note_place(&f, token);

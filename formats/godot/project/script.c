@@ -2,10 +2,13 @@
 #include "base/path.h"
 #include "common/tokens.h"
 #include "godot/godot.h"
+#include "text/lines.h"
 
 #define LOADERS                                                                                              \
     "load preload Load change_scene change_scene_to_file ChangeScene ChangeSceneToFile "                     \
     "load_threaded_request"
+
+#define FILE_CLASSES "FileAccess DirAccess ResourceLoader"
 
 /* What ends a path depends on what opened it: a quote, a BBCode tag, or nothing. A colon starts a locale or
  * the ID of a built-in resource. */
@@ -50,8 +53,15 @@ static sct_str loader_of(const sct_token *argument) {
     return is_loader ? name->text : SCT_STR("");
 }
 
-static void add_computed(sct_scan *scan, const sct_token *argument) {
-    sct_use use = { .field = loader_of(argument),
+/* The same for a function that reads a file or a folder as it is. */
+static sct_str opener_of(const sct_token *argument) {
+    const sct_token *name = sct_token_callee(argument - 1);
+    return sct_token_is_sign(name - 1, ".") && sct_token_is_word(name - 2, FILE_CLASSES) ? name->text
+                                                                                         : SCT_STR("");
+}
+
+static void add_computed(sct_scan *scan, const sct_token *argument, sct_str function) {
+    sct_use use = { .field = function,
                     .offset = sct_scan_span(scan, argument->text).start,
                     .flags = SCT_USE_COMPUTED };
     use.asset = sct_str_format(scan->arena, "%u", (unsigned)use.offset); /* keeps the uses distinct */
@@ -68,6 +78,15 @@ static sct_str fixed_part(sct_str path, bool is_part) {
     return sct_str_is(folder, SCT_GODOT_RES) ? sct_str_head(path, fixed) : folder;
 }
 
+/* FileAccess and its kin count a path with no scheme from the root. One that reaches them through a variable
+ * is known only by its form. */
+static bool may_be_opened(const sct_token *string) {
+    if (string->text.len == 0 || strchr("/.", string->text.ptr[0])) return false;
+    if (opener_of(string).len) return true;
+    return sct_token_is_sign(string - 1, "=") && !sct_token_is_sign(string - 2, "=!+") &&
+           sct_str_has(string->text, "/") && sct_path_extension(string->text).len;
+}
+
 /* A path that is preloaded or extended is relative to the script, and must exist. One that is loaded is
  * relative to the root. */
 static void scan_string(sct_scan *scan, const sct_token *string, bool is_gdscript) {
@@ -79,14 +98,17 @@ static void scan_string(sct_scan *scan, const sct_token *string, bool is_gdscrip
     bool is_part =
         has_escape || string->is_interpolated || (!extends && sct_token_is_sign(string + 1, "+%."));
     bool is_named = (extends || loader.len) && !is_part, has_scheme = sct_str_has(text, "://");
-    if (loader.len && is_part) add_computed(scan, string);
+    if (is_part && loader.len) add_computed(scan, string, loader);
+    if (is_part && !loader.len && sct_str_is(fixed_part(text, true), SCT_GODOT_RES) && opener_of(string).len)
+        add_computed(scan, string, opener_of(string));
     sct_use use = { .field = !is_named ? SCT_STR("a string")
                              : extends ? string[-1].text
                                        : loader,
                     .offset = sct_scan_span(scan, text).start };
     use.flags = !is_named ? SCT_USE_GUESS : is_static ? SCT_USE_NEEDED : 0;
     if (sct_str_starts(text, "uid://")) use.asset = sct_godot_uid(scan->arena, text);
-    if (sct_str_starts(text, SCT_GODOT_RES) || (is_named && !has_scheme)) {
+    if (sct_str_starts(text, SCT_GODOT_RES) ||
+        (!has_scheme && (is_named || (!is_part && may_be_opened(string))))) {
         use.path = is_named ? text : fixed_part(text, is_part);
         use.path = sct_str_head(use.path, sct_str_find(use.path, SCT_STR("::")));
         use.path_span = sct_scan_span(scan, use.path);
@@ -100,7 +122,7 @@ static void scan_string(sct_scan *scan, const sct_token *string, bool is_gdscrip
 }
 
 static void scan_word(sct_scan *scan, const sct_token *word, sct_language language) {
-    if (loader_of(word).len) add_computed(scan, word);
+    if (loader_of(word).len) add_computed(scan, word, loader_of(word));
     if (language == SCT_CSHARP || sct_token_is_sign(word - 1, ".")) return;
     sct_use use = { .asset = word->text, .field = SCT_STR("class"), .flags = SCT_USE_CLASS };
     use.offset = sct_scan_span(scan, word->text).start;
@@ -115,7 +137,16 @@ void sct_godot_scan_script(sct_scan *scan, sct_span range, bool embedded) {
                             : embedded                                     ? SCT_BUILT_IN_GDSCRIPT
                                                                            : SCT_GDSCRIPT;
     sct_tokens tokens = sct_tokenize(scan->arena, sct_span_text(scan->text, range), language);
+    size_t marker = embedded ? SCT_NO_INDEX : sct_find_conflict_marker(scan->text, true);
     SCT_EACH (const sct_token, token, tokens) {
+        if (token->kind == SCT_TOKEN_SIGN && (size_t)(token->text.ptr - scan->text.ptr) == marker)
+            scan->damage = (sct_problem){ SCT_RULE_CONFLICT_MARKERS,
+                                          SCT_ERROR,
+                                          SCT_NONE,
+                                          (uint32_t)marker,
+                                          "unresolved merge conflict, so the script will not load",
+                                          "keep one side of each conflict, and delete the markers",
+                                          .subject = SCT_STR("markers") };
         if (token->kind == SCT_TOKEN_WORD) scan_word(scan, token, language);
         if (token->kind == SCT_TOKEN_STRING) scan_string(scan, token, language != SCT_CSHARP);
     }
