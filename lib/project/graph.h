@@ -58,8 +58,9 @@ struct sct_asset_node {
 
     /* From sct_graph_scan: */
     bool scanned;
-    bool is_pack;   /* an output of an earlier build, or an entry of its cache */
-    bool is_secret; /* a key or a credential */
+    bool is_pack;    /* an output of an earlier build, or an entry of its cache */
+    bool is_secret;  /* a key or a credential */
+    bool is_damaged; /* it is no document, and the engine cannot load it */
     sct_asset_type type;
     sct_uses uses;
     sct_strs names;       /* that it declares; of a GDScript, its class */

@@ -168,9 +168,12 @@ static bool is_secret(const sct_scan *scan) {
             sct_is_secret(scan->arena, scan->graph->rules, real, head));
 }
 
+/* A pack holds sources, so this is only a warning there. */
 static sct_finding damage_finding(const sct_scan *scan) {
+    sct_problem problem = scan->damage;
+    problem.severity = SCT_WARNING;
     sct_doc doc = { scan->arena, .text = sct_is_binary(scan->text) ? SCT_STR("") : scan->text };
-    return sct_finding_make(scan->arena, &doc, &scan->damage, &(sct_locator){ .text = doc.text });
+    return sct_finding_make(scan->arena, &doc, &problem, &(sct_locator){ .text = doc.text });
 }
 
 static sct_status scan_task(sct_arena *arena, void *context, size_t index, sct_error *err) {
@@ -186,7 +189,8 @@ static sct_status scan_task(sct_arena *arena, void *context, size_t index, sct_e
         set_error(node, arena,
                   (sct_finding){ SCT_WARNING, .rule = sct_rule_id(SCT_RULE_BINARY),
                                  .message = scan.unfollowed, .hint = "add what it uses with --include" });
-    if (scan.damage.text) set_error(node, arena, damage_finding(&scan));
+    node->is_damaged = scan.damage.text != NULL;
+    if (node->is_damaged) set_error(node, arena, damage_finding(&scan));
     keep_uses(node, arena, &scan);
     if (!recalled) node->type = type_of(&scan);
     sct_scan_cache_put(node, &scan);

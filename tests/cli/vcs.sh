@@ -57,8 +57,8 @@ test_git_merges_a_file_with_crlf_and_an_odd_name() {
 
 test_git_merges_a_file_that_both_branches_added_and_a_criss_cross_history() {
     repository
-    git checkout -qb side && { scene && entity 5 T; } >New.hazel && git add -A && git commit -qm theirs
-    git checkout -q main && { scene && entity 4 O; } >New.hazel && git add -A && git commit -qm ours
+    git checkout -qb side && { scene && entity 3 S && entity 5 T; } >New.hazel && git add -A && git commit -qm theirs
+    git checkout -q main && { scene && entity 3 S && entity 4 O; } >New.hazel && git add -A && git commit -qm ours
     git tag first
     expect 0 git merge --no-edit side
     sed -i "$OURS" $S && git commit -qam more
@@ -66,7 +66,7 @@ test_git_merges_a_file_that_both_branches_added_and_a_criss_cross_history() {
     sed -i "$THEIRS" $S && git commit -qam more
     expect 0 git merge --no-edit main
     has_both_edits
-    is "$(grep -c Entity: New.hazel)" 2
+    is "$(grep -c Entity: New.hazel)" 3
 }
 
 test_without_the_program_git_still_writes_markers() {

@@ -32,8 +32,14 @@ static sct_status start(sct_package_build *build, sct_error *err) {
     return sct_godot_read_preset(exporter, err);
 }
 
-/* Gives a scene or a resource the first of its errors for which the engine refuses to load it. */
+static sct_severity load_severity(const sct_godot_exporter *exporter) {
+    return exporter->build->packer->opts.flags & SCT_PACK_ALLOW_MISSING ? SCT_WARNING : SCT_ERROR;
+}
+
+/* Gives a scene or a resource the first of its errors for which the engine refuses to load it. The scan has
+ * found those of scripts and binary resources. */
 static void find_load_error(const sct_godot_exporter *exporter, sct_asset_node *node) {
+    if (node->is_damaged) node->error.severity = load_severity(exporter);
     if (node->error.message || node->file->is_folder || !sct_path_has_extension(node->path, "tscn tres"))
         return;
     sct_arena *arena = exporter->arena, *scratch = sct_arena_child(arena);
@@ -48,7 +54,7 @@ static void find_load_error(const sct_godot_exporter *exporter, sct_asset_node *
             continue;
         node->error = sct_finding_make(arena, doc, problem, &(sct_locator){ .text = doc->text });
         node->error.hint = sct_str_copy(arena, sct_str_of(node->error.hint)).ptr;
-        if (exporter->build->packer->opts.flags & SCT_PACK_ALLOW_MISSING) node->error.severity = SCT_WARNING;
+        node->error.severity = load_severity(exporter);
         break;
     }
     sct_arena_free(scratch);
