@@ -142,6 +142,8 @@ struct sct_scan;
 struct sct_use;
 struct sct_asset_node;
 void sct_unity_scan_script(struct sct_scan *scan);
+size_t sct_unity_count_class_uses(sct_arena *arena, sct_str path, sct_str text, sct_str name);
+bool sct_unity_has_class(sct_project *project, sct_str name);
 void sct_unity_scan_assembly(struct sct_scan *scan);
 void sct_unity_scan_shader(struct sct_scan *scan);
 bool sct_unity_may_name(const struct sct_asset_node *user, const struct sct_use *use,

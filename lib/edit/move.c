@@ -144,8 +144,7 @@ static sct_status check_still_loads(const mover *m, const sct_asset_node *node, 
         return sct_fail(
             err, SCT_ERR_ARGUMENT, shown,
             "the file would lose its extension; end a new folder's name with a slash, or give --force");
-    if (sct_engine_has_type(m->graph->project->engine, node->path,
-                            SCT_FILE_SCENE | SCT_FILE_PREFAB | SCT_FILE_SCRIPT) &&
+    if (sct_engine_has_type(m->graph->project->engine, node->path, SCT_FILE_OWN | SCT_FILE_SCRIPT) &&
         !sct_path_has_extension(path, sct_str_copy(m->graph->arena, sct_str_from(old, 1)).ptr))
         return sct_fail(
             err, SCT_ERR_ARGUMENT, shown,
@@ -204,6 +203,10 @@ static void update_use(const mover *m, const sct_asset_node *user, const sct_use
         bool has_id_too = use->target->declared && !(use->flags & SCT_USE_RELATIVE);
         sct_rework_skip(m->rework, has_id_too ? SCT_WARNING : blocking_severity(m), user, use,
                         "this file refers to %s, but is binary and cannot be updated", use->path.ptr);
+    } else if (use->flags & SCT_USE_TAIL) {
+        sct_rework_skip(m->rework, blocking_severity(m), user, use,
+                        "this string may be a path to %s, or the end of another path; change it by hand",
+                        use->target->path.ptr);
     } else if (sct_path_would_end_string(use, text, path)) {
         sct_rework_skip(m->rework, blocking_severity(m), user, use,
                         "the new path has an apostrophe, which would end this string");

@@ -38,6 +38,11 @@ typedef struct sct_asset_rules {
     /* Optional: whether a use with SCT_USE_CLASS can mean this one of the files that declare its name. */
     bool (*may_name)(const sct_asset_node *user, const sct_use *use, const sct_asset_node *target);
 
+    /* Optional, both or neither: how often the code in a file surely uses a class of this name; and whether a
+     * project has something by that name which code can use in its place. */
+    size_t (*count_class_uses)(sct_arena *arena, sct_str path, sct_str text, sct_str name);
+    bool (*has_class)(sct_project *project, sct_str name);
+
     /* Optional: whether a file that is not a document may refer to others. `head` is its start, or is empty
      * to ask whether its name alone makes it a source for `check`. */
     bool (*scans)(const sct_asset_node *node, sct_str head);

@@ -20,6 +20,8 @@ typedef struct sct_expansion_rules {
     /* Optional: finds a key that no object of the instance's own file has. */
     struct sct_scene_component *(*find)(sct_expansion *x, sct_instance *instance, sct_str key);
 
+    const char *removal_fields; /* that list the parts of its source which an instance lacks; or NULL */
+
     /* An object's fields within its body. */
     const sct_node *(*fields)(const sct_node *body);
 

@@ -326,16 +326,22 @@ static bool each_side_has_more(const merging *m) {
     return adds && removes;
 }
 
-/* Two copies of one file have the same ID, and share entities if they have any. */
-static bool were_made_apart(const sct_versions *versions, sct_object_triples triples) {
+static bool have_two_ids(const sct_versions *versions) {
     sct_str ours = versions->originals[SCT_OURS]->asset_id,
             theirs = versions->originals[SCT_THEIRS]->asset_id;
-    if (ours.len && theirs.len) return !sct_str_eq(ours, theirs);
+    return ours.len && theirs.len && !sct_str_eq(ours, theirs);
+}
+
+/* Where keys are paths, any two roots have the same key, so their names count. */
+static bool have_different_entities(const sct_merger *merger) {
     bool has_entity[SCT_SIDES] = { false };
-    SCT_EACH (const sct_object_triple, triple, triples) {
+    SCT_EACH (const sct_object_triple, triple, merger->triples) {
+        const sct_object *ours = triple->objects[SCT_OURS], *theirs = triple->objects[SCT_THEIRS];
         if (sct_triple_any(triple)->role != SCT_ROLE_ENTITY) continue;
-        if (triple->objects[SCT_OURS] && triple->objects[SCT_THEIRS]) return false;
-        has_entity[sct_triple_side(triple)] = true;
+        if (ours && theirs && (!merger->book.rules->keys_are_paths || sct_str_eq(ours->name, theirs->name)))
+            return false;
+        has_entity[SCT_OURS] |= ours != NULL;
+        has_entity[SCT_THEIRS] |= theirs != NULL;
     }
     return has_entity[SCT_OURS] && has_entity[SCT_THEIRS];
 }
@@ -358,8 +364,9 @@ static const char *merge_by_id(merging *m) {
     sct_reporter reporter = { merger.noise, .result = result };
     if (separate(m, &reporter, &merger, conflicts)) return NULL;
     m->merged->text = result->text;
-    m->merged->is_union = m->read.texts[SCT_BASE].len == 0 && conflicts.count == 0 && each_side_has_more(m);
-    if (m->merged->is_union && were_made_apart(&m->versions, triples))
+    bool is_new = m->read.texts[SCT_BASE].len == 0;
+    m->merged->is_union = is_new && conflicts.count == 0 && each_side_has_more(m);
+    if ((m->merged->is_union && have_two_ids(&m->versions)) || (is_new && have_different_entities(&merger)))
         return "each side added a different file with this name";
     if (conflicts.count == 0 &&
         !keeps_comments(m->arena, result->engine, (sct_str[]){ docs[SCT_BASE]->text, result->text },

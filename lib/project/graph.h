@@ -27,7 +27,8 @@ enum {
     SCT_USE_OUTSIDE = 1 << 13, /* it leads to a file that is not the project's */
     SCT_USE_LOOSE = 1 << 14,   /* it is in free text, which the engine may never read as a reference */
     SCT_USE_WEAK =
-        1 << 15 /* a guess only because the engine also looks elsewhere, so a lost target matters */
+        1 << 15,           /* a guess only because the engine looks elsewhere too, so a lost target matters */
+    SCT_USE_TAIL = 1 << 16 /* a script may put something before the path, so it cannot be rewritten */
 };
 
 /* One place where a file names another. */

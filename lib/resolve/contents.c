@@ -94,7 +94,8 @@ static bool git_paired_alike(sct_plan *plan, const sct_planned_asset *planned, s
 static bool takes_git_result(sct_plan *plan, sct_planned_asset *planned, size_t index, bool is_source) {
     sct_planned_file *file = &planned->files[index];
     sct_index_entry entry = sct_operation_index(plan->op, file->path);
-    if (is_source && !planned->questions.count &&
+    bool was_written = sct_resolve_state_at(plan->state, file->path).count > 0;
+    if (is_source && !planned->questions.count && !sct_follows_separated(planned) && !was_written &&
         sct_str_eq(entry.stages[SCT_OURS].object, object_of(planned, index, SCT_OURS)) &&
         sct_str_eq(entry.stages[SCT_THEIRS].object, object_of(planned, index, SCT_THEIRS))) {
         *file = (sct_planned_file){ file->path, SCT_FILE_LEFT,
@@ -104,8 +105,7 @@ static bool takes_git_result(sct_plan *plan, sct_planned_asset *planned, size_t 
     bool driver_knows_too_little =
         !is_source && sct_is_added_twice(planned) && sct_asset_has_two_ids(planned->versions);
     if (file->follows || driver_knows_too_little || !entry.merged.object.len || entry.was_unmerged ||
-        sct_resolve_state_at(plan->state, file->path).count || !(is_source || plan->op->has_work_tree) ||
-        !git_paired_alike(plan, planned, index))
+        was_written || !(is_source || plan->op->has_work_tree) || !git_paired_alike(plan, planned, index))
         return false;
     file->entry = entry.merged;
     return true;

@@ -3,6 +3,7 @@
 #include "resolve/resolve.h"
 
 #include "base/path.h"
+#include "engine/assets.h"
 
 static size_t count_in(sct_str text, sct_str word) {
     size_t count = 0;
@@ -15,10 +16,8 @@ static size_t count_in(sct_str text, sct_str word) {
 static size_t count_mentions(sct_plan *plan, const sct_planned_asset *user, const sct_mention *mention,
                              sct_str text) {
     if (!mention->is_class) return count_in(text, mention->text);
-    sct_strs names = sct_classes_used(plan->arena, user->asset, user->path, text);
-    size_t count = 0;
-    SCT_EACH (const sct_str, name, names) count += sct_str_eq(*name, mention->text);
-    return count;
+    return sct_asset_rules_of(user->asset->engine)
+        ->count_class_uses(plan->arena, user->path, text, mention->text);
 }
 
 static sct_str version_text(sct_plan *plan, const sct_planned_asset *planned, size_t file, sct_side side) {

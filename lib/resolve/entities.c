@@ -7,6 +7,7 @@
 #include "diff/diff.h"
 #include "document/hierarchy.h"
 #include "engine/edit.h"
+#include "engine/instances.h"
 
 typedef struct sct_scene_entity scene_entity;
 
@@ -294,6 +295,19 @@ static sct_entity_changes find_new_names(sct_arena *arena, sct_expansion *x, sct
     return changes;
 }
 
+/* Nothing shows whose entity a path means in a file that the user has put together. */
+static void warn_of_hand_work(sct_operation *op, const sct_planned_asset *user,
+                              const sct_entity_changes *changes, const char *scene) {
+    if (!sct_asset_file_is_text(user->asset, user->path)) return;
+    SCT_EACH (const sct_entity_change, change, *changes)
+        if (sct_str_find(sct_planned_text(op, user->files), change->old_name) != SCT_NO_INDEX)
+            sct_operation_warn(op, user->path,
+                               sct_str_format(op->arena,
+                                              "you staged this file, so it was not updated; check whether "
+                                              "each path in it means %.*s or %.*s of %s",
+                                              SCT_FMT(change->old_name), SCT_FMT(change->new_name), scene));
+}
+
 void sct_follow_separated(sct_plan *plan, const sct_planned_asset *scene, sct_side side) {
     sct_operation *op = plan->op;
     const sct_merged *content = scene->files[0].content;
@@ -311,6 +325,7 @@ void sct_follow_separated(sct_plan *plan, const sct_planned_asset *scene, sct_si
                                           shown, problem->message));
     SCT_EACH (sct_planned_asset *const, user, plan->assets) {
         if (*user == scene) continue;
+        if ((*user)->files[0].is_by_hand) warn_of_hand_work(op, *user, &changes, shown);
         sct_path_edits edits = edits_in(op, updates.edits, (*user)->asset, side);
         SCT_EACH (const sct_path_edit, edit, edits)
             SCT_PUSH(plan->arena, (*user)->separated[side],
@@ -341,10 +356,11 @@ static bool may_be_used(sct_operation *op, sct_changed_assets users, const sct_c
 static void add_uses_by_id(sct_entity_refs *out, sct_expansion *x, sct_file *user, sct_str id) {
     sct_doc *doc = sct_workspace_doc(x->project->workspace, user, NULL);
     if (!doc->engine || !sct_doc_index(doc)) return;
+    const sct_expansion_rules *rules = doc->engine->instances;
     SCT_EACH (const sct_ref, ref, doc->refs) {
-        const struct sct_scene_component *part = ref->target.len && sct_str_eq(ref->asset, id)
-                                                     ? sct_expansion_find(x, x->scene, ref->target)
-                                                     : NULL;
+        if (!ref->target.len || !sct_str_eq(ref->asset, id)) continue;
+        if (sct_str_among(ref->field, rules ? rules->removal_fields : NULL)) continue;
+        const struct sct_scene_component *part = sct_expansion_find(x, x->scene, ref->target);
         if (part && part->entity)
             SCT_PUSH(x->arena, *out, (sct_entity_ref){ .file = user, .target = part->entity });
     }

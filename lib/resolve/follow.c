@@ -12,51 +12,25 @@ static sct_map count_owners(const sct_plan *plan, sct_side side) {
     return owners;
 }
 
-static sct_scan scan_script(sct_arena *arena, const sct_changed_asset *asset, sct_str path, sct_str text) {
-    sct_file file = { .name = sct_path_name(path) };
-    sct_scan scan = { arena, .node = &(sct_asset_node){ .file = &file, .path = file.name }, .text = text };
-    sct_asset_rules_of(asset->engine)->scan(&scan);
-    scan.node = NULL;
-    return scan;
+static sct_strs classes_declared(const sct_plan *plan, const sct_changed_asset *asset, sct_side side) {
+    const sct_asset_rules *rules = sct_asset_rules_of(asset->engine);
+    sct_file file = { .name = sct_path_name(asset->versions[side].path) };
+    if (!rules->count_class_uses || !sct_engine_has_type(asset->engine, file.name, SCT_FILE_CLASS))
+        return (sct_strs){ 0 };
+    sct_scan scan = { plan->arena, .node = &(sct_asset_node){ .file = &file, .path = file.name },
+                      .text = sct_asset_own_text(plan->op, asset, side) };
+    rules->scan(&scan);
+    return scan.names;
 }
 
-static bool has_script(const sct_planned_asset *planned, sct_side side) {
-    const sct_asset_version *version = &planned->versions[side];
-    return version->files[0].object.len &&
-           sct_engine_has_type(planned->asset->engine, version->path, SCT_FILE_CLASS);
-}
-
-static sct_strs classes_declared(const sct_plan *plan, const sct_planned_asset *planned, sct_side side) {
-    if (!has_script(planned, side)) return (sct_strs){ 0 };
-    return scan_script(plan->arena, planned->asset, planned->versions[side].path,
-                       sct_asset_own_text(plan->op, planned->asset, side))
-        .names;
-}
-
-sct_strs sct_classes_used(sct_arena *arena, const sct_changed_asset *asset, sct_str path, sct_str text) {
-    sct_uses uses = scan_script(arena, asset, path, text).uses;
-    sct_strs names = { 0 };
-    SCT_EACH (const sct_use, use, uses)
-        if (use->flags & SCT_USE_CLASS && !(use->flags & SCT_USE_GUESS)) SCT_PUSH(arena, names, use->asset);
-    return names;
-}
-
-/* The other side may have deleted a script because it moved the class to another. */
-static void index_lost_classes(sct_plan *plan, sct_side side) {
-    sct_side deleter = sct_other_side(side);
-    sct_map kept = { .arena = plan->arena };
-    bool deletes_script = false;
-    SCT_EACH (sct_planned_asset *const, planned, plan->assets)
-        deletes_script |= (*planned)->deleter == deleter && has_script(*planned, side);
-    for (size_t i = 0; i < plan->assets.count && deletes_script; i++) {
-        sct_strs names = classes_declared(plan, plan->assets.items[i], deleter);
-        SCT_EACH (const sct_str, name, names) sct_map_add(&kept, *name, 0);
-    }
-    for (size_t i = 0; i < plan->assets.count; i++) {
-        if (plan->assets.items[i]->deleter != deleter) continue;
-        sct_strs names = classes_declared(plan, plan->assets.items[i], side);
+static void list_lost_classes(sct_plan *plan, sct_side side) {
+    sct_asset_keys *keys = &plan->keys[side];
+    keys->classes = (sct_lost_classes){ 0 };
+    SCT_EACH (sct_planned_asset *const, planned, plan->assets) {
+        if (side == SCT_BASE || (*planned)->deleter != sct_other_side(side)) continue;
+        sct_strs names = classes_declared(plan, (*planned)->asset, side);
         SCT_EACH (const sct_str, name, names)
-            if (!sct_map_has(&kept, *name)) sct_map_add(&plan->keys[side].by_class, *name, i);
+            SCT_PUSH(plan->arena, keys->classes, (sct_lost_class){ *name, *planned });
     }
 }
 
@@ -67,7 +41,7 @@ void sct_plan_index_keys(sct_plan *plan) {
         sct_map_add(&kept, (*planned)->id, (size_t)(planned - plan->assets.items));
     for (sct_side side = SCT_BASE; side < SCT_SIDES; side++) {
         sct_asset_keys *keys = &plan->keys[side];
-        keys->by_id = keys->by_path = keys->names = keys->by_class = (sct_map){ .arena = plan->arena };
+        keys->by_id = keys->by_path = keys->names = (sct_map){ .arena = plan->arena };
         sct_map owners = count_owners(plan, side);
         for (size_t i = 0; i < plan->assets.count; i++) {
             const sct_planned_asset *planned = plan->assets.items[i];
@@ -83,7 +57,7 @@ void sct_plan_index_keys(sct_plan *plan) {
             sct_map_add(&keys->by_path, version->path, i);
             sct_map_add(&keys->names, sct_path_name(version->path), i);
         }
-        if (side != SCT_BASE) index_lost_classes(plan, side);
+        list_lost_classes(plan, side);
     }
 }
 
@@ -161,7 +135,9 @@ static void find_paths(sct_mentions *out, sct_plan *plan, const sct_planned_asse
     sct_str root = project->root->path,
             user_path = sct_path_relative(plan->arena, root, sct_operation_absolute(op, user->path));
     SCT_EACH (const sct_use, use, node->uses) {
-        if (!use->target || !use->path.len || !use->path_span.end || use->flags & SCT_USE_BINARY) continue;
+        if (!use->target || !use->path.len || !use->path_span.end ||
+            use->flags & (SCT_USE_BINARY | SCT_USE_TAIL))
+            continue;
         size_t index = sct_map_get(&plan->keys[side].by_path, sct_git_path(op->git, use->target->file->path));
         sct_planned_asset *target = index == SCT_NO_INDEX ? NULL : plan->assets.items[index];
         sct_str path = target ? sct_path_relative(plan->arena, root, sct_operation_absolute(op, target->path))
@@ -185,17 +161,21 @@ static void find_paths(sct_mentions *out, sct_plan *plan, const sct_planned_asse
     }
 }
 
+/* The deleting side may have moved the class. Asking that reads all its scripts, so it comes last. */
 static void find_classes(sct_mentions *out, sct_plan *plan, const sct_planned_asset *user, sct_side side) {
-    if (!has_script(user, side)) return;
-    sct_str text = sct_asset_own_text(plan->op, user->asset, side);
-    sct_strs names = sct_classes_used(plan->arena, user->asset, user->versions[side].path, text);
-    SCT_EACH (const sct_str, name, names) {
-        size_t index = sct_map_get(&plan->keys[side].by_class, *name);
-        size_t at = index == SCT_NO_INDEX ? SCT_NO_INDEX : sct_str_find(text, *name);
-        if (at == SCT_NO_INDEX) continue;
-        sct_span span = { (uint32_t)at, (uint32_t)(at + name->len) };
-        SCT_PUSH(plan->arena, *out,
-                 (sct_mention){ plan->assets.items[index], span, *name, .is_class = true });
+    const sct_changed_asset *asset = user->asset;
+    const sct_asset_rules *rules = sct_asset_rules_of(asset->engine);
+    sct_str path = user->versions[side].path;
+    if (!rules->count_class_uses || !sct_asset_file_is_text(asset, path)) return;
+    sct_str text = sct_asset_own_text(plan->op, asset, side);
+    SCT_EACH (const sct_lost_class, lost, plan->keys[side].classes) {
+        size_t at = sct_str_find(text, lost->name);
+        if (at == SCT_NO_INDEX || !rules->count_class_uses(plan->arena, path, text, lost->name)) continue;
+        sct_project *project = sct_project_above(plan->op->trees[sct_other_side(side)],
+                                                 sct_operation_absolute(plan->op, path), asset->engine);
+        if (project && rules->has_class(project, lost->name)) continue;
+        sct_span span = { (uint32_t)at, (uint32_t)(at + lost->name.len) };
+        SCT_PUSH(plan->arena, *out, (sct_mention){ lost->script, span, lost->name, .is_class = true });
     }
 }
 
@@ -215,7 +195,7 @@ sct_mentions sct_plan_mentions(sct_plan *plan, const sct_planned_asset *user, si
         SCT_PUSH(plan->arena, found, user->asset->renamed[side].items[i]);
     for (size_t i = 0; !file && i < user->separated[side].count; i++)
         SCT_PUSH(plan->arena, found, user->separated[side].items[i]);
-    if (!file && keys->by_class.count) find_classes(&found, plan, user, side);
+    if (!file && keys->classes.count) find_classes(&found, plan, user, side);
     bool keeps_id = !version->id.len || sct_str_eq(version->id, user->id);
     sct_side id_side = is_passed_over(user, file, side) ? SCT_BASE : side;
     if ((keeps_id && plan->keys[id_side].by_id.count + keys->by_path.count + plan->unified.count == 0) ||

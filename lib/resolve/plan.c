@@ -191,12 +191,17 @@ bool sct_is_added_twice(const sct_planned_asset *planned) {
 }
 
 /* What refers to a document also names the objects in it, so the other side's cannot stand in for it. */
-static void ask_about_additions(sct_plan *plan, sct_planned_asset *planned) {
+static uint32_t choices_left_by_users(const sct_planned_asset *planned) {
     uint32_t choices = SCT_EITHER_SIDE | SCT_BOTH_SIDES;
     SCT_EACH (const sct_asset_user, user, planned->users)
         if (!user->is_broken &&
             sct_engine_has_type(planned->asset->engine, planned->path, SCT_FILE_SCENE | SCT_FILE_PREFAB))
             choices &= ~(1U << sct_choice_of(sct_other_side(user->side)));
+    return choices;
+}
+
+static void ask_about_additions(sct_plan *plan, sct_planned_asset *planned) {
+    uint32_t choices = choices_left_by_users(planned);
     bool is_edited_later = sct_operation_is_named_later(plan->op, planned->versions[SCT_THEIRS].path);
     if (is_edited_later) choices &= ~(1U << SCT_TAKE_BOTH); /* git would put those edits in the other file */
     sct_choice keeping_both =
@@ -219,7 +224,7 @@ static void follow_answer_on_additions(sct_plan *plan, sct_planned_asset *planne
     sct_planned_asset *copy = add_planned(plan, planned->asset);
     copy->source = sct_other_side(planned->source);
     copy->path = planned->path;
-    copy->stays = copy->is_copy = true;
+    copy->stays = copy->is_copy = copy->wants_users = true;
     copy->versions[planned->source] = copy->versions[SCT_BASE] = planned->versions[copy->source] =
         (sct_asset_version){ 0 };
 }
@@ -470,8 +475,7 @@ static sct_status follow_separated(sct_plan *plan, sct_error *err) {
     SCT_EACH (sct_planned_asset *const, scene, plan->assets)
         for (sct_side side = SCT_OURS; side < SCT_SIDES; side++) sct_follow_separated(plan, *scene, side);
     SCT_EACH (sct_planned_asset *const, user, plan->assets)
-        if ((*user)->separated[SCT_OURS].count || (*user)->separated[SCT_THEIRS].count)
-            SCT_TRY(sct_plan_files(plan, *user, err));
+        if (sct_follows_separated(*user)) SCT_TRY(sct_plan_files(plan, *user, err));
     return SCT_OK;
 }
 
@@ -496,6 +500,10 @@ static sct_status make(bool *again, sct_plan *plan, sct_changed_assets assets, s
                                 .ptr;
             SCT_TRY(sct_plan_files(plan, planned, err));
         }
+        if (planned->is_copy) /* its question came before the users were known */
+            SCT_EACH (sct_conflict, question, entry[-1]->questions)
+                if (question->choices & SCT_EITHER_SIDE && question->choices & SCT_BOTH_SIDES)
+                    question->choices &= choices_left_by_users(entry[-1]) & choices_left_by_users(planned);
         if (sct_are_unrelated(planned)) {
             planned->note = NULL;
             ask_about_additions(plan, planned);

@@ -74,7 +74,9 @@ static bool offers_both_files(const sct_resolution *r, const sct_planned_asset *
 /* Questions about the whole asset come before the conflicts in its text. */
 static const sct_merged *gather_conflicts(sct_resolution *r, const sct_planned_asset *planned, size_t index) {
     const sct_planned_file *file = &planned->files[index];
-    if (file->content && !has_questions(planned, index) && !sct_is_added_twice(planned)) return file->content;
+    if (file->content && !has_questions(planned, index) && !sct_is_added_twice(planned) &&
+        !r->op.rebase_end.len)
+        return file->content;
     sct_merged *merged = SCT_NEW(r->plan.arena, sct_merged);
     if (file->content) *merged = *file->content;
     merged->text =
@@ -86,7 +88,11 @@ static const sct_merged *gather_conflicts(sct_resolution *r, const sct_planned_a
     }
     for (size_t i = 0; file->content && i < file->content->conflicts.count; i++) {
         sct_conflict conflict = file->content->conflicts.items[i];
-        if (offers_both_files(r, planned, index, i)) conflict.choices |= SCT_BOTH_SIDES;
+        if (offers_both_files(r, planned, index, i))
+            conflict.choices |= SCT_BOTH_SIDES;
+        else if (!*conflict.field &&
+                 sct_operation_is_named_later(&r->op, sct_path_name(sct_str_of(conflict.name))))
+            conflict.choices &= ~(1U << SCT_TAKE_BOTH); /* later commits would still use the old name */
         SCT_PUSH(r->plan.arena, merged->conflicts, conflict);
     }
     return merged;
@@ -100,7 +106,8 @@ static bool is_worth_listing(const sct_resolution *r, const sct_planned_asset *p
     if (has_conflicts)
         return has_steps || file->state == SCT_FILE_UNMERGED || r->opts.flags & SCT_RESOLVE_FINISHED ||
                !r->op.has_work_tree;
-    return r->op.has_work_tree && !planned->questions.count &&
+    bool is_left_to_git = file->state == SCT_FILE_UNMERGED && !file->content;
+    return r->op.has_work_tree && !planned->questions.count && !is_left_to_git &&
            sct_operation_index(&r->op, file->path).is_unmerged;
 }
 
@@ -126,6 +133,8 @@ static void add_settled(sct_resolution *r, sct_str path, const char *reason) {
 /* For an asset whose files change, though nothing about it had to be decided. */
 static const char *describe_move(const sct_resolution *r, const sct_planned_asset *planned) {
     sct_str old = planned->versions[SCT_BASE].path;
+    if (sct_resolve_state_at(&r->state, planned->files[0].path).count)
+        return "it follows an answer that has changed";
     if (!old.len || !planned->stays || sct_str_eq(old, planned->path))
         return "git had mixed it up with a similar file, so it is restored";
     return sct_str_format(r->plan.arena, "it was moved from %s, and has the edits of both sides",
@@ -451,6 +460,9 @@ sct_status sct_resolution_favor(sct_resolution *resolution, sct_choice side, sct
 
 /* Such an asset can wait, since no other takes its path and git will not commit without it. */
 static bool can_wait(const sct_resolution *r, const sct_planned_asset *planned) {
+    if (planned->files[0].state == SCT_FILE_UNMERGED && !planned->files[0].content &&
+        !planned->questions.count)
+        return false; /* the user resolves it with git, from the text that we leave */
     for (sct_side side = SCT_BASE; side < SCT_SIDES; side++)
         if (planned->versions[side].path.len && !sct_str_eq(planned->versions[side].path, planned->path))
             return false;

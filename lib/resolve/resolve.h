@@ -327,11 +327,18 @@ typedef struct sct_planned_asset {
 } sct_planned_asset;
 typedef SCT_VEC(sct_planned_asset *) sct_planned_assets;
 
+/* A class whose script the other side deleted. */
+typedef struct sct_lost_class {
+    sct_str name;
+    sct_planned_asset *script;
+} sct_lost_class;
+typedef SCT_VEC(sct_lost_class) sct_lost_classes;
+
 /* The keys by which one tree's files name assets, each with its index in the plan. */
 typedef struct sct_asset_keys {
     sct_map by_id, by_path;
-    sct_map names;    /* the last parts of those paths */
-    sct_map by_class; /* only of scripts that the other side deleted */
+    sct_map names; /* the last parts of those paths */
+    sct_lost_classes classes;
 } sct_asset_keys;
 
 typedef struct sct_plan {
@@ -400,9 +407,6 @@ sct_str sct_plan_follow(sct_plan *plan, const sct_planned_asset *user, size_t fi
 /* The same for a text that is of no one side. Only IDs follow. */
 sct_str sct_plan_follow_ids(const sct_plan *plan, const sct_planned_asset *user, sct_str text);
 
-/* The names of classes that a script with this text uses. */
-sct_strs sct_classes_used(sct_arena *arena, const sct_changed_asset *asset, sct_str path, sct_str text);
-
 /* Adds to the counts of those IDs that are in the map. */
 void sct_tally_ids(sct_map *counts, const sct_engine *engine, sct_str text);
 
@@ -410,6 +414,10 @@ void sct_tally_ids(sct_map *counts, const sct_engine *engine, sct_str text);
 
 /* Once a scene is planned, adds to the `separated` of the assets whose paths must follow. */
 void sct_follow_separated(sct_plan *plan, const sct_planned_asset *scene, sct_side side);
+
+static inline bool sct_follows_separated(const sct_planned_asset *planned) {
+    return planned->separated[SCT_OURS].count || planned->separated[SCT_THEIRS].count;
+}
 
 /* contents.c */
 

@@ -21,6 +21,9 @@ test_a_move_after_which_the_engine_would_not_load_the_file_is_refused() {
     printf '\n[audio]\n\nbuses/default_bus_layout="res://default_bus_layout.tres"\n' >>project.godot
     expect 0 scenetool mv default_bus_layout.tres audio/
     has project.godot res://audio/default_bus_layout.tres
+    mkdir data && echo 1 >data/a.txt && echo 'const TAIL = "data/a.txt"' >>main.gd
+    expect 2 scenetool mv data/a.txt data/b.txt
+    has "$ERR" 'or the end of another path'
     expect 0 scenetool mv main.gd main.txt --force
 }
 

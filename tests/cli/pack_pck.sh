@@ -146,7 +146,7 @@ test_a_scene_or_script_that_the_engine_cannot_load_stops_the_build() {
     }
     refused "echo 'material = SubResource(\"gone\")' >>game/main.tscn" 'material refers to gone'
     refused "sed -i '1s/^/\\xef\\xbb\\xbf/' game/main.tscn" 'starts with a byte-order mark'
-    refused "printf '%s\\n' '<<<<<<< a' ======= '>>>>>>> b' >>game/main.gd" 'unresolved merge conflict'
+    refused "printf '%s\\n' '>>>>>>> b' >>game/main.gd" 'unresolved merge conflict'
     expect 1 scenetool check game
     has "$ERR" '[conflict-markers]'
     rm -rf game && game garden
@@ -158,7 +158,7 @@ test_data_that_a_script_opens_by_a_path_with_no_scheme_is_packed() {
     posix_only
     game garden
     mkdir game/data game/notes && echo 1 | tee game/data/{a,b,c}.json game/notes/d.txt >/dev/null
-    printf '%s\n' 'const B = "data/b.json"' 'func read(name):' '	FileAccess.get_file_as_string("data/a.json")' \
+    printf '%s\n' 'const B = "data/b.json"' 'func read(name):' '	FileAccess.get_file_as_string("./data/a.json")' \
         '	DirAccess.get_files_at("notes")' '	print(name + "data/c.json")' \
         '	FileAccess.open("res://" + name, FileAccess.READ)' >>game/main.gd
     expect 0 scenetool pack game -o game.pck

@@ -528,7 +528,9 @@ test_two_new_files_with_one_name_can_both_be_kept() {
         git diff --exit-code "$OURS" tree.tscn "$OURS.tscn"
         git show "$THEIRS:tree.tscn" | same - tree_2.tscn
         has "$THEIRS.tscn" "uid=\"uid://b$THEIRS\" path=\"res://tree_2.tscn\""
+        expect 2 scenetool resolve tree.tscn --take 1=ours
         expect 0 scenetool resolve tree.tscn --take 1=both-reversed
+        lacks "$OUT" 'mixed it up'
         is_finished
         git diff --exit-code "$THEIRS" tree.tscn "$THEIRS.tscn"
         has "$OURS.tscn" res://tree_2.tscn
@@ -587,6 +589,38 @@ test_a_new_use_of_a_csharp_type_keeps_its_deleted_script() {
     echo 'class Util {}' >Assets/Util.cs && meta Assets/Util.cs
     branches 'remove Assets/Util.cs' "echo 'class Door { Util util; }' >Assets/Door.cs && meta Assets/Door.cs"
     check() { asks 'it is still used by Assets/Door.cs'; }
+    both_ways check
+}
+
+test_a_new_use_of_a_class_in_a_built_in_script_keeps_its_deleted_script() {
+    godot_project
+    echo 'class_name Util' >util.gd
+    branches 'rm util.gd' "tscn a.tscn ba '[sub_resource type=\"GDScript\" id=\"1\"]' 'script/source = \"var u: Util\"'"
+    check() { asks 'it is still used by a.tscn'; }
+    both_ways check
+}
+
+test_a_name_that_is_no_use_of_a_deleted_class_keeps_no_script() {
+    mkdir godot unity && (cd godot && godot_project) && (cd unity && unity_project)
+    for name in Node1 Item Inner Global; do echo "class_name $name" >godot/old_$name.gd; done
+    for name in Mode Own Half; do echo "partial class $name {}" >unity/Assets/Old$name.cs; done
+    echo 'partial class Half {}' >unity/Assets/Half.cs
+    delete() {
+        rm godot/old_* unity/Assets/Old* && printf '[autoload]\n\nGlobal="*res://props/rock.tscn"\n' >>godot/project.godot
+    }
+    mention() {
+        printf '%s\n' 'enum { Item }' 'class Inner: pass' "func f(): print(\$Node1.name, Inner.new(), Global.name)" >godot/new.gd
+        echo 'class A { int Mode { get; } enum Own {} Own o; Half h; void F() { Mode.ToString(); } }' >unity/Assets/A.cs
+    }
+    branches delete mention
+    expect 0 scenetool merge-tree ann bob
+    lacks <(git ls-tree -r --name-only "$(cat "$OUT")" | tr '[:upper:]' '[:lower:]') old
+}
+
+test_two_new_scenes_without_ids_are_different_if_their_roots_are() {
+    godot_project
+    branches 'tscn x.tscn "" && mv x.tscn new.tscn' 'tscn y.tscn "" && mv y.tscn new.tscn'
+    check() { asks 'each side added a different file with this name'; }
     both_ways check
 }
 

@@ -83,6 +83,32 @@ test_paths_in_other_files_follow_the_second_of_two_new_nodes_with_one_name() {
     both_ways check
 }
 
+test_a_script_with_a_conflict_of_its_own_follows_the_answer_and_a_staged_one_is_named() {
+    rock_with_script
+    branches "node props/rock.tscn Moss . Sprite2D && echo 'var a' >>props/rock.gd" \
+        "node props/rock.tscn Moss . Label && echo 'var b = \$Moss' >>props/rock.gd"
+    git checkout -q ann && start_merge bob
+    expect 1 scenetool resolve props/rock.tscn --take 1=both
+    has props/rock.gd "b = \$Moss2" && has props/rock.gd '<<<<<<<'
+    lacks "$OUT" 'rock.gd: no conflicts'
+    expect 1 scenetool resolve props/rock.tscn --take 1=both-reversed
+    lacks props/rock.gd Moss2
+    sed -i '/^[<=>]/d' props/rock.gd && git add props/rock.gd
+    expect 0 scenetool resolve props/rock.tscn --take 1=both
+    has "$ERR" 'rock.gd: warning: you staged this file, so it was not updated'
+}
+
+test_a_rebase_does_not_rename_a_node_that_later_commits_use() {
+    rock_with_script
+    branches 'node props/rock.tscn Moss . Sprite2D' 'node props/rock.tscn Moss . Label'
+    echo "var b = \$Moss" >>props/rock.gd && git commit -qam later
+    expect 1 git rebase ann
+    expect 2 scenetool resolve --take 1=both
+    expect 0 scenetool resolve --take 1=both-reversed
+    GIT_EDITOR=true expect 0 git rebase --continue
+    has props/rock.tscn '[node name="Moss" type="Label"'
+}
+
 test_a_new_use_of_a_deleted_node_in_another_file_is_a_question() {
     rock_with_script
     node props/rock.tscn Moss . && node props/rock.tscn Spore Moss && node props/rock.tscn Crack .

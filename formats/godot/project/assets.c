@@ -2,6 +2,7 @@
 #include "base/path.h"
 #include "godot/godot.h"
 #include "godot/ids/ids.h"
+#include "godot/project/node_refs.h"
 #include "project/selection.h"
 #include "text/lines.h"
 
@@ -285,6 +286,8 @@ const sct_asset_rules sct_godot_asset_rules = {
     .is_asset = is_asset,
     .why_root = why_root,
     .why_kept = why_kept,
+    .count_class_uses = sct_godot_count_class_uses,
+    .has_class = sct_godot_is_global_name,
     .scans = scans,
     .scan = scan,
     .format_moved_path = format_moved_path,

@@ -212,7 +212,7 @@ static void check_class_name(sct_project *project, sct_file *file, sct_doc *doc)
     }
 }
 
-static bool is_global_name(sct_project *project, sct_str name) {
+bool sct_godot_is_global_name(sct_project *project, sct_str name) {
     return sct_class_files(project, name, SCT_GDSCRIPT).count ||
            sct_class_files(project, name, SCT_CSHARP).count || sct_godot_class_named(name) ||
            sct_godot_project_setting(project, "autoload", sct_str_copy(project->workspace->arena, name).ptr);
@@ -233,6 +233,30 @@ static bool is_used_as_class(const sct_token *word) {
            sct_token_is_sign(word + 1, ".");
 }
 
+static size_t count_class_uses(sct_arena *arena, sct_str code, sct_language language, sct_str name) {
+    sct_script script = { .tokens = sct_tokenize(arena, code, language) };
+    size_t count = 0;
+    SCT_EACH (const sct_token, word, script.tokens)
+        count += sct_str_eq(word->text, name) && is_used_as_class(word);
+    return sct_script_declaration(&script, "class const enum var", name) ? 0 : count;
+}
+
+size_t sct_godot_count_class_uses(sct_arena *arena, sct_str path, sct_str text, sct_str name) {
+    if (sct_path_has_extension(path, "gd")) return count_class_uses(arena, text, SCT_GDSCRIPT, name);
+    sct_doc *doc = sct_str_has(text, "script/source")
+                       ? sct_doc_open(arena, sct_str_copy(arena, path).ptr, text, NULL)
+                       : NULL;
+    size_t count = 0;
+    for (size_t i = 0; doc && i < doc->objects.count; i++) {
+        const sct_object *object = &doc->objects.items[i];
+        const sct_node *source = sct_str_is(object->type, "GDScript")
+                                     ? sct_node_get(sct_doc_body(doc, object), "script/source")
+                                     : NULL;
+        count += count_class_uses(arena, sct_node_text(source), SCT_GDSCRIPT, name);
+    }
+    return count;
+}
+
 static bool has_extension(sct_project *project) {
     sct_files files = sct_project_files(project);
     SCT_EACH (sct_file *const, file, files)
@@ -247,7 +271,8 @@ static void check_lost_classes(sct_project *project, sct_project *earlier, sct_s
     SCT_EACH (const sct_token, word, script->tokens) {
         if (!is_used_as_class(word) || !sct_map_add(&seen, word->text, 0)) continue;
         sct_files had = sct_class_files(earlier, word->text, SCT_GDSCRIPT);
-        if (had.count == 0 || is_global_name(project, word->text) || is_member(project, script, word->text))
+        if (had.count == 0 || sct_godot_is_global_name(project, word->text) ||
+            is_member(project, script, word->text))
             continue;
         sct_problem problem = { SCT_RULE_MISSING_ASSET,
                                 has_extension(project) ? SCT_WARNING : SCT_ERROR,
@@ -271,7 +296,7 @@ sct_files sct_godot_users_of_lost_class(sct_project *before, sct_file *old, sct_
     const sct_script *was = sct_script_of(before, old);
     const sct_token *name = was ? sct_script_declaration(was, "class_name", SCT_STR("")) : NULL;
     sct_files users = { 0 };
-    if (!name || is_global_name(project, name->text)) return users;
+    if (!name || sct_godot_is_global_name(project, name->text)) return users;
     sct_files files = sct_project_files(project);
     SCT_EACH (sct_file *const, file, files) {
         const sct_script *script = sct_script_of(project, *file);

@@ -41,6 +41,8 @@ bool sct_godot_has_unique_name(sct_expansion *x, const struct sct_scene_entity *
 
 /* node_checks.c */
 void sct_godot_check_scene(sct_expansion *x);
+bool sct_godot_is_global_name(sct_project *project, sct_str name);
+size_t sct_godot_count_class_uses(sct_arena *arena, sct_str path, sct_str text, sct_str name);
 sct_files sct_godot_users_of_lost_class(sct_project *before, sct_file *old, sct_project *project);
 void sct_godot_check_script(sct_project *project, sct_project *earlier, sct_file *file, sct_doc *doc);
 bool sct_godot_edit_affects_scenes(sct_project *before, sct_file *old, sct_project *project, sct_file *file);

@@ -81,7 +81,8 @@ static sct_str fixed_part(sct_str path, bool is_part) {
 /* FileAccess and its kin count a path with no scheme from the root. One that reaches them through a variable
  * is known only by its form. */
 static bool may_be_opened(const sct_token *string) {
-    if (string->text.len == 0 || strchr("/.", string->text.ptr[0])) return false;
+    if (string->text.len == 0 || (strchr("/.", string->text.ptr[0]) && !sct_str_starts(string->text, "./")))
+        return false;
     if (opener_of(string).len) return true;
     return sct_token_is_sign(string - 1, "=") && !sct_token_is_sign(string - 2, "=!+") &&
            sct_str_has(string->text, "/") && sct_path_extension(string->text).len;
@@ -114,6 +115,7 @@ static void scan_string(sct_scan *scan, const sct_token *string, bool is_gdscrip
         use.path_span = sct_scan_span(scan, use.path);
         if (sct_path_extension(use.path).len == 0) use.flags = SCT_USE_GUESS; /* a folder */
         if (!has_scheme) use.flags |= is_static ? SCT_USE_RELATIVE : SCT_USE_FROM_ROOT;
+        if (!has_scheme && !is_named && !opener_of(string).len) use.flags |= SCT_USE_TAIL;
     }
     if (sct_use_text(&use).len)
         sct_scan_add(scan, use);
@@ -132,21 +134,24 @@ static void scan_word(sct_scan *scan, const sct_token *word, sct_language langua
         sct_scan_add(scan, use);
 }
 
+static void scan_marker(sct_scan *scan, const sct_token *sign) {
+    uint32_t start = sct_scan_span(scan, sign->text).start;
+    sct_str line = sct_span_text(scan->text, (sct_span){ start, sct_line_after(scan->text, start) });
+    if (scan->damage.text || sct_find_conflict_marker(line, false) != 0) return;
+    scan->damage =
+        (sct_problem){ SCT_RULE_CONFLICT_MARKERS, SCT_ERROR, SCT_NONE, start, .subject = SCT_STR("markers") };
+    scan->damage.text = "unresolved merge conflict, so the script will not load";
+    scan->damage.hint = "keep one side of each conflict, and delete the markers";
+}
+
 void sct_godot_scan_script(sct_scan *scan, sct_span range, bool embedded) {
     sct_language language = sct_path_has_extension(scan->node->path, "cs") ? SCT_CSHARP
                             : embedded                                     ? SCT_BUILT_IN_GDSCRIPT
                                                                            : SCT_GDSCRIPT;
     sct_tokens tokens = sct_tokenize(scan->arena, sct_span_text(scan->text, range), language);
-    size_t marker = embedded ? SCT_NO_INDEX : sct_find_conflict_marker(scan->text, true);
     SCT_EACH (const sct_token, token, tokens) {
-        if (token->kind == SCT_TOKEN_SIGN && (size_t)(token->text.ptr - scan->text.ptr) == marker)
-            scan->damage = (sct_problem){ SCT_RULE_CONFLICT_MARKERS,
-                                          SCT_ERROR,
-                                          SCT_NONE,
-                                          (uint32_t)marker,
-                                          "unresolved merge conflict, so the script will not load",
-                                          "keep one side of each conflict, and delete the markers",
-                                          .subject = SCT_STR("markers") };
+        if (!embedded && token->kind == SCT_TOKEN_SIGN && token->starts_line && !token->is_indented)
+            scan_marker(scan, token);
         if (token->kind == SCT_TOKEN_WORD) scan_word(scan, token, language);
         if (token->kind == SCT_TOKEN_STRING) scan_string(scan, token, language != SCT_CSHARP);
     }

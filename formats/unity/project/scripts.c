@@ -1,7 +1,7 @@
 /* The types that a script needs in order to compile, its assembly, and the shaders that it finds. Names are
  * only matched, not resolved, so this may find a file too many, which does no harm. */
 #include "base/path.h"
-#include "common/tokens.h"
+#include "common/classes.h"
 #include "engine/assets.h"
 #include "unity/unity.h"
 
@@ -68,6 +68,39 @@ static void add_interpolated_words(sct_scan *scan, sct_map *seen, sct_str text) 
         if (text.ptr[end] == '}' && braces) braces--;
         start = end + 1;
     }
+}
+
+/* As in `new Util`, `List<Util>`, `Util util` and `Util[] all`. */
+static bool stands_as_type(const sct_token *word) {
+    return sct_token_is_word(word - 1, "new as is") ||
+           sct_token_is_word(sct_token_callee(word - 1), "typeof") ||
+           (sct_token_is_sign(word - 1, "<:") && sct_token_is_sign(word + 1, ">,{")) ||
+           (sct_token_is_sign(word + 1, "[") && sct_token_is_sign(word + 2, "]")) ||
+           (word[1].kind == SCT_TOKEN_WORD && !sct_token_is_word(word + 1, "in is as and or when switch"));
+}
+
+/* A name before a dot is a type, unless the file has a member of that name. */
+size_t sct_unity_count_class_uses(sct_arena *arena, sct_str path, sct_str text, sct_str name) {
+    if (!sct_path_has_extension(path, "cs")) return 0;
+    sct_tokens tokens = sct_tokenize(arena, text, SCT_CSHARP);
+    size_t as_type = 0, before_dot = 0;
+    bool is_member = false;
+    SCT_EACH (const sct_token, word, tokens) {
+        if (word->is_interpolated)
+            before_dot +=
+                sct_str_find(word->text, sct_str_format(arena, "{%.*s.", SCT_FMT(name))) != SCT_NO_INDEX;
+        if (word->kind != SCT_TOKEN_WORD || !sct_str_eq(word->text, name)) continue;
+        if (declared_type(word - 1) == word) return 0;
+        as_type += stands_as_type(word);
+        before_dot += sct_token_is_sign(word + 1, ".") && !sct_token_is_sign(word - 1, ".");
+        is_member |=
+            word[-1].kind == SCT_TOKEN_WORD && !stands_as_type(word) && sct_token_is_sign(word + 1, "{=;,)");
+    }
+    return as_type + (is_member ? 0 : before_dot);
+}
+
+bool sct_unity_has_class(sct_project *project, sct_str name) {
+    return sct_class_files(project, name, SCT_CSHARP).count > 0;
 }
 
 /* The nearest definition above the script says which assembly it is in, and which others it may use. */

@@ -390,6 +390,7 @@ const sct_expansion_rules sct_unity_expansion_rules = {
     .placement = placement,
     .build = build,
     .find = find,
+    .removal_fields = "m_RemovedComponents m_RemovedGameObjects",
     .fields = fields_of,
     .apply = apply_overrides,
     .follow = follow,
