@@ -105,11 +105,24 @@ static bool is_duplicate(const sct_object *object) {
     return object && sct_object_is_shared(object);
 }
 
+static bool needs_what_is_missing(sct_reporter *r, sct_side side, const sct_object *object) {
+    sct_refs refs = object ? sct_namer_refs(namer_of(r, side), object) : (sct_refs){ 0 };
+    SCT_EACH (const sct_ref, ref, refs)
+        if (ref->flags & SCT_REF_NEEDED && ref->kind != SCT_REF_ASSET &&
+            !sct_doc_find(versions_of(r)->docs[side], ref->target))
+            return true;
+    return false;
+}
+
 /* To take what the base lacks is to take nothing. A file cannot do without its root, nor a pointer without
- * its target. A duplicate that neither side has would be a new error. */
-static bool can_take_base(const sct_reporter *r, const sct_conflict_record *conflict) {
+ * its target. A duplicate or a dangling reference that neither side has would be a new error. */
+static bool can_take_base(sct_reporter *r, const sct_conflict_record *conflict) {
     const sct_doc *base = versions_of(r)->docs[SCT_BASE];
     const sct_object *const *objects = conflict->triple->objects;
+    if (needs_what_is_missing(r, SCT_BASE, objects[SCT_BASE]) &&
+        !needs_what_is_missing(r, SCT_OURS, objects[SCT_OURS]) &&
+        !needs_what_is_missing(r, SCT_THEIRS, objects[SCT_THEIRS]))
+        return false;
     if (objects[SCT_BASE])
         return conflict->field.len || !is_duplicate(objects[SCT_BASE]) || is_duplicate(objects[SCT_OURS]) ||
                is_duplicate(objects[SCT_THEIRS]);

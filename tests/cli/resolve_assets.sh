@@ -538,6 +538,14 @@ test_two_new_files_with_one_name_can_both_be_kept() {
     both_ways check
 }
 
+test_the_base_is_not_offered_where_it_has_an_error_that_both_sides_mended() {
+    godot_project
+    echo 'material = SubResource("gone")' >>props/rock.tscn
+    branches "sed -i 's/SubResource.*/null/' props/rock.tscn" 'sed -i /gone/d props/rock.tscn'
+    check() { asks 'choices: ours, theirs, a value'; }
+    both_ways check
+}
+
 test_two_new_levels_with_one_name_are_not_blended() {
     godot_project
     add() {
