@@ -539,11 +539,11 @@ static void merge_texts(merging *m) {
                                    m->opts.ours_label ? m->opts.ours_label : "ours",
                                    m->opts.theirs_label ? m->opts.theirs_label : "theirs",
                                    sct_line_ending(texts[SCT_OURS]) };
-    if (m->outside_uses.count)
-        merge_changed(m);
-    else if (sct_str_eq(texts[SCT_BASE], texts[SCT_THEIRS]) || sct_str_eq(texts[SCT_OURS], texts[SCT_THEIRS]))
+    bool is_alone = m->outside_uses.count == 0; /* else what one side did may conflict with another file */
+    if (is_alone &&
+        (sct_str_eq(texts[SCT_BASE], texts[SCT_THEIRS]) || sct_str_eq(texts[SCT_OURS], texts[SCT_THEIRS])))
         m->merged->text = texts[SCT_OURS];
-    else if (sct_str_eq(texts[SCT_BASE], texts[SCT_OURS]))
+    else if (is_alone && sct_str_eq(texts[SCT_BASE], texts[SCT_OURS]))
         m->merged->text = texts[SCT_THEIRS];
     else if (sct_str_among(m->attribute, "unset binary"))
         give_up(m, "git's attributes turn merging off for this file, so our version was kept");

@@ -3,12 +3,22 @@
 # shellcheck disable=SC2317,SC2119 # both_ways calls each `check`, and `settles` needs no options
 . tests/support/project_merging.sh
 
-test_new_paths_follow_a_node_that_the_other_side_renamed() {
+rock_with_script() {
     godot_project
     echo 'extends Node2D' >props/rock.gd && echo uid://bgd >props/rock.gd.uid
     tscn props/rock.tscn brock '[ext_resource type="Script" uid="uid://bgd" path="res://props/rock.gd" id="1"]'
-    printf 'script = ExtResource("1")\n\n[node name="Moss" type="Sprite2D" parent="."]\nposition = Vector2(3, 4)\n' >>props/rock.tscn
+    echo 'script = ExtResource("1")' >>props/rock.tscn
     placing hill.tscn bhill props/rock.tscn
+}
+
+# node FILE NAME PARENT [TYPE]
+node() {
+    printf '\n[node name="%s" type="%s" parent="%s"]\n' "$2" "${4:-Node2D}" "$3" >>"$1"
+}
+
+test_new_paths_follow_a_node_that_the_other_side_renamed() {
+    rock_with_script
+    node props/rock.tscn Moss . Sprite2D && echo 'position = Vector2(3, 4)' >>props/rock.tscn
     use_moss() {
         printf '\n%s\n' $'[node name="Moss" parent="Part" index="0"]\nvisible = false' \
             '[node name="Bug" type="Node2D" parent="Part/Moss" index="0"]' '[node name="Moss" type="Node2D" parent="."]' \
@@ -48,19 +58,6 @@ test_new_paths_follow_a_node_that_the_other_side_wrapped_in_a_new_parent() {
     both_ways check
 }
 
-rock_with_script() {
-    godot_project
-    echo 'extends Node2D' >props/rock.gd && echo uid://bgd >props/rock.gd.uid
-    tscn props/rock.tscn brock '[ext_resource type="Script" uid="uid://bgd" path="res://props/rock.gd" id="1"]'
-    echo 'script = ExtResource("1")' >>props/rock.tscn
-    placing hill.tscn bhill props/rock.tscn
-}
-
-# node FILE NAME PARENT [TYPE]
-node() {
-    printf '\n[node name="%s" type="%s" parent="%s"]\n' "$2" "${4:-Node2D}" "$3" >>"$1"
-}
-
 test_paths_in_other_files_follow_the_second_of_two_new_nodes_with_one_name() {
     rock_with_script
     use_moss() {
@@ -71,12 +68,12 @@ test_paths_in_other_files_follow_the_second_of_two_new_nodes_with_one_name() {
     check() {
         local bob_second=both bob_first=both-reversed
         [ "$BOB" = theirs ] || bob_second=both-reversed bob_first=both
-        expect 0 scenetool resolve props/rock.tscn --take 1=$bob_second
+        expect 0 scenetool resolve props/rock.tscn --take "1=$bob_second"
         is_finished
         has props/rock.tscn '[node name="Moss2" type="Label"'
         has hill.tscn 'parent="Part/Moss2"'
         has props/rock.gd "moss = \$Moss2"
-        expect 0 scenetool resolve props/rock.tscn --take 1=$bob_first
+        expect 0 scenetool resolve props/rock.tscn --take "1=$bob_first"
         is_finished
         git diff --exit-code bob hill.tscn props/rock.gd
     }
