@@ -193,5 +193,6 @@ void sct_godot_scan_script(sct_scan *scan, sct_span range, bool embedded);
 
 /* Adds the `res://` paths and the UIDs in a part of the scan's text that has no known syntax. */
 void sct_godot_scan_text(sct_scan *scan, sct_str text);
+void sct_godot_scan_bare_paths(sct_scan *scan, sct_str string);
 
 #endif

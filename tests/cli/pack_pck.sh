@@ -154,16 +154,17 @@ test_a_scene_or_script_that_the_engine_cannot_load_stops_the_build() {
     expect 0 scenetool pack game -o game.pck
 }
 
-test_data_that_a_script_opens_by_a_path_with_no_scheme_is_packed() {
+test_what_a_string_names_by_a_path_with_no_scheme_is_packed() {
     posix_only
     game garden
-    mkdir game/data game/notes && echo 1 | tee game/data/{a,b,c}.json game/notes/d.txt >/dev/null
+    mkdir game/data game/notes && echo 1 | tee game/data/{a,b,c,d,e,f,g}.json game/notes/d.txt >/dev/null
     printf '%s\n' 'const B = "data/b.json"' 'func read(name):' '	FileAccess.get_file_as_string("./data/a.json")' \
-        '	DirAccess.get_files_at("notes")' '	print(name + "data/c.json")' \
+        '	DirAccess.get_files_at("notes")' '	play("data/c.json, data/d.json")' \
         '	FileAccess.open("res://" + name, FileAccess.READ)' >>game/main.gd
+    printf '%s\n' 'editor_description = "data/e.json"' 'metadata/source = "data/f.json"' >>game/main.tscn
     expect 0 scenetool pack game -o game.pck
     has "$ERR" 'open is given a computed path'
-    is "$(paths game.pck | tr ' ' '\n' | grep '^data/\|^notes/' | xargs)" 'data/a.json data/b.json notes/d.txt'
+    is "$(paths game.pck | tr ' ' '\n' | grep '^data/\|^notes/' | xargs)" 'data/a.json data/b.json data/c.json data/d.json data/e.json notes/d.txt'
 }
 
 test_a_new_table_in_a_folder_that_the_game_lists_gets_its_translations() {

@@ -124,6 +124,17 @@ static void scan_other_text(sct_scan *scan) {
     }
 }
 
+/* The strings that are whole properties. Add-ons keep the paths of their sources in metadata. */
+static void scan_string_properties(sct_scan *scan) {
+    for (sct_str rest = scan->text; rest.len;) {
+        sct_str value = sct_str_cut(&rest, '\n'), key = sct_str_cut(&value, ' ');
+        if (!sct_str_starts(value, "= \"") || sct_str_starts(key, "metadata/") || sct_str_has(value, "://"))
+            continue;
+        sct_str_cut(&value, '"');
+        sct_godot_scan_bare_paths(scan, sct_str_cut(&value, '"'));
+    }
+}
+
 static void scan_doc(sct_scan *scan) {
     SCT_EACH (sct_use, use, scan->uses) set_flags(scan, use);
     SCT_EACH (const sct_object, object, scan->doc->objects) {
@@ -136,6 +147,7 @@ static void scan_doc(sct_scan *scan) {
                  sct_str_has(sct_doc_slice(scan->doc, object->span), "://"))
             scan_strings(scan, sct_doc_body(scan->doc, object));
     }
+    scan_string_properties(scan);
     SCT_SORT(scan->uses, compare_offsets);
     scan_paths(scan, '"', 0);
 }

@@ -78,14 +78,19 @@ static sct_str fixed_part(sct_str path, bool is_part) {
     return sct_str_is(folder, SCT_GODOT_RES) ? sct_str_head(path, fixed) : folder;
 }
 
-/* FileAccess and its kin count a path with no scheme from the root. One that reaches them through a variable
- * is known only by its form. */
-static bool may_be_opened(const sct_token *string) {
-    if (string->text.len == 0 || (strchr("/.", string->text.ptr[0]) && !sct_str_starts(string->text, "./")))
-        return false;
-    if (opener_of(string).len) return true;
-    return sct_token_is_sign(string - 1, "=") && !sct_token_is_sign(string - 2, "=!+") &&
-           sct_str_has(string->text, "/") && sct_path_extension(string->text).len;
+/* A path with no scheme, which some other code loads, is known only by its form. */
+void sct_godot_scan_bare_paths(sct_scan *scan, sct_str string) {
+    while (string.len) {
+        sct_str path = sct_str_trim(sct_str_cut(&string, ','));
+        if (!sct_str_has(path, "/") || strchr("/.", path.ptr[0]) || sct_path_extension(path).len == 0)
+            continue;
+        sct_span span = sct_scan_span(scan, path);
+        sct_scan_add(scan, (sct_use){ .path = path,
+                                      .field = SCT_STR("a string"),
+                                      .path_span = span,
+                                      .offset = span.start,
+                                      .flags = SCT_USE_GUESS | SCT_USE_FROM_ROOT | SCT_USE_TAIL });
+    }
 }
 
 /* A path that is preloaded or extended is relative to the script, and must exist. One that is loaded is
@@ -109,18 +114,19 @@ static void scan_string(sct_scan *scan, const sct_token *string, bool is_gdscrip
     use.flags = !is_named ? SCT_USE_GUESS : is_static ? SCT_USE_NEEDED : 0;
     if (sct_str_starts(text, "uid://")) use.asset = sct_godot_uid(scan->arena, text);
     if (sct_str_starts(text, SCT_GODOT_RES) ||
-        (!has_scheme && (is_named || (!is_part && may_be_opened(string))))) {
+        (!has_scheme && (is_named || (!is_part && opener_of(string).len && !sct_str_starts(text, "/"))))) {
         use.path = is_named ? text : fixed_part(text, is_part);
         use.path = sct_str_head(use.path, sct_str_find(use.path, SCT_STR("::")));
         use.path_span = sct_scan_span(scan, use.path);
         if (sct_path_extension(use.path).len == 0) use.flags = SCT_USE_GUESS; /* a folder */
         if (!has_scheme) use.flags |= is_static ? SCT_USE_RELATIVE : SCT_USE_FROM_ROOT;
-        if (!has_scheme && !is_named && !opener_of(string).len) use.flags |= SCT_USE_TAIL;
     }
     if (sct_use_text(&use).len)
         sct_scan_add(scan, use);
     else if (has_scheme)
         sct_godot_scan_text(scan, text);
+    else if (!is_part)
+        sct_godot_scan_bare_paths(scan, text);
 }
 
 static void scan_word(sct_scan *scan, const sct_token *word, sct_language language) {
