@@ -29,6 +29,10 @@ enum { SCT_DIFF_UNNAMED = 1 << 30 };
 sct_status sct_compare(sct_changes *changes, sct_workspace *workspace, const char *path,
                        const sct_str texts[2], const char *const names[2], uint64_t flags, sct_error *err);
 
+/* The same as a new list, or NULL if a version cannot be read. */
+sct_changes *sct_changes_between(sct_arena *arena, sct_workspace *workspace, const char *path, sct_str before,
+                                 sct_str after, uint64_t flags);
+
 /* The revisions from which the two versions take their names, and the file's path in each. */
 typedef struct sct_name_sources {
     sct_workspace *workspaces[2];

@@ -466,3 +466,11 @@ sct_status sct_compare_revisions(sct_changes *changes, sct_workspace *workspace,
     sct_arena_free(arena);
     return status;
 }
+
+sct_changes *sct_changes_between(sct_arena *arena, sct_workspace *workspace, const char *path, sct_str before,
+                                 sct_str after, uint64_t flags) {
+    sct_changes *changes = sct_changes_new(arena);
+    const char *const names[2] = { path, path };
+    const sct_str texts[2] = { before, after };
+    return sct_compare(changes, workspace, path, texts, names, flags, NULL) == SCT_OK ? changes : NULL;
+}

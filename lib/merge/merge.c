@@ -1,7 +1,6 @@
 /* The `merge` job: by ID if possible, and else by lines, with conflict markers. */
 #include "base/file.h"
 #include "base/path.h"
-#include "change/output.h"
 #include "diff/diff.h"
 #include "document/hierarchy.h"
 #include "git/git.h"
@@ -305,17 +304,9 @@ static void restore_items(merging *m) {
     m->read.keeps_all_items = m->starts_again = true;
 }
 
-static sct_changes *changes_between(sct_arena *arena, sct_workspace *workspace, const char *path,
-                                    sct_str before, sct_str after) {
-    sct_changes *changes = sct_changes_new(arena);
-    const char *const names[2] = { path, path };
-    const sct_str texts[2] = { before, after };
-    return sct_compare(changes, workspace, path, texts, names, 0, NULL) == SCT_OK ? changes : NULL;
-}
-
 static bool each_side_has_more(const merging *m) {
-    const sct_changes *changes = changes_between(m->arena, m->workspace, m->opts.path,
-                                                 m->read.texts[SCT_OURS], m->read.texts[SCT_THEIRS]);
+    const sct_changes *changes = sct_changes_between(m->arena, m->workspace, m->opts.path,
+                                                     m->read.texts[SCT_OURS], m->read.texts[SCT_THEIRS], 0);
     bool adds = false, removes = false;
     for (size_t i = 0; changes && i < changes->list.count; i++) {
         sct_change_kind kind = changes->list.items[i].kind;
@@ -556,49 +547,6 @@ static void merge_texts(merging *m) {
         merge_changed(m);
 }
 
-/* Provenance: which side each change came from. It is found by diffing the files, apart from the merge. */
-
-/* Ways to match a change, most exact first. Where an entity's ID is its path, the other side may have changed
- * that; and the index of a list item may have shifted. */
-enum { EXACT, ANY_ENTITY, ANY_FIELD, MATCH_KINDS };
-
-static sct_str describe(sct_arena *arena, const sct_change *change, int match_by) {
-    return sct_str_format(arena, "%d %d\n%s\n%s\n%s\n%s\n%s", match_by, (int)change->kind, change->part_id,
-                          match_by == ANY_ENTITY ? "" : change->id, change->component,
-                          match_by == ANY_FIELD ? "" : change->field,
-                          match_by == ANY_ENTITY && change->after ? change->after : "");
-}
-
-/* How the result differs from the base, each change with its origin; NULL if no engine reads the texts. */
-static sct_changes *find_provenance(sct_arena *arena, const sct_merge_opts *opts,
-                                    const sct_str texts[SCT_SIDES], sct_str result) {
-    sct_workspace *workspace;
-    if (sct_workspace_open_in(&workspace, arena, &sct_disk, opts->repository, NULL, NULL) != SCT_OK)
-        workspace = NULL;
-    sct_map origins = { .arena = arena };
-    for (sct_side side = SCT_OURS; side < SCT_SIDES; side++) {
-        const sct_changes *made = changes_between(arena, workspace, opts->path, texts[SCT_BASE], texts[side]);
-        if (!made) return NULL;
-        SCT_EACH (const sct_change, change, made->list) {
-            for (int match_by = EXACT; match_by < MATCH_KINDS; match_by++) {
-                size_t *origin = sct_map_at(&origins, describe(arena, change, match_by));
-                *origin = (*origin == SCT_NO_INDEX ? 0 : *origin) |
-                          (side == SCT_OURS ? SCT_FROM_OURS : SCT_FROM_THEIRS);
-            }
-        }
-    }
-    sct_changes *provenance = changes_between(arena, workspace, opts->path, texts[SCT_BASE], result);
-    for (size_t i = 0; provenance && i < provenance->list.count; i++) {
-        sct_change *change = &provenance->list.items[i];
-        for (int match_by = EXACT; match_by < MATCH_KINDS && !change->origin; match_by++)
-            change->origin = (unsigned)sct_map_tallied(&origins, describe(arena, change, match_by));
-        unsigned by_value = (unsigned)sct_map_tallied(&origins, describe(arena, change, ANY_ENTITY));
-        if (change->origin & by_value)
-            change->origin &= by_value; /* if both set the field, the side whose value was kept */
-    }
-    return provenance;
-}
-
 /* The public functions. */
 
 /* Git gives a driver temporary files with such names, at the top of the work tree. */
@@ -656,7 +604,7 @@ static sct_status merge(sct_arena *arena, void *context, sct_error *err) {
         m->merged->ours_path = sct_str_copy(arena, sct_str_of(m->inputs[SCT_OURS].path)).ptr;
     merge_texts(m);
     if (m->opts.flags & SCT_MERGE_EXPLAIN && m->merged->unresolved == 0)
-        m->merged->provenance = find_provenance(arena, &m->opts, m->read.texts, m->merged->text);
+        m->merged->provenance = sct_find_provenance(arena, &m->opts, m->read.texts, m->merged->text);
     if (lfs) SCT_TRY(sct_lfs_wrap(&m->merged->text, lfs, err));
     *m->out = m->merged;
     return SCT_OK;
@@ -682,79 +630,15 @@ sct_status sct_merge_in(sct_merged **out, sct_workspace *workspace, const sct_st
     return sct_call(&kept, merge, &call, err);
 }
 
-const char *sct_choice_name(sct_choice choice) {
-    static const char *const names[] = { NULL, "ours", "theirs", "base", "value", "both", "both-reversed" };
-    return (size_t)choice < SCT_COUNT(names) ? names[choice] : NULL;
-}
-
 bool sct_is_only_resaved(sct_arena *arena, sct_workspace *workspace, const char *path, sct_str before,
                          sct_str after) {
     sct_arena *scratch = sct_arena_child(arena);
-    sct_changes *changes = sct_changes_new(scratch);
     const sct_engine *engine = sct_engine_recognise(after, sct_str_of(path));
+    const sct_changes *changes =
+        engine && before.len ? sct_changes_between(scratch, workspace, path, before, after, SCT_DIFF_UNNAMED)
+                             : NULL;
     const sct_str old[2] = { before, before }, new[2] = { after, after };
-    bool is_resaved = engine && before.len &&
-                      sct_compare(changes, workspace, path, (sct_str[]){ before, after },
-                                  (const char *[]){ path, path }, SCT_DIFF_UNNAMED, NULL) == SCT_OK &&
-                      changes->list.count == 0 && keeps_comments(scratch, engine, old, new);
+    bool is_resaved = changes && changes->list.count == 0 && keeps_comments(scratch, engine, old, new);
     sct_arena_free(scratch);
     return is_resaved;
-}
-
-void sct_merged_free(sct_merged *merged) {
-    if (merged) sct_arena_free(merged->arena);
-}
-
-sct_str sct_merged_text(const sct_merged *merged) {
-    return merged->text;
-}
-
-typedef struct writing {
-    const sct_merged *merged;
-    const char *path;
-    sct_str text;
-} writing;
-
-static sct_status write_result(sct_arena *arena, void *context, sct_error *err) {
-    const writing *call = context;
-    const sct_merged *merged = call->merged;
-    const char *path = sct_path_in(arena, merged->folder, call->path);
-    bool is_written;
-    if (sct_file_equals(&is_written, arena, path, call->text, NULL) == SCT_OK && is_written) return SCT_OK;
-    sct_outputs outputs = { arena, merged->own_path, .versions = { (sct_str *)merged->inputs, SCT_SIDES, 0 },
-                            .folder = merged->folder };
-    if (!sct_str_is(sct_str_of(merged->ours_path), call->path))
-        SCT_TRY(sct_output_claim(&outputs, call->path, SCT_OUTPUT_DOCUMENT, err));
-    return sct_file_write(arena, path, call->text, err);
-}
-
-sct_status sct_merged_write(const sct_merged *merged, const char *path, sct_error *err) {
-    return sct_call(NULL, write_result, &(writing){ merged, path, merged->text }, err);
-}
-
-static sct_status claim_report(sct_arena *arena, void *context, sct_error *err) {
-    const writing *call = context;
-    return sct_output_claim(
-        &(sct_outputs){ arena, .input = call->merged->ours_path, .folder = call->merged->folder }, call->path,
-        SCT_OUTPUT_CONFLICTS, err);
-}
-
-sct_status sct_merged_check_report(const sct_merged *merged, const char *path, sct_error *err) {
-    return sct_call(NULL, claim_report, &(writing){ merged, .path = path }, err);
-}
-
-const sct_conflict *sct_merged_conflict(const sct_merged *merged, size_t index) {
-    return index < merged->conflicts.count ? &merged->conflicts.items[index] : NULL;
-}
-
-size_t sct_merged_unsettled_count(const sct_merged *merged) {
-    return merged->unresolved;
-}
-
-const sct_settled *sct_merged_settled(const sct_merged *merged, size_t index) {
-    return index < merged->settled.count ? &merged->settled.items[index] : NULL;
-}
-
-const sct_changes *sct_merged_account(const sct_merged *merged) {
-    return merged->provenance;
 }

@@ -47,6 +47,10 @@ sct_status sct_merge_in(sct_merged **out, sct_workspace *workspace, const sct_st
 bool sct_is_only_resaved(sct_arena *arena, sct_workspace *workspace, const char *path, sct_str before,
                          sct_str after);
 
+/* How the result differs from the base, each change with its origin; NULL if no engine reads the texts. */
+sct_changes *sct_find_provenance(sct_arena *arena, const sct_merge_opts *opts, const sct_str texts[SCT_SIDES],
+                                 sct_str result);
+
 static inline bool sct_merged_is_whole_conflict(const sct_merged *merged) {
     return merged->conflicts.count == 1 && strcmp(merged->conflicts.items->key, SCT_WHOLE_FILE_KEY) == 0;
 }
