@@ -193,6 +193,11 @@ void sct_godot_scan_script(sct_scan *scan, sct_span range, bool embedded);
 
 /* Adds the `res://` paths and the UIDs in a part of the scan's text that has no known syntax. */
 void sct_godot_scan_text(sct_scan *scan, sct_str text);
+
+/* Adds the paths without `res://` that a string may hold, such as "sounds/a.ogg, sounds/b.ogg". */
 void sct_godot_scan_bare_paths(sct_scan *scan, sct_str string);
+
+/* The string with the code of a built-in script; NULL for any other object. */
+const sct_node *sct_godot_built_in_source(sct_doc *doc, const sct_object *object);
 
 #endif

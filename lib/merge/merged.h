@@ -51,6 +51,10 @@ bool sct_is_only_resaved(sct_arena *arena, sct_workspace *workspace, const char 
 sct_changes *sct_find_provenance(sct_arena *arena, const sct_merge_opts *opts, const sct_str texts[SCT_SIDES],
                                  sct_str result);
 
+static inline sct_choice sct_choice_of(sct_side side) {
+    return side == SCT_OURS ? SCT_TAKE_OURS : SCT_TAKE_THEIRS;
+}
+
 static inline bool sct_merged_is_whole_conflict(const sct_merged *merged) {
     return merged->conflicts.count == 1 && strcmp(merged->conflicts.items->key, SCT_WHOLE_FILE_KEY) == 0;
 }

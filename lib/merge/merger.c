@@ -1,6 +1,8 @@
 /* One pass of a merge: merge each object, join them, validate the result, and repeat until it is valid. */
 #include "merge/merger.h"
 
+#include "merge/merged.h"
+
 #include "base/parallel.h"
 #include "compare/names.h"
 #include "text/lines.h"
@@ -166,7 +168,7 @@ static sct_str resolve_outside_use(sct_merger *merger, sct_slot *slot, sct_side 
                                                  ? "they deleted it, and we made a new use of it"
                                                  : "we deleted it, and they made a new use of it",
                                      .triple = slot->triple,
-                                     .keeping = keeper == SCT_OURS ? SCT_TAKE_OURS : SCT_TAKE_THEIRS };
+                                     .keeping = sct_choice_of(keeper) };
     conflict.reason = sct_str_format(merger->arena, "%s in %s", conflict.code, user).ptr;
     conflict.values[SCT_BASE] = conflict.values[keeper] = SCT_STR("(present)");
     return text_in(merger, slot,

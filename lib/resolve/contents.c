@@ -102,10 +102,11 @@ static bool takes_git_result(sct_plan *plan, sct_planned_asset *planned, size_t 
                                     .entry.object = sct_operation_git_result(plan->op, file->path) };
         return true;
     }
-    bool driver_knows_too_little =
+    /* The driver does not see the IDs in sidecars, so it may have blended two different files. */
+    bool may_be_blended =
         !is_source && sct_is_added_twice(planned) && sct_asset_has_two_ids(planned->versions);
-    if (file->follows || driver_knows_too_little || !entry.merged.object.len || entry.was_unmerged ||
-        was_written || !(is_source || plan->op->has_work_tree) || !git_paired_alike(plan, planned, index))
+    if (file->follows || may_be_blended || !entry.merged.object.len || entry.was_unmerged || was_written ||
+        !(is_source || plan->op->has_work_tree) || !git_paired_alike(plan, planned, index))
         return false;
     file->entry = entry.merged;
     return true;
@@ -148,7 +149,7 @@ static sct_status merge_with_decisions(sct_plan *plan, sct_asset_file *kept, con
 }
 
 /* Favouring a side deletes no entity that another file still uses. */
-static sct_decision favored_answer(const sct_plan *plan, const sct_merged *content, const char *key) {
+static sct_decision favored_decision(const sct_plan *plan, const sct_merged *content, const char *key) {
     SCT_EACH (const sct_decision, answer, content->keeping)
         if (strcmp(answer->key, key) == 0) return *answer;
     return (sct_decision){ key, plan->favor, NULL };
@@ -162,7 +163,7 @@ static sct_status favor_side(sct_plan *plan, sct_asset_file *kept, const file_me
         decided = before.count;
         SCT_EACH (const sct_conflict, conflict, kept->content->conflicts)
             if (conflict->choice == SCT_UNDECIDED)
-                SCT_PUSH(plan->arena, answers, favored_answer(plan, kept->content, conflict->key));
+                SCT_PUSH(plan->arena, answers, favored_decision(plan, kept->content, conflict->key));
         sct_asset_file_decide(kept, plan->op->arena, answers.items, answers.count);
         SCT_TRY(merge_with_decisions(plan, kept, job, err));
         if (!kept->content->unresolved || !sct_merged_is_whole_conflict(kept->content)) continue;

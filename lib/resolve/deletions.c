@@ -12,12 +12,11 @@ static size_t count_in(sct_str text, sct_str word) {
     return count;
 }
 
-/* The name of a class is also found in comments, strings and longer names. */
+/* `word` is how `text` spells the mention. The name of a class is also found in comments and longer names. */
 static size_t count_mentions(sct_plan *plan, const sct_planned_asset *user, const sct_mention *mention,
-                             sct_str text) {
-    if (!mention->is_class) return count_in(text, mention->text);
-    return sct_asset_rules_of(user->asset->engine)
-        ->count_class_uses(plan->arena, user->path, text, mention->text);
+                             sct_str word, sct_str text) {
+    if (!mention->is_class) return count_in(text, word);
+    return sct_asset_rules_of(user->asset->engine)->count_class_uses(plan->arena, user->path, text, word);
 }
 
 static sct_str version_text(sct_plan *plan, const sct_planned_asset *planned, size_t file, sct_side side) {
@@ -32,19 +31,19 @@ static void add_uses_in(sct_plan *plan, const sct_planned_asset *planned, size_t
         if (!target || !target->wants_users || target->asset == planned->asset ||
             (side != SCT_BASE && target->deleter == side) || !sct_map_add(&seen, mention->text, 0))
             continue;
-        sct_mention old = *mention;
-        old.text = sct_span_text(version_text(plan, planned, index, side), mention->span);
+        const sct_planned_file *file = &planned->files[index];
         size_t count =
-                   count_mentions(plan, planned, mention, sct_planned_text(plan->op, &planned->files[index])),
-               counts[SCT_SIDES];
+            count_mentions(plan, planned, mention, mention->text, sct_planned_text(plan->op, file));
         if (count == 0) continue;
-        for (sct_side other = SCT_BASE; other < SCT_SIDES; other++)
-            counts[other] = count_mentions(plan, planned, &old, version_text(plan, planned, index, other));
-        const sct_merged *content = planned->files[index].content;
-        bool is_decided = planned->files[index].is_by_hand || (content && content->conflicts.count);
-        sct_asset_user user = { planned, planned->files[index].path, side,
-                                .is_new = !is_decided || counts[side] > counts[SCT_BASE],
-                                .is_broken = side != SCT_BASE && counts[sct_other_side(side)] >= count };
+        sct_str text = version_text(plan, planned, index, side), written = sct_span_text(text, mention->span);
+        bool is_decided = file->is_by_hand || (file->content && file->content->conflicts.count);
+        sct_asset_user user = { planned, file->path, .side = side };
+        user.is_new = !is_decided || count_mentions(plan, planned, mention, written, text) >
+                                         count_mentions(plan, planned, mention, written,
+                                                        version_text(plan, planned, index, SCT_BASE));
+        user.is_broken = side != SCT_BASE &&
+                         count_mentions(plan, planned, mention, written,
+                                        version_text(plan, planned, index, sct_other_side(side))) >= count;
         SCT_PUSH(plan->arena, target->users, user);
     }
 }

@@ -24,7 +24,7 @@ static bool is_scene(const sct_changed_asset *asset, sct_side side) {
     return sct_engine_has_type(asset->engine, asset->versions[side].path, SCT_FILE_SCENE | SCT_FILE_PREFAB);
 }
 
-static bool is_scene_of_all(const sct_changed_asset *asset) {
+static bool is_scene_in_all_trees(const sct_changed_asset *asset) {
     for (sct_side side = SCT_BASE; side < SCT_SIDES; side++)
         if (!sct_asset_own_object(asset, side).len || !is_scene(asset, side)) return false;
     return true;
@@ -261,7 +261,7 @@ static void follow_engine(renamer *r, sct_changed_assets assets) {
     sct_arena *scratch = sct_arena_child(r->op->arena);
     SCT_EACH (sct_changed_asset *const, asset, assets) {
         if (r->users.count && (*asset)->engine == r->engine && sct_asset_is_edited_by(*asset, r->side) &&
-            is_scene_of_all(*asset))
+            is_scene_in_all_trees(*asset))
             read_scene(r, scratch, *asset);
         sct_arena_reset(scratch);
     }
@@ -410,8 +410,9 @@ static void find_uses_in_scene(sct_arena *arena, sct_operation *op, sct_changed_
         sct_entity_set_add(&new_set, kept.x, *entity);
         SCT_PUSH(arena, lost, *entity);
     }
+    if (lost.count == 0) return;
     sct_entity_refs new_uses = find_uses(op, users, scene, keeper, kept.x, &new_set);
-    if (lost.count == 0 || new_uses.count == 0) return;
+    if (new_uses.count == 0) return;
     const uint32_t *entity_of = sct_doc_hierarchy(kept.x->scene->doc)->entity_of;
     sct_entity_refs old_uses = find_uses(op, users, scene, SCT_BASE, base.x, &old_set);
     SCT_EACH (sct_changed_asset *const, user, users) {
@@ -434,7 +435,7 @@ void sct_find_uses_of_deleted(sct_operation *op, sct_changed_assets assets, sct_
             SCT_PUSH(op->arena, users, *asset);
     sct_arena *scratch = sct_arena_child(op->arena);
     SCT_EACH (sct_changed_asset *const, scene, assets) {
-        if (users.count && sct_asset_is_edited_by(*scene, side) && is_scene_of_all(*scene))
+        if (users.count && sct_asset_is_edited_by(*scene, side) && is_scene_in_all_trees(*scene))
             find_uses_in_scene(scratch, op, users, *scene, side);
         sct_arena_reset(scratch);
     }

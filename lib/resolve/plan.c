@@ -471,6 +471,13 @@ static void mark_open_questions(sct_planned_asset *planned) {
         if (file->state == SCT_FILE_STAGED) file->state = SCT_FILE_UNMERGED;
 }
 
+/* An answered question about two additions is asked again before their users are known. */
+static void narrow_choices_by_users(sct_planned_asset *original, const sct_planned_asset *copy) {
+    SCT_EACH (sct_conflict, question, original->questions)
+        if (question->choices & SCT_EITHER_SIDE && question->choices & SCT_BOTH_SIDES)
+            question->choices &= choices_left_by_users(original) & choices_left_by_users(copy);
+}
+
 static sct_status follow_separated(sct_plan *plan, sct_error *err) {
     SCT_EACH (sct_planned_asset *const, scene, plan->assets)
         for (sct_side side = SCT_OURS; side < SCT_SIDES; side++) sct_follow_separated(plan, *scene, side);
@@ -500,10 +507,7 @@ static sct_status make(bool *again, sct_plan *plan, sct_changed_assets assets, s
                                 .ptr;
             SCT_TRY(sct_plan_files(plan, planned, err));
         }
-        if (planned->is_copy) /* its question came before the users were known */
-            SCT_EACH (sct_conflict, question, entry[-1]->questions)
-                if (question->choices & SCT_EITHER_SIDE && question->choices & SCT_BOTH_SIDES)
-                    question->choices &= choices_left_by_users(entry[-1]) & choices_left_by_users(planned);
+        if (planned->is_copy) narrow_choices_by_users(entry[-1], planned); /* a copy follows its original */
         if (sct_are_unrelated(planned)) {
             planned->note = NULL;
             ask_about_additions(plan, planned);

@@ -62,6 +62,11 @@ static bool has_questions(const sct_planned_asset *planned, size_t index) {
     return planned->questions.count && index == sct_first_file(planned->asset->versions);
 }
 
+/* Source code with conflict markers, which the user resolves with git. */
+static bool has_source_conflict(const sct_planned_file *file) {
+    return file->state == SCT_FILE_UNMERGED && !file->content;
+}
+
 /* Where both sides added the file, and a conflict in it cannot keep both values, `both` keeps both files. */
 static bool offers_both_files(const sct_resolution *r, const sct_planned_asset *planned, size_t index,
                               size_t conflict) {
@@ -106,8 +111,7 @@ static bool is_worth_listing(const sct_resolution *r, const sct_planned_asset *p
     if (has_conflicts)
         return has_steps || file->state == SCT_FILE_UNMERGED || r->opts.flags & SCT_RESOLVE_FINISHED ||
                !r->op.has_work_tree;
-    bool is_left_to_git = file->state == SCT_FILE_UNMERGED && !file->content;
-    return r->op.has_work_tree && !planned->questions.count && !is_left_to_git &&
+    return r->op.has_work_tree && !planned->questions.count && !has_source_conflict(file) &&
            sct_operation_index(&r->op, file->path).is_unmerged;
 }
 
@@ -460,9 +464,8 @@ sct_status sct_resolution_favor(sct_resolution *resolution, sct_choice side, sct
 
 /* Such an asset can wait, since no other takes its path and git will not commit without it. */
 static bool can_wait(const sct_resolution *r, const sct_planned_asset *planned) {
-    if (planned->files[0].state == SCT_FILE_UNMERGED && !planned->files[0].content &&
-        !planned->questions.count)
-        return false; /* the user resolves it with git, from the text that we leave */
+    if (has_source_conflict(&planned->files[0]) && !planned->questions.count)
+        return false; /* the user starts from the text that we write */
     for (sct_side side = SCT_BASE; side < SCT_SIDES; side++)
         if (planned->versions[side].path.len && !sct_str_eq(planned->versions[side].path, planned->path))
             return false;

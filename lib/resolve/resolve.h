@@ -385,10 +385,6 @@ enum {
     SCT_BOTH_SIDES = 1U << SCT_TAKE_BOTH | 1U << SCT_TAKE_BOTH_REVERSED
 };
 
-static inline sct_choice sct_choice_of(sct_side side) {
-    return side == SCT_OURS ? SCT_TAKE_OURS : SCT_TAKE_THEIRS;
-}
-
 static inline const char *sct_side_pronoun(sct_side side) {
     return side == SCT_OURS ? "we" : "they";
 }

@@ -138,9 +138,7 @@ static void scan_string_properties(sct_scan *scan) {
 static void scan_doc(sct_scan *scan) {
     SCT_EACH (sct_use, use, scan->uses) set_flags(scan, use);
     SCT_EACH (const sct_object, object, scan->doc->objects) {
-        const sct_node *source = sct_str_is(object->type, "GDScript")
-                                     ? sct_node_get(sct_doc_body(scan->doc, object), "script/source")
-                                     : NULL;
+        const sct_node *source = sct_godot_built_in_source(scan->doc, object);
         if (source && source->flags & SCT_NODE_QUOTED)
             sct_godot_scan_script(scan, (sct_span){ source->span.start + 1, source->span.end - 1 }, true);
         else if (object->tag != SCT_GODOT_EXTERNAL &&

@@ -233,8 +233,8 @@ static bool is_used_as_class(const sct_token *word) {
            sct_token_is_sign(word + 1, ".");
 }
 
-static size_t count_class_uses(sct_arena *arena, sct_str code, sct_language language, sct_str name) {
-    sct_script script = { .tokens = sct_tokenize(arena, code, language) };
+static size_t count_class_uses(sct_arena *arena, sct_str code, sct_str name) {
+    sct_script script = { .tokens = sct_tokenize(arena, code, SCT_GDSCRIPT) };
     size_t count = 0;
     SCT_EACH (const sct_token, word, script.tokens)
         count += sct_str_eq(word->text, name) && is_used_as_class(word);
@@ -242,18 +242,12 @@ static size_t count_class_uses(sct_arena *arena, sct_str code, sct_language lang
 }
 
 size_t sct_godot_count_class_uses(sct_arena *arena, sct_str path, sct_str text, sct_str name) {
-    if (sct_path_has_extension(path, "gd")) return count_class_uses(arena, text, SCT_GDSCRIPT, name);
-    sct_doc *doc = sct_str_has(text, "script/source")
-                       ? sct_doc_open(arena, sct_str_copy(arena, path).ptr, text, NULL)
-                       : NULL;
+    if (sct_path_has_extension(path, "gd")) return count_class_uses(arena, text, name);
+    if (!sct_str_has(text, "script/source")) return 0;
+    sct_doc *doc = sct_doc_open(arena, sct_str_copy(arena, path).ptr, text, NULL);
     size_t count = 0;
-    for (size_t i = 0; doc && i < doc->objects.count; i++) {
-        const sct_object *object = &doc->objects.items[i];
-        const sct_node *source = sct_str_is(object->type, "GDScript")
-                                     ? sct_node_get(sct_doc_body(doc, object), "script/source")
-                                     : NULL;
-        count += count_class_uses(arena, sct_node_text(source), SCT_GDSCRIPT, name);
-    }
+    SCT_EACH (const sct_object, object, doc->objects)
+        count += count_class_uses(arena, sct_node_text(sct_godot_built_in_source(doc, object)), name);
     return count;
 }
 

@@ -78,7 +78,6 @@ static sct_str fixed_part(sct_str path, bool is_part) {
     return sct_str_is(folder, SCT_GODOT_RES) ? sct_str_head(path, fixed) : folder;
 }
 
-/* A path with no scheme, which some other code loads, is known only by its form. */
 void sct_godot_scan_bare_paths(sct_scan *scan, sct_str string) {
     while (string.len) {
         sct_str path = sct_str_trim(sct_str_cut(&string, ','));
@@ -104,17 +103,19 @@ static void scan_string(sct_scan *scan, const sct_token *string, bool is_gdscrip
     bool is_part =
         has_escape || string->is_interpolated || (!extends && sct_token_is_sign(string + 1, "+%."));
     bool is_named = (extends || loader.len) && !is_part, has_scheme = sct_str_has(text, "://");
-    if (is_part && loader.len) add_computed(scan, string, loader);
-    if (is_part && !loader.len && sct_str_is(fixed_part(text, true), SCT_GODOT_RES) && opener_of(string).len)
-        add_computed(scan, string, opener_of(string));
+    sct_str opener = opener_of(string);
+    bool is_opened = opener.len && !is_part && !sct_str_starts(text, "/");
+    if (is_part && loader.len)
+        add_computed(scan, string, loader);
+    else if (is_part && opener.len && sct_str_is(fixed_part(text, true), SCT_GODOT_RES))
+        add_computed(scan, string, opener);
     sct_use use = { .field = !is_named ? SCT_STR("a string")
                              : extends ? string[-1].text
                                        : loader,
                     .offset = sct_scan_span(scan, text).start };
     use.flags = !is_named ? SCT_USE_GUESS : is_static ? SCT_USE_NEEDED : 0;
     if (sct_str_starts(text, "uid://")) use.asset = sct_godot_uid(scan->arena, text);
-    if (sct_str_starts(text, SCT_GODOT_RES) ||
-        (!has_scheme && (is_named || (!is_part && opener_of(string).len && !sct_str_starts(text, "/"))))) {
+    if (sct_str_starts(text, SCT_GODOT_RES) || (!has_scheme && (is_named || is_opened))) {
         use.path = is_named ? text : fixed_part(text, is_part);
         use.path = sct_str_head(use.path, sct_str_find(use.path, SCT_STR("::")));
         use.path_span = sct_scan_span(scan, use.path);
@@ -161,4 +162,9 @@ void sct_godot_scan_script(sct_scan *scan, sct_span range, bool embedded) {
         if (token->kind == SCT_TOKEN_WORD) scan_word(scan, token, language);
         if (token->kind == SCT_TOKEN_STRING) scan_string(scan, token, language != SCT_CSHARP);
     }
+}
+
+const sct_node *sct_godot_built_in_source(sct_doc *doc, const sct_object *object) {
+    return sct_str_is(object->type, "GDScript") ? sct_node_get(sct_doc_body(doc, object), "script/source")
+                                                : NULL;
 }
